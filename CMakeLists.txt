@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+file(STRINGS include/wezk/core.h version_line REGEX "define WEZK_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(wezk VERSION ${version} DESCRIPTION "Zero-knowledge proofs on any GPU" LANGUAGES C)
+
+option(WEZK_TESTS "Build the tests, which need cmocka" OFF)
+option(WEZK_WERROR "Treat compiler warnings as errors" OFF)
+set(WEZK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+# Designated and partial initializers leave the other members zero on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla
+                    -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
+                    $<$<BOOL:${WEZK_WERROR}>:-Werror>)
+if(WEZK_SANITIZE)
+  add_compile_options(-fsanitize=${WEZK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${WEZK_SANITIZE})
+endif()
+
+include(cmake/dependencies.cmake)
+add_subdirectory(src)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
+add_executable(wezk_command ${command_sources})
+set_target_properties(wezk_command PROPERTIES OUTPUT_NAME wezk)
+target_link_libraries(wezk_command PRIVATE wezk_static)
+
+if(PROJECT_IS_TOP_LEVEL)
+  file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
+  foreach(source ${examples})
+    cmake_path(GET source STEM name)
+    add_executable(example_${name} ${source})
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name}
+                                                     RUNTIME_OUTPUT_DIRECTORY examples)
+    target_link_libraries(example_${name} PRIVATE wezk_shared)
+  endforeach()
+endif()
+
+if(WEZK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

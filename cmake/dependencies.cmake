@@ -1,0 +1,16 @@
+# Libraries are found by header and name, so any prefix in CMAKE_PREFIX_PATH will do.
+function(wezk_find target header library)
+  find_path(${library}_INCLUDE_DIR ${header} PATH_SUFFIXES webgpu)
+  find_library(${library}_LIBRARY ${library})
+  if(NOT ${library}_INCLUDE_DIR OR NOT ${library}_LIBRARY)
+    message(FATAL_ERROR "Cannot find ${header} and lib${library}. Run `make`, which installs them, "
+                        "or add their prefix to CMAKE_PREFIX_PATH.")
+  endif()
+  add_library(${target} UNKNOWN IMPORTED)
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${${library}_LIBRARY}
+                        INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
+endfunction()
+
+find_package(Threads REQUIRED)
+wezk_find(wezk::wgpu wgpu.h wgpu_native)
+wezk_find(wezk::jansson jansson.h jansson)

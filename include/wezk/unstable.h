@@ -1,0 +1,50 @@
+/* Tuning and measurement. Unlike the other headers, this one may change in any release.
+ * Threads: as for the context. */
+#ifndef WEZK_UNSTABLE_H
+#define WEZK_UNSTABLE_H
+
+#include "core.h"
+#include "curve.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Tuning ---- */
+
+/* Override one of the library's choices, before the context's first job; 0 restores it.
+ * docs/tuning.md lists the names and ranges. Results never depend on them.
+ * Returns WEZK_OK or WEZK_ERR_ARGUMENT. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_tune(wezk_context *ctx, const char *name, uint32_t value);
+
+/* ---- Measurement ---- */
+
+typedef enum { WEZK_TRACK_HOST, WEZK_TRACK_GPU, WEZK_TRACK_COMPILE } wezk_track;
+
+typedef struct {
+    wezk_track track;
+    const char *stage; /* the step of the job that it belongs to */
+    const char *name;  /* the kernel, or on the host the stage again */
+    double start;      /* seconds since wezk_trace_start */
+    double duration;   /* seconds; on the GPU track, from the device's own timestamps */
+} wezk_event;
+
+/* Stop recording and hand out the events, which live until the next wezk_trace_start. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_trace_events(wezk_context *ctx, const wezk_event **events,
+                                                     size_t *count);
+
+/* The most bytes that the context's GPU buffers have held at one time. */
+WEZK_API uint64_t wezk_peak_gpu_memory(const wezk_context *ctx);
+
+/* Call `visit` with the assembled WGSL of every kernel, in the portable tier if the context was
+ * made with that option and in the wide one if not. It needs no GPU, and stops with
+ * WEZK_ERR_CANCELLED when `visit` returns false. */
+typedef bool (*wezk_kernel_fn)(void *user, const char *name, const char *wgsl);
+WEZK_API WEZK_MUST_USE wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit,
+                                                void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

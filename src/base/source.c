@@ -1,0 +1,147 @@
+#include "base/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+enum { READ_GRAIN = 2 << 20, PIPE_LIMIT = INT32_MAX };
+
+static wezk_status read_memory(const wz_source *source, wz_error *error, void *out, uint64_t offset,
+                               size_t length)
+{
+    (void)error;
+    memcpy(out, (const char *)source->state + offset, length);
+    return WEZK_OK;
+}
+
+static wezk_status read_callback(const wz_source *source, wz_error *error, void *out,
+                                 uint64_t offset, size_t length)
+{
+    const wz_reader *reader = source->state;
+    if (reader->given.read(reader->given.user, out, offset, length)) return WEZK_OK;
+    return wz_fail(error, WEZK_ERR_IO, "the read callback failed at byte %" PRIu64, offset);
+}
+
+/* Files are read, not mapped: one that shrinks under a mapping would kill the process. */
+static wezk_status read_file(const wz_source *source, wz_error *error, void *out, uint64_t offset,
+                             size_t length)
+{
+    const wz_reader *reader = source->state;
+    for (size_t done = 0; done < length;) {
+        ssize_t got =
+            pread(reader->file, (char *)out + done, length - done, (off_t)(offset + done));
+        if (got == 0) return wz_fail(error, WEZK_ERR_IO, "the file shrank while it was being read");
+        if (got < 0 && errno != EINTR) return wz_fail(error, WEZK_ERR_IO, "%s", strerror(errno));
+        if (got > 0) done += (size_t)got;
+    }
+    return WEZK_OK;
+}
+
+wz_source wz_source_memory(const void *data, uint64_t length)
+{
+    return (wz_source){read_memory, data, 0, length, true};
+}
+
+wz_source wz_source_part(const wz_source *source, uint64_t offset, uint64_t length)
+{
+    wz_source part = *source;
+    part.start += offset;
+    part.length = length;
+    return part;
+}
+
+wezk_status wz_source_read(const wz_source *source, wz_error *error, void *out, uint64_t offset,
+                           size_t length)
+{
+    if (offset > source->length || length > source->length - offset)
+        return wz_fail(error, WEZK_ERR_FORMAT,
+                       "truncated: %zu bytes are needed at byte %" PRIu64
+                       ", but the data ends at %" PRIu64,
+                       length, source->start + offset, source->start + source->length);
+    return length ? source->read(source, error, out, source->start + offset, length) : WEZK_OK;
+}
+
+typedef struct {
+    const wz_source *source;
+    char *out;
+} copy_job;
+
+static wezk_status copy_range(void *user, wz_error *error, size_t begin, size_t end)
+{
+    const copy_job *job = user;
+    return wz_source_read(job->source, error, job->out + begin, begin, end - begin);
+}
+
+wezk_status wz_source_read_all(const wz_source *source, wz_error *error, wz_pool *pool, void *out)
+{
+    copy_job job = {source, out};
+    return wz_parallel_try(source->concurrent ? pool : NULL, error, (size_t)source->length,
+                           READ_GRAIN, copy_range, &job);
+}
+
+/* A pipe may carry a witness, so every block is wiped as it is outgrown. */
+static wezk_status spool(wz_reader *reader, wz_error *error)
+{
+    uint64_t *length = &reader->source.length;
+    for (uint64_t capacity = 0;;) {
+        if (*length == capacity) {
+            if (capacity > PIPE_LIMIT)
+                return wz_fail(error, WEZK_ERR_IO, "over 2 GiB from a pipe; save it to a file");
+            capacity = capacity ? 2 * capacity : 65536;
+            void *larger = wz_alloc(capacity, 1);
+            if (!larger) return wz_out_of_memory(error, "the contents of a pipe");
+            if (reader->spooled) memcpy(larger, reader->spooled, *length);
+            wz_free_secret(reader->spooled, *length, 1);
+            reader->spooled = larger;
+        }
+        ssize_t got = read(reader->file, (char *)reader->spooled + *length, capacity - *length);
+        if (got == 0) break;
+        if (got < 0 && errno != EINTR) return wz_fail(error, WEZK_ERR_IO, "%s", strerror(errno));
+        if (got > 0) *length += (uint64_t)got;
+    }
+    reader->source = wz_source_memory(reader->spooled, *length);
+    return WEZK_OK;
+}
+
+static wezk_status open_file(wz_reader *reader, wz_error *error, const char *path)
+{
+    size_t size = strlen(path) + 1;
+    reader->path = wz_alloc(size, 1);
+    if (!reader->path) return wz_out_of_memory(error, "a file name");
+    memcpy(reader->path, path, size);
+
+    struct stat info;
+    reader->file = open(path, O_RDONLY | O_CLOEXEC);
+    reader->is_open = reader->file >= 0;
+    if (!reader->is_open || fstat(reader->file, &info) != 0)
+        return wz_fail(error, WEZK_ERR_IO, "%s", strerror(errno));
+    if (!S_ISREG(info.st_mode)) return spool(reader, error);
+    reader->source = (wz_source){read_file, reader, 0, (uint64_t)info.st_size, true};
+    return WEZK_OK;
+}
+
+wezk_status wz_reader_open(wz_reader *reader, wz_error *error, wezk_source source)
+{
+    *reader = (wz_reader){.given = source};
+    if (source.path) return open_file(reader, error, source.path);
+    if (source.read)
+        reader->source = (wz_source){read_callback, reader, 0, source.length, false};
+    else if (source.data || source.length == 0)
+        reader->source = wz_source_memory(source.data, source.length);
+    else
+        return wz_fail(error, WEZK_ERR_ARGUMENT, "the source has no path, data or callback");
+    return WEZK_OK;
+}
+
+void wz_reader_close(wz_reader *reader)
+{
+    if (reader->is_open) close(reader->file);
+    wz_free_secret(reader->spooled, reader->source.length, 1);
+    wz_free(reader->path);
+    *reader = (wz_reader){0};
+}
