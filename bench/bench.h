@@ -1,0 +1,51 @@
+/* What the workloads of `wezk bench` share: timing, seeded data and the report. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "../cli/cli.h"
+
+enum { BENCH_RUNS = 9 };
+
+typedef struct {
+    cli_session *cli;
+    wezk_context *ctx; /* set by bench_begin */
+    const char *workload;
+    bool json;
+} bench_run;
+
+typedef struct {
+    const char *name;
+    /* Takes its options, calls bench_begin, and reports figures only once it has checked the
+     * results that they time. Returns an exit status. */
+    int (*run)(bench_run *bench);
+} bench_workload;
+
+/* Refuse leftover arguments and make the context. `--device auto` means the best hardware adapter,
+ * or the CPU if there is none. False after printing why not. */
+bool bench_begin(bench_run *bench);
+
+bool bench_on_gpu(const bench_run *bench);
+
+/* --curve, by default BN254. */
+wezk_curve bench_curve(bench_run *bench);
+
+/* Lines of the report, or members of its JSON object. A key is lower case with underscores, and
+ * ends in its unit: "warm_ms". */
+void bench_text(bench_run *bench, const char *key, const char *value);
+void bench_number(bench_run *bench, const char *key, double value);
+
+/* Sorts the values. */
+double bench_median(double *values, size_t count);
+
+/* End a trace begun with wezk_trace_start, and give the seconds from the first kernel's start to
+ * the last one's end by the GPU's timestamps. */
+wezk_status bench_gpu_seconds(bench_run *bench, double *seconds);
+
+/* End such a trace, and report the milliseconds of each host stage and of each kernel. */
+wezk_status bench_profile(bench_run *bench);
+
+/* A seeded generator, not for secrets. */
+uint64_t bench_random(uint64_t *state);
+void bench_random_bytes(uint64_t *state, void *out, size_t length);
+
+#endif

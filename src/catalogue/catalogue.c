@@ -1,0 +1,39 @@
+/* Every kernel of every module, for people to read and for other compilers to check. */
+#include "context/context.h"
+
+static void (*const modules[])(wz_catalogue *catalogue) = {
+    wz_gpu_list_kernels,
+};
+
+typedef struct {
+    wz_catalogue catalogue; /* first, so that its address is ours */
+    wezk_context *ctx;
+    wezk_kernel_fn visit;
+    void *user;
+    wezk_status status;
+} listing;
+
+static void add(wz_catalogue *catalogue, const wz_shader *shader, const wz_variant *variant)
+{
+    listing *list = (listing *)catalogue;
+    if (list->status != WEZK_OK) return;
+    char name[WZ_KERNEL_NAME];
+    wz_text text = {0};
+    wz_shader_name(name, shader, variant);
+    wz_shader_assemble(&text, catalogue->target, shader, variant);
+    if (text.failed)
+        list->status = wz_out_of_memory(&list->ctx->error, name);
+    else if (!list->visit(list->user, name, text.data))
+        list->status = wz_fail(&list->ctx->error, WEZK_ERR_CANCELLED, "stopped at %s", name);
+    wz_text_free(&text);
+}
+
+wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit, void *user)
+{
+    /* WebGPU's default limits, or those of a typical discrete card. */
+    const wz_target portable = {false, false, 256 << 20, 128 << 20, 16 << 10, 256, &ctx->tuning};
+    const wz_target wide = {true, false, 1 << 30, 1 << 30, 48 << 10, 1024, &ctx->tuning};
+    listing list = {{ctx->options.portable ? &portable : &wide, add}, ctx, visit, user, WEZK_OK};
+    for (size_t i = 0; i < sizeof modules / sizeof *modules; i++) modules[i](&list.catalogue);
+    return list.status;
+}

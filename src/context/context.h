@@ -1,0 +1,67 @@
+/* The context: what every job shares, and the choice of engine for each. */
+#ifndef WZ_CONTEXT_CONTEXT_H
+#define WZ_CONTEXT_CONTEXT_H
+
+#include <wezk/buffer.h>
+
+#include "gpu/gpu.h"
+
+enum { WZ_MAX_ADAPTERS = 32 };
+
+struct wezk_context {
+    wezk_options options;
+    wz_tuning tuning;
+    wz_error error;
+    wz_pool *pool;
+    wz_trace trace;
+
+    wz_gpu *gpu;         /* NULL until a job needs it */
+    bool no_hardware;    /* auto has tried to open a GPU and failed */
+    double seconds_lost; /* what auto's CPU jobs so far would have saved on an open GPU */
+
+    wezk_adapter adapters[WZ_MAX_ADAPTERS];
+    const wezk_adapter *adapter_list[WZ_MAX_ADAPTERS];
+
+    wezk_progress_fn progress;
+    wezk_log_fn log;
+    wezk_random_fn random;
+    void *progress_user, *log_user, *random_user;
+};
+
+/* Rough times for a job, or for all the jobs expected of an object such as a key. */
+typedef struct {
+    const char *what;   /* for the log: "the key", "the MSM" */
+    double cpu_seconds; /* on one thread; the choice divides it among the pool's */
+    double gpu_seconds; /* on an open GPU, transfers included */
+    bool needs_gpu;     /* it names a device buffer */
+} wz_estimate;
+
+/* Choose the engine, opening the GPU if need be. `*gpu` is NULL for the CPU. */
+wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estimate);
+
+/* Name the step that the host is in, for the trace; NULL when the public call ends. */
+static inline void wz_stage(wezk_context *ctx, const char *stage)
+{
+    wz_trace_stage(&ctx->trace, stage);
+}
+
+/* Tell the caller's callback. Returns WEZK_OK or WEZK_ERR_CANCELLED. */
+wezk_status wz_progress(wezk_context *ctx, const char *stage, uint64_t done, uint64_t total);
+
+void wz_log(wezk_context *ctx, const char *format, ...) WZ_PRINTF(2, 3);
+
+/* Secret uniform bytes, from the caller's generator or the system's. */
+wezk_status wz_random(wezk_context *ctx, void *out, size_t length);
+
+/* Copy a caller's option struct, from this release or another, over a zeroed one of ours. NULL
+ * gives the defaults. A later release's struct is accepted if all that we do not know is zero. */
+wezk_status wz_read_options(wz_error *error, void *ours, size_t our_size, const void *theirs);
+
+/* Check an array argument of `length` bytes, called `name` in messages. `*span` gets its part of a
+ * device buffer, rounded up to a multiple of 4, or a NULL buffer if it is in host memory. */
+wezk_status wz_check_input(wezk_context *ctx, wz_span *span, wezk_input input, uint64_t length,
+                           const char *name);
+wezk_status wz_check_output(wezk_context *ctx, wz_span *span, wezk_output output, uint64_t length,
+                            const char *name);
+
+#endif

@@ -1,0 +1,78 @@
+/* Adapters, and the choice between CPU and GPU. */
+#include "context/context.h"
+
+/* Opening a device and fetching its kernels from the driver's cache. */
+static const double OPENING_SECONDS = 0.45;
+
+wezk_status wezk_adapters(wezk_context *ctx, const wezk_adapter *const **adapters, size_t *count)
+{
+    *count = wz_gpu_adapters(ctx->adapters, WZ_MAX_ADAPTERS);
+    for (size_t i = 0; i < *count; i++) ctx->adapter_list[i] = &ctx->adapters[i];
+    *adapters = ctx->adapter_list;
+    return WEZK_OK;
+}
+
+const wezk_adapter *wezk_adapter_in_use(const wezk_context *ctx)
+{
+    return ctx->gpu ? wz_gpu_adapter(ctx->gpu) : NULL;
+}
+
+uint64_t wezk_peak_gpu_memory(const wezk_context *ctx)
+{
+    return ctx->gpu ? wz_gpu_peak_memory(ctx->gpu) : 0;
+}
+
+static wezk_status open_gpu(wezk_context *ctx)
+{
+    if (ctx->gpu) return WEZK_OK;
+    wz_gpu_options options = {
+        .adapter = ctx->options.adapter,
+        .portable = ctx->options.portable,
+        .hardware_only = ctx->options.device == WEZK_DEVICE_AUTO,
+        .budget = ctx->options.gpu_memory,
+        .error = &ctx->error,
+        .pool = ctx->pool,
+        .trace = &ctx->trace,
+        .tuning = &ctx->tuning,
+    };
+    const char *stage = ctx->trace.stage;
+    wz_stage(ctx, "open the GPU");
+    wezk_status status = wz_gpu_open(&ctx->gpu, &options);
+    wz_stage(ctx, stage);
+    return status;
+}
+
+/* Open the GPU once the time lost without it would have paid for opening it. Whatever jobs follow,
+ * that costs at most twice the best choice. */
+static bool gpu_pays(wezk_context *ctx, wz_estimate estimate)
+{
+    double saving = estimate.cpu_seconds / wz_pool_threads(ctx->pool) - estimate.gpu_seconds;
+    if (saving <= 0 || ctx->no_hardware) return false;
+    ctx->seconds_lost += saving;
+    if (!ctx->gpu && ctx->seconds_lost < OPENING_SECONDS) return false;
+    if (open_gpu(ctx) == WEZK_OK) return true;
+    ctx->no_hardware = true;
+    wz_log(ctx, "no GPU: %s", ctx->error.message);
+    return false;
+}
+
+wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estimate)
+{
+    *gpu = NULL;
+    wezk_device device = ctx->options.device;
+    if (device == WEZK_DEVICE_CPU && estimate.needs_gpu)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%s needs a GPU, but the device is the CPU",
+                       estimate.what);
+
+    if (device == WEZK_DEVICE_GPU || estimate.needs_gpu) {
+        wezk_status status = open_gpu(ctx);
+        if (status != WEZK_OK) return status;
+    } else if (device == WEZK_DEVICE_CPU || !gpu_pays(ctx, estimate)) {
+        wz_log(ctx, "%s: CPU, %u threads", estimate.what, wz_pool_threads(ctx->pool));
+        return WEZK_OK;
+    }
+    *gpu = ctx->gpu;
+    wz_log(ctx, "%s: %s, %s tier", estimate.what, wz_gpu_adapter(*gpu)->name,
+           wz_gpu_target(*gpu)->wide ? "wide" : "portable");
+    return WEZK_OK;
+}

@@ -1,0 +1,89 @@
+/* What the seam needs from a WebGPU implementation. Only src/gpu/ includes this.
+ *
+ * A back end remembers its first failure and from then on submits nothing, since submitting after
+ * an error aborts the process. The seam has checked sizes and alignment, and passes no empty range.
+ * Only wz_backend_compile may be called from other threads. */
+#ifndef WZ_GPU_BACKEND_H
+#define WZ_GPU_BACKEND_H
+
+#include "gpu/gpu.h"
+
+enum {
+    WZ_GRID_BINDING = WZ_MAX_BINDINGS + 1, /* as in grid.wgsl */
+    WZ_MAX_TIMESTAMPS = 4096,              /* WebGPU's limit for a query set */
+    WZ_UNTIMED = -1
+};
+
+typedef struct wz_backend wz_backend;
+typedef struct wz_memory wz_memory;
+typedef struct wz_pipeline wz_pipeline;
+
+typedef enum {
+    WZ_MEMORY_STORAGE,
+    WZ_MEMORY_UNIFORM,
+    WZ_MEMORY_UPLOAD,
+    WZ_MEMORY_DOWNLOAD,
+    WZ_MEMORY_TIMESTAMPS
+} wz_memory_kind;
+
+typedef struct {
+    wz_memory *memory;
+    uint64_t offset, length;
+} wz_range;
+
+/* A kernel's storage bindings are 1..count; bit i of `writable` is for binding i + 1. */
+typedef struct {
+    unsigned count, writable;
+} wz_layout;
+
+typedef struct {
+    wezk_adapter adapter;
+    wz_target target;    /* all but `tuning` */
+    double tick_seconds; /* of a timestamp; 0 if the device has none */
+} wz_device_facts;
+
+/* Best first. */
+size_t wz_backend_adapters(wezk_adapter *adapters, size_t capacity);
+
+wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
+                            const wz_gpu_options *options);
+void wz_backend_close(wz_backend *backend);
+
+/* The first failure since the last recovery, or NULL. */
+const char *wz_backend_failure(const wz_backend *backend);
+
+/* Drop unsubmitted work, and forget the failure unless the device is lost. */
+void wz_backend_recover(wz_backend *backend);
+
+/* NULL on failure. Releasing is safe while recorded or submitted work still uses the memory. */
+wz_memory *wz_backend_alloc(wz_backend *backend, wz_memory_kind kind, uint64_t length,
+                            const char *label);
+void wz_backend_free(wz_memory *memory);
+
+/* NULL, with the compiler's message in `error`, on failure, which the back end does not remember.
+ */
+wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char *name,
+                                const char *wgsl, wz_layout layout);
+void wz_backend_release(wz_pipeline *pipeline);
+
+/* Recording. A dispatch binds the parameters, the storage ranges and then the grid; unless
+ * `timestamp` is WZ_UNTIMED it writes that timestamp and the next. */
+void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges,
+                         uint32_t groups, int timestamp);
+void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from);
+void wz_backend_clear(wz_backend *backend, wz_range range);
+void wz_backend_resolve(wz_backend *backend, wz_memory *to, uint32_t timestamps);
+
+/* Takes effect after all submitted work and before all recorded work. For small data. */
+void wz_backend_write(wz_backend *backend, wz_memory *to, const void *data, size_t length);
+
+void wz_backend_submit(wz_backend *backend);
+void wz_backend_wait(wz_backend *backend);
+
+/* Ask for upload or download memory to be mapped once submitted work is done with it; wait for that
+ * and get its address, or NULL on failure; give it back to the device. */
+void wz_backend_map(wz_backend *backend, wz_memory *memory);
+void *wz_backend_mapped(wz_backend *backend, wz_memory *memory);
+void wz_backend_unmap(wz_memory *memory);
+
+#endif

@@ -1,0 +1,133 @@
+/* Device memory and its budget. */
+#include <inttypes.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "gpu/device.h"
+
+uint64_t wz_gpu_peak_memory(const wz_gpu *gpu)
+{
+    return gpu->peak;
+}
+
+unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most)
+{
+    const wz_target *target = &gpu->facts.target;
+    if (target->tuning->slice_log) most = target->tuning->slice_log;
+    return (unsigned)wz_min(most, wz_log2_floor(target->max_binding / item_bytes));
+}
+
+wz_memory *wz_gpu_memory(wz_gpu *gpu, wz_memory_kind kind, uint64_t length, const char *label)
+{
+    if (wz_gpu_failed(gpu)) return NULL;
+    wz_memory *memory = wz_backend_alloc(gpu->backend, kind, length, label);
+    if (!memory) {
+        const char *reason = wz_backend_failure(gpu->backend);
+        wz_gpu_fail(gpu, WEZK_ERR_MEMORY, "cannot get %" PRIu64 " bytes of GPU memory for %s: %s",
+                    length, label, reason ? reason : "out of host memory");
+    }
+    return memory;
+}
+
+wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label)
+{
+    uint64_t limit = gpu->facts.target.max_buffer, budget = gpu->options.budget;
+    uint64_t size = wz_round_up(wz_max(wz_min(length, limit), 1), 4);
+    if (length > limit)
+        wz_gpu_fail(gpu, WEZK_ERR_MEMORY,
+                    "%s: %" PRIu64 " bytes is over the device's limit of %" PRIu64 " for a buffer",
+                    label, length, limit);
+    if (budget && gpu->held + size > budget)
+        wz_gpu_fail(gpu, WEZK_ERR_MEMORY,
+                    "the GPU memory budget of %" PRIu64 " bytes is too small: %" PRIu64
+                    " are in use, and %" PRIu64 " more are needed for %s",
+                    budget, gpu->held, size, label);
+
+    wz_buffer *buffer = wz_alloc(1, sizeof *buffer);
+    if (!buffer) wz_gpu_fail(gpu, WEZK_ERR_MEMORY, "out of memory for %s", label);
+    wz_memory *memory = buffer ? wz_gpu_memory(gpu, WZ_MEMORY_STORAGE, size, label) : NULL;
+    if (!memory) {
+        wz_free(buffer);
+        return (wz_span){0};
+    }
+    *buffer = (wz_buffer){.memory = memory, .length = size, .label = label};
+    gpu->held += size;
+    gpu->peak = wz_max(gpu->peak, gpu->held);
+    return (wz_span){buffer, 0, wz_round_up(length, 4)};
+}
+
+static void release(wz_gpu *gpu, wz_buffer *buffer)
+{
+    /* The wipe goes ahead after a failure of our own, which has not harmed the device. */
+    if (!wz_backend_failure(gpu->backend)) {
+        wz_backend_clear(gpu->backend, (wz_range){buffer->memory, 0, buffer->length});
+        wz_gpu_submit(gpu);
+    }
+    wz_backend_free(buffer->memory);
+    gpu->held -= buffer->length;
+    wz_free(buffer);
+}
+
+void wz_gpu_free(wz_gpu *gpu, wz_span *span)
+{
+    if (span->buffer) release(gpu, span->buffer);
+    *span = (wz_span){0};
+}
+
+wz_span wz_gpu_scratch(wz_gpu *gpu, uint64_t length, const char *label, unsigned index)
+{
+    for (wz_buffer **link = &gpu->scratch; *link; link = &(*link)->next) {
+        wz_buffer *old = *link;
+        if (old->index != index || strcmp(old->label, label) != 0) continue;
+        if (old->length >= length) return (wz_span){old, 0, wz_round_up(length, 4)};
+        *link = old->next;
+        release(gpu, old);
+        break;
+    }
+    wz_span span = wz_gpu_alloc(gpu, length, label);
+    if (span.buffer) {
+        span.buffer->index = index;
+        span.buffer->next = gpu->scratch;
+        gpu->scratch = span.buffer;
+    }
+    return span;
+}
+
+void wz_gpu_drop_scratch(wz_gpu *gpu)
+{
+    while (gpu->scratch) {
+        wz_buffer *buffer = gpu->scratch;
+        gpu->scratch = buffer->next;
+        release(gpu, buffer);
+    }
+    wz_gpu_drop_staging(gpu);
+}
+
+bool wz_gpu_range(wz_gpu *gpu, wz_range *range, wz_span span)
+{
+    if (wz_gpu_failed(gpu) || span.length == 0) return false;
+    const wz_buffer *buffer = span.buffer;
+    if (!buffer || (span.offset | span.length) % 4 != 0 || span.offset > buffer->length ||
+        span.length > buffer->length - span.offset) {
+        wz_gpu_fail(gpu, WEZK_ERR_ARGUMENT,
+                    "%" PRIu64 " bytes at %" PRIu64 " are not an aligned part of the buffer for %s",
+                    span.length, span.offset, buffer ? buffer->label : "nothing");
+        return false;
+    }
+    *range = (wz_range){buffer->memory, span.offset, span.length};
+    return true;
+}
+
+void wz_gpu_clear(wz_gpu *gpu, wz_span span)
+{
+    wz_range range;
+    if (wz_gpu_range(gpu, &range, span)) wz_backend_clear(gpu->backend, range);
+}
+
+void wz_gpu_copy(wz_gpu *gpu, wz_span to, wz_span from)
+{
+    wz_range target, origin;
+    if (wz_gpu_range(gpu, &target, wz_span_part(to, 0, from.length)) &&
+        wz_gpu_range(gpu, &origin, from))
+        wz_backend_copy(gpu->backend, target, origin);
+}

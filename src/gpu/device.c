@@ -1,0 +1,129 @@
+/* A device's life, and how its failures reach the caller. */
+#include "gpu/device.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+
+size_t wz_gpu_adapters(wezk_adapter *adapters, size_t capacity)
+{
+    return wz_backend_adapters(adapters, capacity);
+}
+
+wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
+{
+    wz_gpu *opened = wz_alloc(1, sizeof *opened);
+    if (!opened) return wz_out_of_memory(options->error, "the device");
+    opened->options = *options;
+    wezk_status status = wz_backend_open(&opened->backend, &opened->facts, options);
+    if (status != WEZK_OK) {
+        wz_free(opened);
+        return status;
+    }
+
+    opened->facts.target.tuning = options->tuning;
+    opened->uniforms =
+        wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof opened->uniform_data, "parameters");
+    for (size_t i = 0; i < WZ_COUNT(opened->spare); i++)
+        opened->spare[i] = wz_gpu_alloc(opened, WZ_MAX_BINDINGS * WZ_BINDING_ALIGN, "spare");
+    status = wz_gpu_self_test(opened);
+    if (status == WEZK_OK)
+        *gpu = opened;
+    else
+        wz_gpu_close(opened);
+    return status;
+}
+
+void wz_gpu_close(wz_gpu *gpu)
+{
+    if (!gpu) return;
+    wz_gpu_drop_scratch(gpu);
+    for (size_t i = 0; i < WZ_COUNT(gpu->spare); i++) wz_gpu_free(gpu, &gpu->spare[i]);
+    wz_backend_wait(gpu->backend);
+    while (gpu->kernels) {
+        wz_kernel *kernel = gpu->kernels;
+        gpu->kernels = kernel->next;
+        wz_gpu_release(gpu, kernel);
+    }
+    wz_backend_free(gpu->uniforms);
+    wz_backend_close(gpu->backend);
+    wz_free_secret(gpu, 1, sizeof *gpu); /* Parameters may have held a key. */
+}
+
+const wezk_adapter *wz_gpu_adapter(const wz_gpu *gpu)
+{
+    return &gpu->facts.adapter;
+}
+
+const wz_target *wz_gpu_target(const wz_gpu *gpu)
+{
+    return &gpu->facts.target;
+}
+
+bool wz_gpu_failed(const wz_gpu *gpu)
+{
+    return gpu->status != WEZK_OK || wz_backend_failure(gpu->backend);
+}
+
+/* WebGPU's messages run over several indented lines. */
+static void join_lines(char *text)
+{
+    char *out = text;
+    for (const char *in = text; *in; in++) {
+        if (!isspace((unsigned char)*in))
+            *out++ = *in;
+        else if (out > text && in[1] && !isspace((unsigned char)in[1]))
+            *out++ = ' ';
+    }
+    *out = '\0';
+}
+
+void wz_gpu_fail(wz_gpu *gpu, wezk_status status, const char *format, ...)
+{
+    if (gpu->status != WEZK_OK) return;
+    gpu->status = status;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(gpu->failure.message, sizeof gpu->failure.message, format, args);
+    va_end(args);
+    join_lines(gpu->failure.message);
+}
+
+static wezk_status report(wz_gpu *gpu)
+{
+    const char *failure = wz_backend_failure(gpu->backend);
+    if (failure) wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s: %s", gpu->facts.adapter.name, failure);
+    if (gpu->status != WEZK_OK) *gpu->options.error = gpu->failure;
+    return gpu->status;
+}
+
+wezk_status wz_gpu_await(wz_gpu *gpu, uint64_t ticket)
+{
+    wz_gpu_deliver(gpu, ticket);
+    return report(gpu);
+}
+
+wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)
+{
+    wz_gpu_submit(gpu);
+    /* A job that has failed may already have freed what its downloads point to. */
+    if (status == WEZK_OK) status = wz_gpu_await(gpu, gpu->requested);
+    gpu->delivered = gpu->requested;
+    if (wz_gpu_failed(gpu)) {
+        wz_backend_recover(gpu->backend);
+        gpu->status = WEZK_OK;
+        gpu->timed_count = gpu->timed_sent = 0;
+    }
+    return status;
+}
+
+wezk_status wz_gpu_finish(wz_gpu *gpu, wezk_status status)
+{
+    wz_gpu_submit(gpu);
+    if (status == WEZK_OK) wz_gpu_collect_times(gpu);
+    wz_backend_wait(gpu->backend);
+    return wz_gpu_send(gpu, status);
+}

@@ -1,0 +1,96 @@
+/* The state behind gpu.h. Only src/gpu/ includes this. */
+#ifndef WZ_GPU_DEVICE_H
+#define WZ_GPU_DEVICE_H
+
+#include <pthread.h>
+
+#include "gpu/backend.h"
+
+enum {
+    WZ_UPLOAD_SLOTS = 8,
+    WZ_DOWNLOAD_SLOTS = 8,
+    WZ_UNIFORM_SLOTS = 256 /* of WZ_MAX_PARAMS bytes, for one submission */
+};
+
+struct wz_buffer {
+    wz_memory *memory;
+    uint64_t length;
+    const char *label;
+    unsigned index;  /* with the label, names a scratch buffer */
+    wz_buffer *next; /* among the scratch buffers */
+};
+
+struct wz_kernel {
+    char name[WZ_KERNEL_NAME];
+    const char *label; /* for the trace, which may outlive a kernel that is not in the cache */
+    wz_layout layout;
+    wz_pipeline *pipeline; /* NULL while it compiles, and if that failed */
+    wz_kernel *next;       /* in the cache */
+
+    wz_backend *backend;
+    wz_text text;
+    wz_error error;
+    enum { WZ_COMPILING, WZ_COMPILED, WZ_SETTLED } state;
+    pthread_t thread;
+    wezk_event build;
+};
+
+typedef struct {
+    wz_memory *memory;
+    size_t capacity;
+    void *out; /* of a download */
+    size_t length;
+} wz_staging;
+
+struct wz_gpu {
+    wz_gpu_options options;
+    wz_backend *backend;
+    wz_device_facts facts;
+    wezk_status status; /* the first failure of this job */
+    wz_error failure;
+
+    uint64_t held, peak; /* bytes */
+    wz_buffer *scratch;
+    wz_span spare[2]; /* bound in place of an empty span, for reading and for writing */
+    wz_kernel *kernels;
+
+    /* Rings: piece n uses slot n modulo their size. */
+    wz_staging uploads[WZ_UPLOAD_SLOTS], downloads[WZ_DOWNLOAD_SLOTS];
+    uint64_t uploaded, requested, delivered;
+
+    wz_memory *uniforms;
+    uint8_t uniform_data[WZ_UNIFORM_SLOTS][WZ_MAX_PARAMS];
+    unsigned uniforms_used;
+    uint64_t cost; /* of the work recorded since the last submission */
+
+    /* Dispatches whose timestamps have not been read; the first `timed_sent` are submitted. */
+    wezk_event timed[WZ_MAX_TIMESTAMPS / 2];
+    unsigned timed_count, timed_sent;
+};
+
+/* Remember a failure, unless there already is one. */
+void wz_gpu_fail(wz_gpu *gpu, wezk_status status, const char *format, ...) WZ_PRINTF(3, 4);
+
+/* Memory from the back end, or NULL after recording why not. */
+wz_memory *wz_gpu_memory(wz_gpu *gpu, wz_memory_kind kind, uint64_t length, const char *label);
+
+/* Check a span and turn it into a range. False if it is empty or work has failed. */
+bool wz_gpu_range(wz_gpu *gpu, wz_range *range, wz_span span);
+
+/* Wait for a kernel to compile. False if it did not. */
+bool wz_gpu_kernel_ready(wz_gpu *gpu, wz_kernel *kernel);
+
+uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from);
+void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket);
+void wz_gpu_drop_staging(wz_gpu *gpu);
+
+/* The timestamp for a dispatch that is about to be recorded, or WZ_UNTIMED. */
+int wz_gpu_time(wz_gpu *gpu, const wz_kernel *kernel);
+void wz_gpu_mark_sent(wz_gpu *gpu);
+
+/* Wait for the timed dispatches and add them to the trace. */
+void wz_gpu_collect_times(wz_gpu *gpu);
+
+wezk_status wz_gpu_self_test(wz_gpu *gpu);
+
+#endif

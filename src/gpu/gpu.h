@@ -1,0 +1,147 @@
+/* The device seam: everything that the rest of the library knows about a GPU.
+ *
+ * Work is queued, and runs in the order it was queued. The queueing calls return nothing: the first
+ * failure is remembered, later work is dropped, and wz_gpu_await, wz_gpu_send or wz_gpu_finish
+ * reports it. So a run of dispatches needs no checks between them, and a buffer or kernel that
+ * could not be made is NULL and may be passed on like any other.
+ *
+ * Every public call that queues work ends with wz_gpu_finish or wz_gpu_send, on every path. */
+#ifndef WZ_GPU_GPU_H
+#define WZ_GPU_GPU_H
+
+#include "base/source.h"
+#include "base/trace.h"
+#include "gpu/shader.h"
+
+enum {
+    WZ_MAX_BINDINGS = 8,   /* storage buffers in a kernel, WebGPU's default limit */
+    WZ_MAX_PARAMS = 256,   /* bytes */
+    WZ_BINDING_ALIGN = 256 /* of a binding's offset */
+};
+
+typedef struct wz_gpu wz_gpu;
+typedef struct wz_buffer wz_buffer;
+typedef struct wz_kernel wz_kernel;
+
+/* Bytes of a buffer. Offset and length are multiples of 4. */
+typedef struct {
+    wz_buffer *buffer;
+    uint64_t offset, length;
+} wz_span;
+
+static inline wz_span wz_span_part(wz_span span, uint64_t offset, uint64_t length)
+{
+    return (wz_span){span.buffer, span.offset + offset, length};
+}
+
+/* ---- Opening ---- */
+
+/* At most `capacity` adapters, best first. */
+size_t wz_gpu_adapters(wezk_adapter *adapters, size_t capacity);
+
+typedef struct {
+    uint32_t adapter;
+    bool portable, hardware_only;
+    uint64_t budget; /* bytes; 0 is no limit */
+    /* These four outlive the device. Failures are described in `error`. */
+    wz_error *error;
+    wz_pool *pool;
+    wz_trace *trace;
+    const wz_tuning *tuning;
+} wz_gpu_options;
+
+/* Open an adapter and put it through the known-answer test. */
+wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options);
+void wz_gpu_close(wz_gpu *gpu);
+
+const wezk_adapter *wz_gpu_adapter(const wz_gpu *gpu);
+const wz_target *wz_gpu_target(const wz_gpu *gpu);
+uint64_t wz_gpu_peak_memory(const wz_gpu *gpu);
+
+/* The log of how many items of `item_bytes` make a slice of a large array: what fits a binding, but
+ * no more than `most`, unless tuning asks for another size. */
+unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most);
+
+/* ---- Memory ---- */
+
+/* A new buffer of zeros, with `length` rounded up to a multiple of 4. `label` is not copied. */
+wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label);
+
+/* Wipe and release a span's buffer once the work queued so far is done, and zero the span. */
+void wz_gpu_free(wz_gpu *gpu, wz_span *span);
+
+/* Working memory that is kept from call to call, with undefined contents. Asking again for the
+ * same label and index gives the same buffer, or replaces it if it is too small. */
+wz_span wz_gpu_scratch(wz_gpu *gpu, uint64_t length, const char *label, unsigned index);
+
+/* Wipe and release all scratch buffers, and wipe the staging buffers. */
+void wz_gpu_drop_scratch(wz_gpu *gpu);
+
+/* ---- Queueing ---- */
+
+void wz_gpu_clear(wz_gpu *gpu, wz_span span);
+
+/* Copy from.length bytes between different buffers. */
+void wz_gpu_copy(wz_gpu *gpu, wz_span to, wz_span from);
+
+/* Send all of `from` to the start of `to` through the staging ring, with zeros up to a multiple of
+ * 4. The source is read before this returns, in pieces that start at multiples of `unit` bytes
+ * (itself a multiple of 4), while the GPU gets on with earlier work. Its read function should only
+ * write to the memory it is given, which is very slow to read. */
+void wz_gpu_upload(wz_gpu *gpu, wz_span to, const wz_source *from, size_t unit);
+
+/* The same from memory. */
+void wz_gpu_write(wz_gpu *gpu, wz_span to, const void *data, size_t length);
+
+/* Fetch the first `length` bytes of `from`. They are in `out` once wz_gpu_await has been given the
+ * ticket, or a later one, or after wz_gpu_finish. */
+uint64_t wz_gpu_download(wz_gpu *gpu, void *out, size_t length, wz_span from);
+
+/* A kernel, from the device's cache. A new one compiles on a thread of its own, so ask for all of
+ * a job's kernels before dispatching the first. `variant` may be NULL. */
+wz_kernel *wz_gpu_kernel(wz_gpu *gpu, const wz_shader *shader, const wz_variant *variant);
+
+/* Compile text that does not come from us, outside the cache, and wait for it. If it is rejected
+ * this returns WEZK_ERR_ARGUMENT with the compiler's message, and the device stays usable. */
+wezk_status wz_gpu_compile(wz_gpu *gpu, wz_kernel **kernel, const wz_shader *shader,
+                           const wz_variant *variant);
+void wz_gpu_release(wz_gpu *gpu, wz_kernel *kernel);
+
+typedef struct {
+    wz_kernel *kernel;
+    uint64_t groups;    /* below 2^32; any number, since large dispatches are split */
+    const void *params; /* for binding 0; copied */
+    size_t params_size;
+    /* Bindings 1 and up. One that the kernel writes shares its buffer with none that it only reads.
+     * One that this dispatch never touches may be empty. */
+    wz_span bindings[WZ_MAX_BINDINGS];
+    /* Roughly the multiplications in one workgroup, if that is over a million or so. It keeps each
+     * submission short enough for the system's watchdog. */
+    uint64_t cost;
+} wz_dispatch;
+
+#define WZ_PARAMS(value) &(value), sizeof(value)
+
+/* wz_gpu_run(gpu, kernel, groups, WZ_PARAMS(params), {first, second}) */
+#define wz_gpu_run(gpu, ...) wz_gpu_dispatch(gpu, &(wz_dispatch){.kernel = __VA_ARGS__})
+void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch);
+
+/* Start the queued work without waiting for it. */
+void wz_gpu_submit(wz_gpu *gpu);
+
+/* ---- Waiting ---- */
+
+/* Whether queued work has failed, so that a long loop can stop early. */
+bool wz_gpu_failed(const wz_gpu *gpu);
+
+/* Wait for a download, and for no later work. */
+wezk_status wz_gpu_await(wz_gpu *gpu, uint64_t ticket);
+
+/* End a job: wait for all its work and return `status`, or if that is WEZK_OK, the first failure.
+ * The failure is then forgotten, unless the device is lost. */
+wezk_status wz_gpu_finish(wz_gpu *gpu, wezk_status status);
+
+/* The same, but waiting only for downloads: for a job whose result stays on the device. */
+wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status);
+
+#endif

@@ -1,0 +1,129 @@
+/* The pipeline cache. */
+#include "base/bits.h"
+#include "base/memory.h"
+#include "base/system.h"
+#include "gpu/device.h"
+
+/* Drivers' compilers recurse deeply on long straight-line code. */
+enum { COMPILER_STACK = 64 << 20 };
+
+/* Read the storage bindings off their declarations, so that they are stated only once. */
+static wz_layout read_layout(const char *text)
+{
+    static const char start[] = "\n@group(0) @binding(", storage[] = ") var<storage, read";
+    wz_layout layout = {0};
+    while ((text = strstr(text, start))) {
+        text += strlen(start);
+        unsigned binding = (unsigned)(*text - '0');
+        if (binding < 1 || binding > WZ_MAX_BINDINGS) continue;
+        if (strncmp(text + 1, storage, strlen(storage)) != 0) continue;
+        layout.count = (unsigned)wz_max(layout.count, binding);
+        if (text[1 + strlen(storage)] == '_') layout.writable |= 1U << (binding - 1);
+    }
+    return layout;
+}
+
+static wz_kernel *prepare(wz_gpu *gpu, const wz_shader *shader, const wz_variant *variant)
+{
+    wz_kernel *kernel = wz_alloc(1, sizeof *kernel);
+    if (!kernel) return NULL;
+    wz_shader_name(kernel->name, shader, variant);
+    wz_shader_assemble(&kernel->text, &gpu->facts.target, shader, variant);
+    if (kernel->text.failed) {
+        wz_text_free(&kernel->text);
+        wz_free(kernel);
+        return NULL;
+    }
+    kernel->backend = gpu->backend;
+    kernel->layout = read_layout(kernel->text.data);
+    kernel->state = WZ_COMPILED;
+    kernel->build = (wezk_event){WEZK_TRACK_COMPILE, gpu->options.trace->stage, NULL, wz_now(), 0};
+    return kernel;
+}
+
+static void *compile(void *argument)
+{
+    wz_kernel *kernel = argument;
+    kernel->pipeline = wz_backend_compile(kernel->backend, &kernel->error, kernel->name,
+                                          kernel->text.data, kernel->layout);
+    kernel->build.duration = wz_now() - kernel->build.start;
+    wz_text_free(&kernel->text);
+    return NULL;
+}
+
+static bool start_thread(wz_kernel *kernel)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return false;
+    pthread_attr_setstacksize(&attributes, COMPILER_STACK);
+    bool started = pthread_create(&kernel->thread, &attributes, compile, kernel) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+static void settle(wz_gpu *gpu, wz_kernel *kernel)
+{
+    if (kernel->state == WZ_SETTLED) return;
+    if (kernel->state == WZ_COMPILING) pthread_join(kernel->thread, NULL);
+    kernel->state = WZ_SETTLED;
+    kernel->build.name = kernel->label;
+    wz_trace_add(gpu->options.trace, kernel->build);
+}
+
+bool wz_gpu_kernel_ready(wz_gpu *gpu, wz_kernel *kernel)
+{
+    if (kernel->state == WZ_COMPILING) wz_gpu_submit(gpu); /* The device works while we wait. */
+    settle(gpu, kernel);
+    if (!kernel->pipeline)
+        wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s cannot build the kernel %s: %s",
+                    gpu->facts.adapter.name, kernel->name, kernel->error.message);
+    return kernel->pipeline;
+}
+
+wz_kernel *wz_gpu_kernel(wz_gpu *gpu, const wz_shader *shader, const wz_variant *variant)
+{
+    char name[WZ_KERNEL_NAME];
+    wz_shader_name(name, shader, variant);
+    for (wz_kernel *known = gpu->kernels; known; known = known->next)
+        if (strcmp(known->name, name) == 0) return known;
+    if (wz_gpu_failed(gpu)) return NULL;
+
+    wz_kernel *kernel = prepare(gpu, shader, variant);
+    if (!kernel) {
+        wz_gpu_fail(gpu, WEZK_ERR_MEMORY, "out of memory for the kernel %s", name);
+        return NULL;
+    }
+    kernel->label = kernel->name;
+    kernel->next = gpu->kernels;
+    gpu->kernels = kernel;
+    if (wz_pool_threads(gpu->options.pool) > 1 && start_thread(kernel))
+        kernel->state = WZ_COMPILING;
+    else
+        compile(kernel);
+    return kernel;
+}
+
+wezk_status wz_gpu_compile(wz_gpu *gpu, wz_kernel **kernel, const wz_shader *shader,
+                           const wz_variant *variant)
+{
+    wz_kernel *made = prepare(gpu, shader, variant);
+    if (!made) return wz_out_of_memory(gpu->options.error, "a kernel");
+    made->label = shader->name;
+    compile(made);
+    settle(gpu, made);
+    if (made->pipeline) {
+        *kernel = made;
+        return WEZK_OK;
+    }
+    *gpu->options.error = made->error;
+    wz_free(made);
+    return wz_backend_failure(gpu->backend) ? WEZK_ERR_DEVICE : WEZK_ERR_ARGUMENT;
+}
+
+void wz_gpu_release(wz_gpu *gpu, wz_kernel *kernel)
+{
+    if (!kernel) return;
+    settle(gpu, kernel);
+    wz_backend_release(kernel->pipeline);
+    wz_free(kernel);
+}

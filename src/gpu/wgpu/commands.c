@@ -1,0 +1,112 @@
+/* Recording and submitting work. */
+#include "gpu/wgpu/wgpu_backend.h"
+
+static void end_pass(wz_backend *backend)
+{
+    if (!backend->pass) return;
+    wgpuComputePassEncoderEnd(backend->pass);
+    wgpuComputePassEncoderRelease(backend->pass);
+    backend->pass = NULL;
+}
+
+/* The encoder, outside any pass. */
+static WGPUCommandEncoder encoder(wz_backend *backend)
+{
+    end_pass(backend);
+    if (!backend->encoder) backend->encoder = wgpuDeviceCreateCommandEncoder(backend->device, NULL);
+    return backend->encoder;
+}
+
+static void drop_encoder(wz_backend *backend)
+{
+    end_pass(backend);
+    if (backend->encoder) wgpuCommandEncoderRelease(backend->encoder);
+    backend->encoder = NULL;
+}
+
+void wz_backend_recover(wz_backend *backend)
+{
+    drop_encoder(backend);
+    backend->failure.message[0] = '\0';
+}
+
+static WGPUBindGroup bind(wz_backend *backend, const wz_pipeline *pipeline, const wz_range *ranges)
+{
+    WGPUBindGroupEntry entries[WZ_MAX_BINDINGS + 2];
+    unsigned count = pipeline->storage_count + 2;
+    for (unsigned i = 0; i < count; i++)
+        entries[i] = (WGPUBindGroupEntry){.binding = i + 1 < count ? i : WZ_GRID_BINDING,
+                                          .buffer = ranges[i].memory->buffer,
+                                          .offset = ranges[i].offset,
+                                          .size = ranges[i].length};
+    return wgpuDeviceCreateBindGroup(
+        backend->device, &(WGPUBindGroupDescriptor){
+                             .layout = pipeline->layout, .entryCount = count, .entries = entries});
+}
+
+/* Portable timestamps exist only at the ends of a pass, so a timed dispatch has one to itself. */
+static void begin_timed_pass(wz_backend *backend, uint32_t timestamp)
+{
+    if (!backend->timestamps)
+        backend->timestamps = wgpuDeviceCreateQuerySet(
+            backend->device,
+            &(WGPUQuerySetDescriptor){.type = WGPUQueryType_Timestamp, .count = WZ_MAX_TIMESTAMPS});
+    WGPUComputePassTimestampWrites writes = {backend->timestamps, timestamp, timestamp + 1};
+    backend->pass = wgpuCommandEncoderBeginComputePass(
+        encoder(backend), &(WGPUComputePassDescriptor){.timestampWrites = &writes});
+}
+
+void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges,
+                         uint32_t groups, int timestamp)
+{
+    WGPUBindGroup group = bind(backend, pipeline, ranges);
+    if (timestamp != WZ_UNTIMED)
+        begin_timed_pass(backend, (uint32_t)timestamp);
+    else if (!backend->pass)
+        backend->pass = wgpuCommandEncoderBeginComputePass(encoder(backend), NULL);
+    wgpuComputePassEncoderSetPipeline(backend->pass, pipeline->pipeline);
+    wgpuComputePassEncoderSetBindGroup(backend->pass, 0, group, 0, NULL);
+    wgpuComputePassEncoderDispatchWorkgroups(backend->pass, groups, 1, 1);
+    wgpuBindGroupRelease(group);
+    if (timestamp != WZ_UNTIMED) end_pass(backend);
+}
+
+void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from)
+{
+    to.memory->used = from.memory->used = true;
+    wgpuCommandEncoderCopyBufferToBuffer(encoder(backend), from.memory->buffer, from.offset,
+                                         to.memory->buffer, to.offset, from.length);
+}
+
+void wz_backend_clear(wz_backend *backend, wz_range range)
+{
+    wgpuCommandEncoderClearBuffer(encoder(backend), range.memory->buffer, range.offset,
+                                  range.length);
+}
+
+void wz_backend_resolve(wz_backend *backend, wz_memory *to, uint32_t timestamps)
+{
+    wgpuCommandEncoderResolveQuerySet(encoder(backend), backend->timestamps, 0, timestamps,
+                                      to->buffer, 0);
+}
+
+void wz_backend_write(wz_backend *backend, wz_memory *to, const void *data, size_t length)
+{
+    wgpuQueueWriteBuffer(backend->queue, to->buffer, 0, data, length);
+}
+
+void wz_backend_submit(wz_backend *backend)
+{
+    if (!backend->encoder) return;
+    /* Errors in recorded commands surface only here. */
+    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder(backend), NULL);
+    if (!wz_backend_failure(backend))
+        backend->submitted = wgpuQueueSubmitForIndex(backend->queue, 1, &commands);
+    wgpuCommandBufferRelease(commands);
+    drop_encoder(backend);
+}
+
+void wz_backend_wait(wz_backend *backend)
+{
+    if (!atomic_load(&backend->lost)) wgpuDevicePoll(backend->device, true, NULL);
+}

@@ -1,0 +1,222 @@
+/* Finding adapters and opening a device. */
+#include <stdio.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "gpu/wgpu/wgpu_backend.h"
+
+enum { MAX_FOUND = 64 };
+
+typedef struct {
+    WGPUInstance instance;
+    size_t count;
+    WGPUAdapter handles[MAX_FOUND];
+    wezk_adapter adapters[MAX_FOUND];
+} survey;
+
+static void copy_string(char *out, size_t size, WGPUStringView view)
+{
+    snprintf(out, size, "%.*s", (int)wz_min(view.length, size), view.data ? view.data : "");
+}
+
+static wezk_adapter_kind kind_of(WGPUAdapterType type)
+{
+    switch (type) {
+    case WGPUAdapterType_DiscreteGPU: return WEZK_ADAPTER_DISCRETE;
+    case WGPUAdapterType_IntegratedGPU: return WEZK_ADAPTER_INTEGRATED;
+    case WGPUAdapterType_CPU: return WEZK_ADAPTER_SOFTWARE;
+    default: return WEZK_ADAPTER_OTHER;
+    }
+}
+
+static const char *backend_name(WGPUBackendType type)
+{
+    switch (type) {
+    case WGPUBackendType_Vulkan: return "Vulkan";
+    case WGPUBackendType_Metal: return "Metal";
+    case WGPUBackendType_D3D12: return "Direct3D 12";
+    default: return "other";
+    }
+}
+
+static wezk_adapter describe(WGPUAdapter handle)
+{
+    WGPUAdapterInfo info = {0};
+    WGPULimits limits = {0};
+    wgpuAdapterGetInfo(handle, &info);
+    wgpuAdapterGetLimits(handle, &limits);
+    wezk_adapter adapter = {
+        .kind = kind_of(info.adapterType),
+        .wide = wgpuAdapterHasFeature(handle, (WGPUFeatureName)WGPUNativeFeature_ShaderInt64),
+        .max_buffer = limits.maxBufferSize,
+        .max_binding = limits.maxStorageBufferBindingSize,
+    };
+    copy_string(adapter.name, sizeof adapter.name, info.device);
+    copy_string(adapter.driver, sizeof adapter.driver, info.description);
+    snprintf(adapter.backend, sizeof adapter.backend, "%s", backend_name(info.backendType));
+    wgpuAdapterInfoFreeMembers(info);
+    return adapter;
+}
+
+static void survey_adapters(survey *found)
+{
+    /* Without the primary back ends named, OpenGL is tried too. Any flag replaces the default ones,
+     * which compile shaders to validate indirect calls that we never make. */
+    WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
+                                 .backends = WGPUInstanceBackend_Primary,
+                                 .flags = WGPUInstanceFlag_DiscardHalLabels};
+    found->instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    found->count = 0;
+    if (!found->instance) return;
+
+    /* The call takes no capacity, and asking for the count first would double its cost. */
+    WGPUAdapter handles[16 * MAX_FOUND];
+    size_t count = wgpuInstanceEnumerateAdapters(found->instance, NULL, handles);
+    for (size_t i = 0; i < count; i++) {
+        if (found->count == MAX_FOUND) {
+            wgpuAdapterRelease(handles[i]);
+            continue;
+        }
+        wezk_adapter adapter = describe(handles[i]);
+        size_t at = found->count++;
+        for (; at > 0 && found->adapters[at - 1].kind > adapter.kind; at--) {
+            found->adapters[at] = found->adapters[at - 1];
+            found->handles[at] = found->handles[at - 1];
+        }
+        found->adapters[at] = adapter;
+        found->handles[at] = handles[i];
+    }
+}
+
+static void release_adapters(survey *found)
+{
+    for (size_t i = 0; i < found->count; i++) wgpuAdapterRelease(found->handles[i]);
+}
+
+size_t wz_backend_adapters(wezk_adapter *adapters, size_t capacity)
+{
+    survey found;
+    survey_adapters(&found);
+    size_t count = wz_min(found.count, capacity);
+    memcpy(adapters, found.adapters, count * sizeof *adapters);
+    release_adapters(&found);
+    if (found.instance) wgpuInstanceRelease(found.instance);
+    return count;
+}
+
+static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message,
+                    void *backend, void *unused)
+{
+    (void)device, (void)reason, (void)message, (void)unused;
+    atomic_store(&((wz_backend *)backend)->lost, true);
+}
+
+static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
+                      void *user, void *unused)
+{
+    (void)unused;
+    wz_backend *backend = user;
+    if (status == WGPURequestDeviceStatus_Success)
+        backend->device = device;
+    else
+        wz_wgpu_note(&backend->failure, message);
+}
+
+static wezk_status open_device(wz_backend *backend, wz_device_facts *facts, WGPUAdapter adapter,
+                               const wz_gpu_options *options)
+{
+    bool wide = facts->adapter.wide && !options->portable;
+    bool timed = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery);
+    WGPUFeatureName features[2];
+    size_t feature_count = 0;
+    if (wide) features[feature_count++] = (WGPUFeatureName)WGPUNativeFeature_ShaderInt64;
+    if (timed) features[feature_count++] = WGPUFeatureName_TimestampQuery;
+
+    WGPULimits limits = {0};
+    wgpuAdapterGetLimits(adapter, &limits);
+    WGPUDeviceDescriptor descriptor = {
+        .requiredFeatureCount = feature_count,
+        .requiredFeatures = features,
+        .requiredLimits = options->portable ? NULL : &limits,
+        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                   .callback = on_lost,
+                                   .userdata1 = backend},
+        .uncapturedErrorCallbackInfo = {.callback = wz_wgpu_on_error, .userdata1 = backend},
+    };
+    /* The callback runs before the request returns. */
+    wgpuAdapterRequestDevice(adapter, &descriptor,
+                             (WGPURequestDeviceCallbackInfo){
+                                 .mode = WGPUCallbackMode_AllowSpontaneous,
+                                 .callback = on_device,
+                                 .userdata1 = backend,
+                             });
+    if (!backend->device)
+        return wz_fail(options->error, WEZK_ERR_DEVICE, "cannot open %s: %s", facts->adapter.name,
+                       backend->failure.message);
+
+    backend->queue = wgpuDeviceGetQueue(backend->device);
+    wgpuDeviceGetLimits(backend->device, &limits);
+    uint64_t max_binding = wz_min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+    facts->target = (wz_target){
+        .wide = wide,
+        .software = facts->adapter.kind == WEZK_ADAPTER_SOFTWARE,
+        .max_buffer = limits.maxBufferSize / 4 * 4,
+        .max_binding = max_binding / WZ_BINDING_ALIGN * WZ_BINDING_ALIGN,
+        .max_workgroup_bytes = limits.maxComputeWorkgroupStorageSize,
+        .max_workgroup_size = (uint32_t)wz_min(limits.maxComputeInvocationsPerWorkgroup,
+                                               limits.maxComputeWorkgroupSizeX),
+    };
+    facts->tick_seconds = timed ? 1e-9 * wgpuQueueGetTimestampPeriod(backend->queue) : 0;
+    return WEZK_OK;
+}
+
+static wezk_status check_choice(const survey *found, const wz_gpu_options *options)
+{
+    if (found->count == 0)
+        return wz_fail(options->error, WEZK_ERR_DEVICE,
+                       "no GPU adapter was found; on Linux this needs a Vulkan driver and "
+                       "libvulkan.so.1, and NVIDIA's driver also needs libEGL.so.1");
+    if (options->adapter >= found->count)
+        return wz_fail(options->error, WEZK_ERR_DEVICE,
+                       "there is no adapter %u: the last is number %zu", options->adapter,
+                       found->count - 1);
+    const wezk_adapter *adapter = &found->adapters[options->adapter];
+    if (options->hardware_only && adapter->kind == WEZK_ADAPTER_SOFTWARE)
+        return wz_fail(options->error, WEZK_ERR_DEVICE,
+                       "%s is a software adapter, which is used only when the GPU is asked for",
+                       adapter->name);
+    return WEZK_OK;
+}
+
+wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
+                            const wz_gpu_options *options)
+{
+    wz_backend *opened = wz_alloc(1, sizeof *opened);
+    if (!opened) return wz_out_of_memory(options->error, "the device");
+    survey found;
+    survey_adapters(&found);
+    opened->instance = found.instance;
+
+    wezk_status status = check_choice(&found, options);
+    if (status == WEZK_OK) {
+        facts->adapter = found.adapters[options->adapter];
+        status = open_device(opened, facts, found.handles[options->adapter], options);
+    }
+    release_adapters(&found);
+    if (status == WEZK_OK)
+        *backend = opened;
+    else
+        wz_backend_close(opened);
+    return status;
+}
+
+void wz_backend_close(wz_backend *backend)
+{
+    if (!backend) return;
+    wz_backend_recover(backend);
+    if (backend->timestamps) wgpuQuerySetRelease(backend->timestamps);
+    if (backend->queue) wgpuQueueRelease(backend->queue);
+    if (backend->device) wgpuDeviceRelease(backend->device);
+    if (backend->instance) wgpuInstanceRelease(backend->instance);
+    wz_free(backend);
+}

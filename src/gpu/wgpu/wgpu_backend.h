@@ -1,0 +1,50 @@
+/* The back end over wgpu-native, whose panics cannot be caught. So: both error callbacks are always
+ * set; nothing is submitted after an error; objects are released and never destroyed; a buffer is
+ * read only after its map has succeeded; and none of the unimplemented calls is made. */
+#ifndef WZ_GPU_WGPU_BACKEND_H
+#define WZ_GPU_WGPU_BACKEND_H
+
+#include <stdatomic.h>
+#include <wgpu.h>
+
+#include "gpu/backend.h"
+
+struct wz_backend {
+    WGPUInstance instance;
+    WGPUDevice device;
+    WGPUQueue queue;
+    WGPUQuerySet timestamps;
+    WGPUCommandEncoder encoder;  /* NULL when nothing is recorded */
+    WGPUComputePassEncoder pass; /* kept open between untimed dispatches */
+    WGPUSubmissionIndex submitted;
+    wz_error failure; /* empty if none */
+    atomic_bool lost;
+};
+
+struct wz_memory {
+    WGPUBuffer buffer;
+    uint64_t length;
+    wz_memory_kind kind;
+    enum { WZ_UNMAPPED, WZ_MAPPING, WZ_MAPPED } state;
+    bool used;                    /* some copy has named it */
+    WGPUSubmissionIndex last_use; /* what its pending map waits for; 0 for nothing */
+};
+
+struct wz_pipeline {
+    WGPUComputePipeline pipeline;
+    WGPUBindGroupLayout layout;
+    unsigned storage_count;
+};
+
+static inline WGPUStringView wz_wgpu_string(const char *string)
+{
+    return (WGPUStringView){string, WGPU_STRLEN};
+}
+
+/* Keep `message` in `slot` unless it already holds one. */
+void wz_wgpu_note(wz_error *slot, WGPUStringView message);
+
+void wz_wgpu_on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
+                      void *backend, void *unused);
+
+#endif

@@ -1,0 +1,168 @@
+/* The device seam: transfers, split dispatches, failures and tracing. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/support.h"
+
+static const wz_shader add_index = {
+    "add-index",
+    "struct Params { count: u32 }\n"
+    "@group(0) @binding(0) var<uniform> params: Params;\n"
+    "@group(0) @binding(1) var<storage, read_write> data: array<u32>;\n"
+    "@group(0) @binding(2) var<storage, read> unused: array<u32>;\n"
+    "@compute @workgroup_size(1)\n"
+    "fn main(@builtin(workgroup_id) id: vec3<u32>) {\n"
+    "    if group_index(id) < params.count { data[group_index(id)] += group_index(id); }\n"
+    "}\n"};
+
+static void round_trip(wezk_context *ctx, size_t length)
+{
+    uint64_t seed = length;
+    uint8_t *sent = test_alloc(length, 1), *received = test_alloc(length + 1, 1);
+    test_random_bytes(&seed, sent, length);
+    wezk_buffer *buffer;
+    assert_ok(ctx, wezk_buffer_create(ctx, &buffer, length));
+    assert_ok(ctx, wezk_buffer_write(ctx, buffer, 0, sent, length));
+    assert_ok(ctx, wezk_buffer_read(ctx, received, length, buffer, 0));
+    assert_true(memcmp(sent, received, length) == 0);
+    assert_int_equal(received[length], 0);
+    wezk_buffer_destroy(buffer);
+    free(sent);
+    free(received);
+}
+
+static void bytes_survive_the_staging_rings(void **state)
+{
+    /* Around one slot of 8 MiB, and more than a whole ring. */
+    const size_t lengths[] = {0, 1, 4, 65537, (8 << 20) - 4, 8 << 20, (8 << 20) + 1, 75 << 20};
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) round_trip(*state, lengths[i]);
+}
+
+static void check_dispatch(wezk_context *ctx, uint32_t count, uint64_t cost, unsigned repeats)
+{
+    wz_gpu *gpu = test_gpu(ctx);
+    uint32_t *data = test_alloc(count, 4);
+    wz_span span = wz_gpu_alloc(gpu, 4 * count, "data");
+    for (unsigned i = 0; i < repeats; i++)
+        wz_gpu_run(gpu, wz_gpu_kernel(gpu, &add_index, NULL), count, WZ_PARAMS(count), {span},
+                   cost);
+    wz_gpu_download(gpu, data, 4 * count, span);
+    wz_gpu_free(gpu, &span);
+    assert_ok(ctx, wz_gpu_finish(gpu, WEZK_OK));
+    for (uint32_t i = 0; i < count; i++) assert_int_equal(data[i], i * repeats);
+    free(data);
+}
+
+static void large_and_costly_dispatches_are_split(void **state)
+{
+    const uint32_t counts[] = {0, 1, 65535, 65536, 140000};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        check_dispatch(*state, counts[i], 0, 1);
+    check_dispatch(*state, 1000, (uint64_t)1 << 40, 1);
+    check_dispatch(*state, 10, 0, 1000);
+}
+
+static void failures_are_reported_once_and_leave_the_device_usable(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_gpu *gpu = test_gpu(ctx);
+    uint32_t count = 1;
+    wz_span span = wz_gpu_alloc(gpu, 1024, "data");
+    wz_kernel *kernel = wz_gpu_kernel(gpu, &add_index, NULL);
+
+    wz_gpu_clear(gpu, wz_span_part(span, 1020, 8));
+    assert_fails(ctx, wz_gpu_finish(gpu, WEZK_OK), WEZK_ERR_ARGUMENT, "buffer for data");
+    wz_gpu_run(gpu, kernel, 1, WZ_PARAMS(count), {wz_span_part(span, 4, 4)});
+    assert_fails(ctx, wz_gpu_finish(gpu, WEZK_OK), WEZK_ERR_ARGUMENT, "cannot bind");
+
+    /* WebGPU itself refuses these two, and submitting them would abort. */
+    wz_gpu_run(gpu, kernel, 1, WZ_PARAMS(count), {span, span});
+    assert_fails(ctx, wz_gpu_finish(gpu, WEZK_OK), WEZK_ERR_DEVICE, "conflicting usages");
+    wz_gpu_copy(gpu, span, wz_span_part(span, 512, 4));
+    wz_gpu_download(gpu, &count, sizeof count, span);
+    assert_fails(ctx, wz_gpu_finish(gpu, WEZK_OK), WEZK_ERR_DEVICE, "same buffer");
+
+    const wz_shader broken = {"broken", "\n\nfn main() { oops }"};
+    wz_gpu_run(gpu, wz_gpu_kernel(gpu, &broken, NULL), 1);
+    assert_fails(ctx, wz_gpu_finish(gpu, WEZK_OK), WEZK_ERR_DEVICE, "the kernel broken");
+    assert_fails(ctx, wz_gpu_compile(gpu, &kernel, &broken, NULL), WEZK_ERR_ARGUMENT, ":3:");
+
+    wz_gpu_free(gpu, &span);
+    check_dispatch(ctx, 100, 0, 2);
+    round_trip(ctx, 1000);
+}
+
+static void buffers_refuse_bad_ranges(void **state)
+{
+    wezk_context *ctx = *state;
+    wezk_buffer *buffer;
+    uint8_t bytes[16] = {0};
+    assert_fails(ctx, wezk_buffer_create(ctx, &buffer, UINT64_MAX), WEZK_ERR_MEMORY, "limit");
+    assert_ok(ctx, wezk_buffer_create(ctx, &buffer, 16));
+    assert_fails(ctx, wezk_buffer_write(ctx, buffer, 2, bytes, 4), WEZK_ERR_ARGUMENT, "offset");
+    assert_fails(ctx, wezk_buffer_write(ctx, buffer, 0, bytes, 3), WEZK_ERR_ARGUMENT, "length");
+    assert_fails(ctx, wezk_buffer_read(ctx, bytes, 16, buffer, 4), WEZK_ERR_ARGUMENT, "do not fit");
+    assert_fails(ctx, wezk_buffer_read(ctx, NULL, 4, buffer, 0), WEZK_ERR_ARGUMENT, "NULL");
+    wezk_buffer_destroy(buffer);
+}
+
+static void the_trace_times_every_dispatch(void **state)
+{
+    enum { DISPATCHES = 2100 }; /* more than one set of timestamps */
+    wezk_context *ctx = *state;
+    test_gpu(ctx);
+    wezk_trace_start(ctx);
+    wz_stage(ctx, "counting");
+    check_dispatch(ctx, 4, 0, DISPATCHES);
+
+    const wezk_event *events;
+    size_t count, timed = 0;
+    assert_ok(ctx, wezk_trace_events(ctx, &events, &count));
+    for (size_t i = 0; i < count; i++) {
+        assert_string_equal(events[i].stage, "counting");
+        assert_true(events[i].start >= 0 && events[i].duration >= 0);
+        timed += events[i].track == WEZK_TRACK_GPU && strcmp(events[i].name, "add-index") == 0;
+    }
+    assert_int_equal(timed, DISPATCHES);
+}
+
+static void the_budget_is_kept(void **state)
+{
+    (void)state;
+    wezk_context *ctx;
+    wezk_options options = {sizeof options, WEZK_DEVICE_GPU, .gpu_memory = 1 << 20};
+    assert_int_equal(wezk_context_create(&ctx, &options), WEZK_OK);
+    wezk_buffer *first, *second;
+    assert_ok(ctx, wezk_buffer_create(ctx, &first, 600000));
+    assert_fails(ctx, wezk_buffer_create(ctx, &second, 600000), WEZK_ERR_MEMORY, "budget");
+    wezk_buffer_destroy(first);
+    assert_ok(ctx, wezk_buffer_create(ctx, &second, 600000));
+    wezk_buffer_destroy(second);
+    assert_uint_in_range(wezk_peak_gpu_memory(ctx), 600000, 1 << 20);
+    wezk_context_destroy(ctx);
+}
+
+static void the_tiers_are_what_they_claim(void **state)
+{
+    const wezk_context *ctx = *state;
+    const wz_target *target = wz_gpu_target(test_gpu(*state));
+    assert_int_equal(target->wide, !ctx->options.portable);
+    if (!ctx->options.portable) return;
+    assert_int_equal(target->max_binding, 128 << 20);
+    assert_int_equal(target->max_workgroup_bytes, 16 << 10);
+    assert_int_equal(target->max_workgroup_size, 256);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ON_GPU(the_tiers_are_what_they_claim),
+        ON_GPU(bytes_survive_the_staging_rings),
+        ON_GPU(large_and_costly_dispatches_are_split),
+        ON_GPU(failures_are_reported_once_and_leave_the_device_usable),
+        ON_GPU(buffers_refuse_bad_ranges),
+        ON_GPU(the_trace_times_every_dispatch),
+        cmocka_unit_test(the_budget_is_kept),
+    };
+    return RUN_TESTS(tests);
+}
