@@ -1,0 +1,68 @@
+/* The heavy half of a proof, which the CPU and the GPU each implement: from a witness to the five
+ * multi-scalar sums. Blinding and checking them is the same for both. */
+#ifndef WZ_GROTH16_ENGINE_H
+#define WZ_GROTH16_ENGINE_H
+
+#include "curve/curve.h"
+#include "ntt/ntt.h"
+
+/* One entry of the A or B matrix. Terms come in any order, and those of one cell add up. */
+typedef struct {
+    uint32_t matrix; /* 0 for A, 1 for B */
+    uint32_t row, wire;
+    uint32_t coefficient[8]; /* times R^2, so that its product with a plain value is Montgomery */
+} wz_term;
+
+typedef enum { WZ_QUERY_A, WZ_QUERY_B1, WZ_QUERY_B2, WZ_QUERY_C, WZ_QUERY_H, WZ_QUERIES } wz_query;
+
+/* What an engine needs of a key. The lengths have been checked, but not the contents. Sources may
+ * be read in any whole items, for as long as the engine's prover lives. */
+typedef struct {
+    const wz_curve *curve;
+    uint32_t wires, publics; /* wire 0 counts among the wires only */
+    wz_quotient quotient;    /* its domain has a point for each row */
+    wz_source terms;         /* wz_term, at any alignment; none if rows are always given */
+    /* Packed affine points: one for each wire in A, B1 and B2, for each private wire in C, and for
+     * each row in H. */
+    wz_source queries[WZ_QUERIES];
+} wz_key_parts;
+
+/* What one proof is made from. Scalars are plain, at any alignment, and not yet checked. */
+typedef struct {
+    const void *witness; /* one for each wire */
+    /* Optional: A and B already evaluated, in the first `row_count` rows; the rest are zero. */
+    const void *a_rows, *b_rows;
+    size_t row_count;
+} wz_assignment;
+
+typedef struct {
+    /* WEZK_ERR_FORMAT, naming the item, for a term out of range, an unreduced number or a point off
+     * the curve. The GPU engine uses ctx->gpu, which is open. */
+    wezk_status (*create)(wezk_context *ctx, void **prover, const wz_key_parts *parts);
+    /* WEZK_ERR_FORMAT for a value that is not below r. */
+    wezk_status (*sum)(void *prover, wz_point sums[WZ_QUERIES], const wz_assignment *assignment);
+    /* Wipes what it holds of any witness. Accepts NULL. */
+    void (*destroy)(void *prover);
+} wz_engine;
+
+extern const wz_engine wz_cpu_engine, wz_gpu_engine;
+
+/* ---- Checks that both engines make, so that they refuse in the same words ---- */
+
+/* `terms` holds `count` of them, the first being number `first` of the key. */
+wezk_status wz_check_terms(wz_error *error, const wz_key_parts *parts, const void *terms,
+                           uint64_t first, size_t count);
+
+/* Likewise for values; `what` is "witness" or "row". */
+wezk_status wz_check_values(wz_error *error, const wz_field *fr, const char *what,
+                            const void *values, uint64_t first, size_t count);
+
+/* The failure for a point that is unreduced or off the curve. */
+wezk_status wz_bad_key_point(wz_error *error, wz_query query, uint64_t index);
+
+static inline const wz_group *wz_query_group(const wz_curve *curve, wz_query query)
+{
+    return query == WZ_QUERY_B2 ? curve->g2 : curve->g1;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* Multi-scalar multiplication, the sum of scalars[i] * bases[i], on either engine.
+ *
+ * Bases are packed affine points as in curve.h; scalars are plain and below the group's order. Time
+ * depends on the scalars. Functions that take a wz_gpu queue work, as in gpu.h. */
+#ifndef WZ_MSM_MSM_H
+#define WZ_MSM_MSM_H
+
+#include "context/context.h"
+#include "curve/curve.h"
+
+/* ---- On the CPU ---- */
+
+wezk_status wz_msm_cpu(wezk_context *ctx, const wz_group *g, wz_point *sum, const uint64_t *bases,
+                       const wz_scalar *scalars, size_t count);
+
+/* ---- Multiples of the generator ---- */
+
+/* points[i] = scalars[i] * g->generator, packed and affine. Each call stands alone and waits. */
+wezk_status wz_fixed_base_cpu(wezk_context *ctx, const wz_group *g, uint64_t *points,
+                              const wz_scalar *scalars, size_t count);
+wezk_status wz_fixed_base_gpu(wezk_context *ctx, const wz_group *g, uint64_t *points,
+                              const wz_scalar *scalars, size_t count);
+
+#endif
