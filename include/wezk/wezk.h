@@ -3,7 +3,9 @@
 #define WEZK_WEZK_H
 
 #include "buffer.h"
+#include "circuit.h"
 #include "core.h"
 #include "curve.h"
+#include "groth16.h"
 
 #endif
