@@ -8,7 +8,7 @@
 
 #include <wezk/curve.h>
 
-#include "field/field.h"
+#include "field/fq2.h"
 
 /* x, y. All zero is infinity. */
 typedef struct {
@@ -20,20 +20,31 @@ typedef struct {
     uint64_t word[4 * 2 * WZ_MAX_LIMBS];
 } wz_point;
 
+typedef struct wz_curve wz_curve;
+
 typedef struct {
     const char *name; /* "bn254-g1" */
+    const wz_curve *curve;
     const wz_field *fq, *fr;
     unsigned degree; /* of the coordinates' field over Fq: 1 or 2 */
     uint64_t b[2 * WZ_MAX_LIMBS];
     wz_affine generator;
+    wz_fq2 endo_x, endo_y; /* see wz_point_endomorphism */
 } wz_group;
 
-typedef struct {
+/* BN curves have z > 0 and G2 on a D-type twist; BLS12 curves have z < 0 and an M-type twist. */
+typedef enum { WZ_FAMILY_BN, WZ_FAMILY_BLS12 } wz_family;
+
+struct wz_curve {
     wezk_curve id;
     const char *name; /* "bn254" */
     const wz_field *fq, *fr;
     const wz_group *g1, *g2;
-} wz_curve;
+    wz_family family;
+    uint64_t z;          /* the magnitude of the family's parameter */
+    unsigned xi;         /* the twist and Fq6 are built on xi + u */
+    wz_fq2 frobenius[5]; /* (xi + u)^(i * (q - 1) / 6) for i from 1 to 5 */
+};
 
 extern const wz_curve wz_bn254, wz_bls12_381;
 
@@ -51,6 +62,10 @@ static inline size_t wz_affine_bytes(const wz_group *g)
     return 8 * wz_affine_words(g);
 }
 
+bool wz_affine_is_infinity(const wz_group *g, const uint64_t *affine);
+bool wz_point_is_infinity(const wz_group *g, const wz_point *a);
+void wz_affine_neg(const wz_group *g, uint64_t *out, const uint64_t *affine);
+
 /* These handle infinite, equal and opposite operands, in time that depends on them. */
 void wz_point_from_affine(const wz_group *g, wz_point *out, const uint64_t *affine);
 void wz_point_to_affine(const wz_group *g, uint64_t *affine, const wz_point *a);
@@ -63,9 +78,46 @@ bool wz_point_equal(const wz_group *g, const wz_point *a, const wz_point *b);
 /* k * a for any plain 256-bit k, in time that depends on k. */
 void wz_point_mul(const wz_group *g, wz_point *out, const wz_point *a, const wz_scalar *k);
 
+/* Many points to packed affine ones, which do not overlap them, sharing one inversion. */
+void wz_points_to_affine(const wz_group *g, uint64_t *affine, const wz_point *points, size_t count);
+
+/* (endo_x * x^q, endo_y * y^q). On the subgroup that is a multiplication: by a cube root of unity
+ * in G1, and by q in G2. */
+void wz_point_endomorphism(const wz_group *g, wz_point *out, const wz_point *a);
+
+/* ---- For secrets ---- */
+
+/* The sum and the multiple in constant time, for all points on the curve and any plain 256-bit k.
+ * wz_point_to_affine and wz_point_neg take constant time too. */
+void wz_point_add_secret(const wz_group *g, wz_point *out, const wz_point *a, const wz_point *b);
+void wz_point_mul_secret(const wz_group *g, wz_point *out, const wz_point *a, const wz_scalar *k);
+
+/* ---- Points from outside ---- */
+
 /* Whether an affine point with coordinates below q lies on the curve, and for one that does,
  * whether it lies in the subgroup of order r. Infinity does both. */
 bool wz_affine_on_curve(const wz_group *g, const uint64_t *affine);
 bool wz_affine_in_subgroup(const wz_group *g, const uint64_t *affine);
+
+typedef enum {
+    WZ_POINT_VALID,
+    WZ_POINT_UNREDUCED,
+    WZ_POINT_OFF_CURVE,
+    WZ_POINT_OUTSIDE_SUBGROUP
+} wz_point_fault;
+
+/* What follows a point's name in a message: "is not on the curve". */
+const char *wz_point_fault_text(wz_point_fault fault);
+
+/* The first fault of any words that claim to be a point. The last test is made if `subgroup`. */
+wz_point_fault wz_affine_check(const wz_group *g, const uint64_t *affine, bool subgroup);
+
+/* To and from the plain bytes of wezk/curve.h, at any alignment, with the same checks. */
+wz_point_fault wz_affine_from_plain(const wz_group *g, uint64_t *affine, const void *bytes,
+                                    bool subgroup);
+void wz_affine_to_plain(const wz_group *g, void *bytes, const uint64_t *affine);
+
+/* Given x in the first half of `affine`, fill in either y. False if the curve has no such point. */
+bool wz_affine_solve_y(const wz_group *g, uint64_t *affine);
 
 #endif

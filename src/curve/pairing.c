@@ -1,0 +1,333 @@
+#include "curve/pairing.h"
+
+#include "base/bits.h"
+#include "curve/coordinate.h"
+#include "field/limbs.h"
+
+enum {
+    MAX_DIGITS = 68,
+    PAIRS_AT_ONCE = 4, /* that share the squarings of one Miller loop */
+    MAX_LANES = 4      /* threads that share a product */
+};
+
+/* The digits of k < 2^67, least significant first, each zero or odd and at most `largest` in
+ * magnitude, which is 1 or 7. Returns how many there are; the last is positive. */
+static unsigned signed_digits(int digits[MAX_DIGITS], wz_u128 k, int largest)
+{
+    unsigned count = 0;
+    for (; k != 0; k /= 2) {
+        int digit = k % 2 ? (int)(k & (2 * largest + 1)) : 0;
+        if (digit > largest && k != 3) digit -= 2 * (largest + 1);
+        if (digit > largest) digit = 1; /* A leading 1 1 is shorter than 1 0 -1. */
+        digits[count++] = digit;
+        k -= digit;
+    }
+    return count;
+}
+
+/* ---- The Miller loop ---- */
+
+/* Each step doubles the running point, or adds to it one of these images of Q. */
+typedef enum { ADD_Q, ADD_MINUS_Q, ADD_PSI_Q, ADD_MINUS_PSI2_Q, DOUBLE } step;
+
+/* The steps that take Q to (6z + 2) Q + psi(Q) - psi^2(Q) on a BN curve, and to |z| Q otherwise. */
+static unsigned plan_steps(const wz_curve *curve, step steps[WZ_MAX_LINES])
+{
+    bool bn = curve->family == WZ_FAMILY_BN;
+    int digits[MAX_DIGITS];
+    unsigned length = signed_digits(digits, bn ? (wz_u128)curve->z * 6 + 2 : curve->z, 1);
+    unsigned count = 0;
+    for (unsigned i = length; i-- > 1;) {
+        steps[count++] = DOUBLE;
+        if (digits[i - 1] != 0) steps[count++] = digits[i - 1] > 0 ? ADD_Q : ADD_MINUS_Q;
+    }
+    if (bn) {
+        steps[count++] = ADD_PSI_Q;
+        steps[count++] = ADD_MINUS_PSI2_Q;
+    }
+    return count;
+}
+
+/* The running point (x/z, y/z), and the affine points that steps add to it. */
+typedef struct {
+    wz_fq2 x, y, z;
+    wz_affine addend[DOUBLE];
+} walk;
+
+static void start_walk(const wz_group *g, walk *t, const uint64_t *q)
+{
+    co_copy(g, t->x, q);
+    co_copy(g, t->y, q + co_words(g));
+    co_set_one(g, t->z);
+
+    /* The endomorphism keeps ZZ and ZZZ at one. */
+    wz_point image;
+    wz_point_from_affine(g, &image, q);
+    memcpy(t->addend[ADD_Q].word, q, wz_affine_bytes(g));
+    wz_affine_neg(g, t->addend[ADD_MINUS_Q].word, q);
+    wz_point_endomorphism(g, &image, &image);
+    memcpy(t->addend[ADD_PSI_Q].word, image.word, wz_affine_bytes(g));
+    wz_point_endomorphism(g, &image, &image);
+    wz_affine_neg(g, t->addend[ADD_MINUS_PSI2_Q].word, image.word);
+}
+
+/* Both steps follow Costello, Lange and Naehrig (2010). With e = 3b z^2, the double is
+ * (2xy (y^2 - 3e), (y^2 + 3e)^2 - 12e^2, 8y^3 z). */
+static void step_double(const wz_group *g, walk *t, wz_line *tangent)
+{
+    wz_fq2 yy, e, e3, s;
+    co_square(g, yy, t->y);
+    co_square(g, e, t->z);
+    co_mul(g, e, e, g->b);
+    co_triple(g, e, e);
+    co_triple(g, e3, e);
+    co_mul(g, t->z, t->z, t->y);
+    co_add(g, t->z, t->z, t->z);
+
+    co_square(g, tangent->x, t->x);
+    co_triple(g, tangent->x, tangent->x);
+    co_neg(g, tangent->y, t->z);
+    co_sub(g, tangent->k, e, yy);
+
+    co_mul(g, t->x, t->x, t->y);
+    co_add(g, t->x, t->x, t->x);
+    co_sub(g, s, yy, e3);
+    co_mul(g, t->x, t->x, s);
+    co_add(g, s, yy, e3);
+    co_square(g, t->y, s);
+    co_add(g, e, e, e);
+    co_square(g, e, e);
+    co_triple(g, e, e);
+    co_sub(g, t->y, t->y, e);
+    co_mul(g, t->z, t->z, yy);
+    co_add(g, t->z, t->z, t->z);
+    co_add(g, t->z, t->z, t->z);
+}
+
+static void step_add(const wz_group *g, walk *t, wz_line *chord, const uint64_t *q)
+{
+    const uint64_t *qx = q, *qy = q + co_words(g);
+    wz_fq2 dx, dy, dx3, s, h;
+    co_mul(g, dx, qx, t->z);
+    co_sub(g, dx, t->x, dx);
+    co_mul(g, dy, qy, t->z);
+    co_sub(g, dy, t->y, dy);
+
+    co_neg(g, chord->x, dy);
+    co_copy(g, chord->y, dx);
+    co_mul(g, chord->k, dy, qx);
+    co_mul(g, s, dx, qy);
+    co_sub(g, chord->k, chord->k, s);
+
+    co_square(g, s, dx);
+    co_mul(g, dx3, s, dx);
+    co_mul(g, s, s, t->x);
+    co_square(g, h, dy);
+    co_mul(g, h, h, t->z);
+    co_add(g, h, h, dx3);
+    co_sub(g, h, h, s);
+    co_sub(g, h, h, s);
+    co_mul(g, t->x, dx, h);
+    co_sub(g, s, s, h);
+    co_mul(g, s, s, dy);
+    co_mul(g, t->y, t->y, dx3);
+    co_sub(g, t->y, s, t->y);
+    co_mul(g, t->z, t->z, dx3);
+}
+
+static void take_step(const wz_group *g, walk *t, wz_line *line, step s)
+{
+    if (s == DOUBLE)
+        step_double(g, t, line);
+    else
+        step_add(g, t, line, t->addend[s].word);
+}
+
+void wz_lines_prepare(const wz_curve *curve, wz_lines *lines, const uint64_t *g2)
+{
+    lines->infinite = wz_affine_is_infinity(curve->g2, g2);
+    step steps[WZ_MAX_LINES];
+    unsigned count = plan_steps(curve, steps);
+    walk t;
+    start_walk(curve->g2, &t, g2);
+    for (unsigned i = 0; i < count; i++) take_step(curve->g2, &t, &lines->line[i], steps[i]);
+}
+
+static bool is_trivial(const wz_curve *curve, const wz_pair *pair)
+{
+    return wz_affine_is_infinity(curve->g1, pair->g1) ||
+           (pair->lines ? pair->lines->infinite : wz_affine_is_infinity(curve->g2, pair->g2));
+}
+
+static void mul_by_line_at(const wz_curve *curve, wz_fq12 *f, const wz_line *line,
+                           const uint64_t *g1)
+{
+    wz_fq2 x, y;
+    wz_fq2_scale(curve->fq, x, line->x, g1);
+    wz_fq2_scale(curve->fq, y, line->y, g1 + curve->fq->limbs);
+    wz_fq12_mul_line(curve, f, x, y, line->k);
+}
+
+/* For at most PAIRS_AT_ONCE pairs. */
+static void miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs, size_t count)
+{
+    wz_pair live[PAIRS_AT_ONCE];
+    walk walks[PAIRS_AT_ONCE];
+    size_t lives = 0;
+    for (size_t j = 0; j < count; j++) {
+        if (is_trivial(curve, &pairs[j])) continue;
+        if (!pairs[j].lines) start_walk(curve->g2, &walks[lives], pairs[j].g2);
+        live[lives++] = pairs[j];
+    }
+
+    step steps[WZ_MAX_LINES];
+    unsigned length = plan_steps(curve, steps);
+    wz_fq12_set_one(curve, f);
+    for (unsigned i = 0; i < length; i++) {
+        if (steps[i] == DOUBLE && i > 0) wz_fq12_square(curve, f, f);
+        for (size_t j = 0; j < lives; j++) {
+            wz_line line;
+            if (!live[j].lines) take_step(curve->g2, &walks[j], &line, steps[i]);
+            mul_by_line_at(curve, f, live[j].lines ? &live[j].lines->line[i] : &line, live[j].g1);
+        }
+    }
+    if (curve->family == WZ_FAMILY_BLS12) wz_fq12_conjugate(curve, f, f); /* z is negative */
+}
+
+/* ---- The final exponentiation ---- */
+
+/* a / b, in the cyclotomic subgroup. */
+static void divide(const wz_curve *curve, wz_fq12 *out, const wz_fq12 *a, const wz_fq12 *b)
+{
+    wz_fq12 inverse;
+    wz_fq12_conjugate(curve, &inverse, b);
+    wz_fq12_mul(curve, out, a, &inverse);
+}
+
+/* a^z, in the cyclotomic subgroup. A BLS12 curve's z is too sparse to repay a table. */
+static void pow_z(const wz_curve *curve, wz_fq12 *out, const wz_fq12 *a)
+{
+    bool bn = curve->family == WZ_FAMILY_BN;
+    int digits[MAX_DIGITS] = {0}, largest = bn ? 7 : 1;
+    unsigned length = signed_digits(digits, curve->z, largest);
+    wz_fq12 odd[4] = {*a}, power;
+    if (bn) wz_fq12_cyclotomic_square(curve, &power, a);
+    for (int i = 1; i <= largest / 2; i++) wz_fq12_mul(curve, &odd[i], &odd[i - 1], &power);
+
+    for (unsigned i = length; i-- > 0;) {
+        if (i == length - 1) {
+            power = odd[digits[i] / 2];
+            continue;
+        }
+        wz_fq12_cyclotomic_square(curve, &power, &power);
+        if (digits[i] > 0) wz_fq12_mul(curve, &power, &power, &odd[digits[i] / 2]);
+        if (digits[i] < 0) divide(curve, &power, &power, &odd[-digits[i] / 2]);
+    }
+    if (!bn) wz_fq12_conjugate(curve, &power, &power);
+    *out = power;
+}
+
+/* f^q * a */
+static void horner_step(const wz_curve *curve, wz_fq12 *f, const wz_fq12 *a)
+{
+    wz_fq12_frobenius(curve, f, f);
+    wz_fq12_mul(curve, f, f, a);
+}
+
+/* Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011). With a = 12z^3 + 6z^2 + 6z and
+ * b = a - 2z, the exponent is (b - 1) q^3 + a q^2 + b q + a + 6z^2 + 1. */
+static void hard_part_bn(const wz_curve *curve, wz_fq12 *f)
+{
+    wz_fq12 f_2z, f_6z, f_6zz, a, b, last;
+    pow_z(curve, &f_2z, f);
+    wz_fq12_cyclotomic_square(curve, &f_2z, &f_2z);
+    wz_fq12_cyclotomic_square(curve, &f_6z, &f_2z);
+    wz_fq12_mul(curve, &f_6z, &f_6z, &f_2z);
+    pow_z(curve, &f_6zz, &f_6z);
+    wz_fq12_cyclotomic_square(curve, &a, &f_6zz);
+    pow_z(curve, &a, &a);
+    wz_fq12_mul(curve, &a, &a, &f_6zz);
+    wz_fq12_mul(curve, &a, &a, &f_6z);
+    divide(curve, &b, &a, &f_2z);
+    wz_fq12_mul(curve, &last, &a, &f_6zz);
+    wz_fq12_mul(curve, &last, &last, f);
+
+    divide(curve, f, &b, f);
+    horner_step(curve, f, &a);
+    horner_step(curve, f, &b);
+    horner_step(curve, f, &last);
+}
+
+/* Hayashida, Hayasaka and Teruya (2020): the exponent is (z - 1)^2 (z + q)(z^2 + q^2 - 1) + 3. */
+static void hard_part_bls12(const wz_curve *curve, wz_fq12 *f)
+{
+    wz_fq12 a = *f, t;
+    for (unsigned i = 0; i < 2; i++) {
+        pow_z(curve, &t, &a);
+        divide(curve, &a, &t, &a);
+    }
+    pow_z(curve, &t, &a);
+    horner_step(curve, &a, &t);
+    pow_z(curve, &t, &a);
+    pow_z(curve, &t, &t);
+    divide(curve, &t, &t, &a);
+    wz_fq12_frobenius(curve, &a, &a);
+    horner_step(curve, &a, &t);
+
+    wz_fq12_cyclotomic_square(curve, &t, f);
+    wz_fq12_mul(curve, f, f, &t);
+    wz_fq12_mul(curve, f, f, &a);
+}
+
+static void final_exponentiation(const wz_curve *curve, wz_fq12 *f)
+{
+    /* The power (q^6 - 1)(q^2 + 1) lands in the cyclotomic subgroup. */
+    wz_fq12 t;
+    wz_fq12_invert(curve, &t, f);
+    wz_fq12_conjugate(curve, f, f);
+    wz_fq12_mul(curve, &t, &t, f);
+    wz_fq12_frobenius(curve, f, &t);
+    horner_step(curve, f, &t);
+    (curve->family == WZ_FAMILY_BN ? hard_part_bn : hard_part_bls12)(curve, f);
+}
+
+/* ---- Products ---- */
+
+typedef struct {
+    const wz_curve *curve;
+    const wz_pair *pairs;
+    size_t count, lanes;
+    wz_fq12 partial[MAX_LANES];
+} product;
+
+static void run_lane(void *user, size_t lane, unsigned worker)
+{
+    (void)worker;
+    product *p = user;
+    size_t end = p->count * (lane + 1) / p->lanes;
+    wz_fq12_set_one(p->curve, &p->partial[lane]);
+    for (size_t i = p->count * lane / p->lanes; i < end; i += PAIRS_AT_ONCE) {
+        wz_fq12 f;
+        miller_loop(p->curve, &f, p->pairs + i, wz_min(PAIRS_AT_ONCE, end - i));
+        wz_fq12_mul(p->curve, &p->partial[lane], &p->partial[lane], &f);
+    }
+}
+
+void wz_pairing(const wz_curve *curve, wz_pool *pool, wz_fq12 *out, const wz_pair *pairs,
+                size_t count)
+{
+    product p = {curve, pairs, count, wz_min(count, wz_min(wz_pool_threads(pool), MAX_LANES))};
+    wz_parallel(pool, p.lanes, run_lane, &p);
+    wz_fq12_set_one(curve, out);
+    for (size_t i = 0; i < p.lanes; i++) wz_fq12_mul(curve, out, out, &p.partial[i]);
+    final_exponentiation(curve, out);
+}
+
+bool wz_pairing_check(const wz_curve *curve, wz_pool *pool, const wz_pair *pairs, size_t count,
+                      const wz_fq12 *expected)
+{
+    wz_fq12 value, one;
+    wz_fq12_set_one(curve, &one);
+    wz_pairing(curve, pool, &value, pairs, count);
+    return wz_fq12_equal(curve, &value, expected ? expected : &one);
+}

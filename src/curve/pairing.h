@@ -1,0 +1,40 @@
+/* The optimal ate pairing. Points are affine and in their subgroups, and time depends on them.
+ *
+ * Values carry the fixed power that the fast final exponentiations bring in, as snarkjs's do: 3 on
+ * BLS12-381 and 2z(6z^2 + 3z + 1) on BN254. */
+#ifndef WZ_CURVE_PAIRING_H
+#define WZ_CURVE_PAIRING_H
+
+#include "base/pool.h"
+#include "curve/fq12.h"
+
+enum { WZ_MAX_LINES = 88 };
+
+/* A line through points of G2, as the coefficients of x, y and 1. */
+typedef struct {
+    wz_fq2 x, y, k;
+} wz_line;
+
+/* The part of a pairing that depends on the G2 point alone, worth keeping for a fixed point. */
+typedef struct {
+    bool infinite;
+    wz_line line[WZ_MAX_LINES];
+} wz_lines;
+
+void wz_lines_prepare(const wz_curve *curve, wz_lines *lines, const uint64_t *g2);
+
+/* `g2` is read only if `lines` is NULL. Either point may be infinity. */
+typedef struct {
+    const uint64_t *g1, *g2;
+    const wz_lines *lines;
+} wz_pair;
+
+/* The product of the pairings of any number of pairs. `pool` may be NULL. */
+void wz_pairing(const wz_curve *curve, wz_pool *pool, wz_fq12 *out, const wz_pair *pairs,
+                size_t count);
+
+/* Whether that product is `expected`, such as a kept e(alpha, beta), or one if that is NULL. */
+bool wz_pairing_check(const wz_curve *curve, wz_pool *pool, const wz_pair *pairs, size_t count,
+                      const wz_fq12 *expected);
+
+#endif

@@ -1,0 +1,119 @@
+/* Montgomery multiplication. It is written once, over a step that adds one row of a product, and
+ * only that step differs between processors. */
+#include "field/limbs.h"
+
+/* t[0..n] += a * b. The sum fits. */
+WZ_INLINE void add_row_portable(unsigned n, uint64_t *t, const uint64_t *a, uint64_t b)
+{
+    uint64_t carry = 0;
+    WZ_UNROLL
+    for (unsigned i = 0; i < n; i++) {
+        wz_u128 sum = (wz_u128)a[i] * b + t[i] + carry;
+        t[i] = (uint64_t)sum;
+        carry = (uint64_t)(sum >> 64);
+    }
+    t[n] += carry;
+}
+
+/* Older compilers cannot ask for ADX by name. */
+#if defined(__x86_64__) && (__GNUC__ >= 11 || __clang_major__ >= 19)
+
+static bool use_adx(const wz_field *f)
+{
+    return !f->portable && __builtin_cpu_supports("adx") && __builtin_cpu_supports("bmi2");
+}
+
+/* Low halves ride the overflow flag and high halves the carry flag, so the two chains overlap. */
+#define ROW_BEGIN "xor %k[low], %k[low]\n\t"
+#define ROW_STEP(i, next)                                                                          \
+    "mulx 8*" #i "(%[a]), %[low], %[high]\n\t"                                                     \
+    "adox %[low], %[t" #i "]\n\t"                                                                  \
+    "adcx %[high], %[t" #next "]\n\t"
+#define ROW_END(top) "mov $0, %k[low]\n\tadox %[low], %[t" #top "]"
+#define ROW_4 ROW_BEGIN ROW_STEP(0, 1) ROW_STEP(1, 2) ROW_STEP(2, 3) ROW_STEP(3, 4)
+#define ROW_OUTPUTS                                                                                \
+    [low] "=&r"(low), [high] "=&r"(high), [t0] "+&r"(t[0]), [t1] "+&r"(t[1]), [t2] "+&r"(t[2]),    \
+        [t3] "+&r"(t[3]), [t4] "+&r"(t[4])
+
+WZ_INLINE void add_row_adx(unsigned n, uint64_t *t, const uint64_t *a, uint64_t b)
+{
+    uint64_t low, high;
+    if (n == 4)
+        __asm__(ROW_4 ROW_END(4)
+                : ROW_OUTPUTS
+                : [a] "r"(a), "d"(b), "m"(*(const struct { uint64_t limb[4]; } *)a)
+                : "cc");
+    else
+        __asm__(ROW_4 ROW_STEP(4, 5) ROW_STEP(5, 6) ROW_END(6)
+                : ROW_OUTPUTS, [t5] "+&r"(t[5]), [t6] "+&r"(t[6])
+                : [a] "r"(a), "d"(b), "m"(*(const struct { uint64_t limb[6]; } *)a)
+                : "cc");
+}
+
+#else
+#define use_adx(f) false
+#define add_row_adx add_row_portable
+#endif
+
+WZ_INLINE void add_row(unsigned n, bool adx, uint64_t *t, const uint64_t *a, uint64_t b)
+{
+    if (adx)
+        add_row_adx(n, t, a, b);
+    else
+        add_row_portable(n, t, a, b);
+}
+
+/* (a * b + c * d) / R, or a * b / R for one term. Between rows t stays below (terms + 1) * p, which
+ * must fit the limbs: two terms are for the base fields only. It ends below 2p. */
+WZ_INLINE void montgomery(unsigned n, bool adx, unsigned terms, const wz_field *f, uint64_t *out,
+                          const uint64_t *a, const uint64_t *b, const uint64_t *c,
+                          const uint64_t *d)
+{
+    uint64_t t[WZ_MAX_LIMBS + 1] = {0};
+    WZ_UNROLL
+    for (unsigned i = 0; i < n; i++) {
+        add_row(n, adx, t, a, b[i]);
+        if (terms == 2) add_row(n, adx, t, c, d[i]);
+        add_row(n, adx, t, f->modulus, t[0] * f->minus_inverse);
+        WZ_UNROLL
+        for (unsigned j = 0; j < n; j++) t[j] = t[j + 1];
+        t[n] = 0;
+    }
+    wz_limbs_reduce(n, f, out, t);
+}
+
+/* Each variant is a function of its own, so that it saves only the registers that it needs. */
+#define VARIANT(name, n, adx)                                                                      \
+    __attribute__((noinline)) static void mul_##name(const wz_field *f, uint64_t *out,             \
+                                                     const uint64_t *a, const uint64_t *b)         \
+    {                                                                                              \
+        montgomery(n, adx, 1, f, out, a, b, NULL, NULL);                                           \
+    }                                                                                              \
+    __attribute__((noinline)) static void dot_##name(const wz_field *f, uint64_t *out,             \
+                                                     const uint64_t *a, const uint64_t *b,         \
+                                                     const uint64_t *c, const uint64_t *d)         \
+    {                                                                                              \
+        montgomery(n, adx, 2, f, out, a, b, c, d);                                                 \
+    }
+
+VARIANT(portable_4, 4, false)
+VARIANT(portable_6, 6, false)
+VARIANT(adx_4, 4, true)
+VARIANT(adx_6, 6, true)
+
+void wz_fe_mul(const wz_field *f, uint64_t *out, const uint64_t *a, const uint64_t *b)
+{
+    if (use_adx(f))
+        f->limbs == 4 ? mul_adx_4(f, out, a, b) : mul_adx_6(f, out, a, b);
+    else
+        f->limbs == 4 ? mul_portable_4(f, out, a, b) : mul_portable_6(f, out, a, b);
+}
+
+void wz_fe_dot(const wz_field *f, uint64_t *out, const uint64_t *a, const uint64_t *b,
+               const uint64_t *c, const uint64_t *d)
+{
+    if (use_adx(f))
+        f->limbs == 4 ? dot_adx_4(f, out, a, b, c, d) : dot_adx_6(f, out, a, b, c, d);
+    else
+        f->limbs == 4 ? dot_portable_4(f, out, a, b, c, d) : dot_portable_6(f, out, a, b, c, d);
+}
