@@ -6,8 +6,10 @@ function(wezk_find target header library)
     message(FATAL_ERROR "Cannot find ${header} and lib${library}. Run `make`, which installs them, "
                         "or add their prefix to CMAKE_PREFIX_PATH.")
   endif()
-  add_library(${target} UNKNOWN IMPORTED)
+  # libwgpu_native has no soname, so linking it by path would record that path in our binaries.
+  add_library(${target} SHARED IMPORTED)
   set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${${library}_LIBRARY}
+                        IMPORTED_NO_SONAME ON
                         INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
 endfunction()
 
