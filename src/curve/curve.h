@@ -52,6 +52,19 @@ extern const wz_curve wz_bn254, wz_bls12_381;
 const wz_curve *wz_curve_find(wezk_curve id);
 const wz_group *wz_group_find(wezk_curve curve, wezk_group group);
 
+/* Room for a group whose arithmetic can be kept to portable C. */
+typedef struct {
+    wz_group group;
+    wz_field fq;
+} wz_group_room;
+
+static inline const wz_group *wz_group_copy(wz_group_room *room, const wz_group *g, bool portable)
+{
+    *room = (wz_group_room){*g, wz_field_copy(g->fq, portable)};
+    room->group.fq = &room->fq;
+    return &room->group;
+}
+
 static inline size_t wz_affine_words(const wz_group *g)
 {
     return (size_t)2 * g->degree * g->fq->limbs;

@@ -42,14 +42,6 @@ void wz_fe_pow(const wz_field *f, uint64_t *out, const uint64_t *a, const uint64
     wz_fe_copy(f, out, result.limb);
 }
 
-void wz_fe_invert(const wz_field *f, uint64_t *out, const uint64_t *a)
-{
-    const uint64_t two[WZ_MAX_LIMBS] = {2};
-    uint64_t exponent[WZ_MAX_LIMBS];
-    wz_words_sub(WZ_MAX_LIMBS, exponent, f->modulus, two);
-    wz_fe_pow(f, out, a, exponent, f->limbs);
-}
-
 /* p / 2^shift, rounded down, for shift < 64. */
 static wz_fe shifted_modulus(const wz_field *f, unsigned shift)
 {

@@ -1,0 +1,279 @@
+/* The CPU engine: the key in host memory, and a proof's sums on the context's threads. */
+#include "msm/cpu.h"
+#include "base/bits.h"
+#include "base/memory.h"
+#include "groth16/engine.h"
+
+enum { GRAIN = 1024 }; /* items in a task */
+
+typedef struct {
+    wezk_context *ctx;
+    wz_key_parts parts;
+    size_t rows, term_count;
+    wz_term *terms; /* by ascending row */
+    uint64_t *queries[WZ_QUERIES];
+} prover;
+
+/* ---- Loading ---- */
+
+static wezk_status load(wezk_context *ctx, void **out, const wz_source *source)
+{
+    *out = wz_alloc(source->length, 1);
+    if (!*out) return wz_out_of_memory(&ctx->error, "the key");
+    return wz_source_read_all(source, &ctx->error, ctx->pool, *out);
+}
+
+typedef struct {
+    const prover *prover;
+    _Atomic bool out_of_order;
+} term_check;
+
+static wezk_status check_terms(void *user, wz_error *error, size_t begin, size_t end)
+{
+    term_check *check = user;
+    const wz_term *terms = check->prover->terms;
+    bool ascending = true;
+    for (size_t i = wz_max(begin, 1); i < end; i++) ascending &= terms[i - 1].row <= terms[i].row;
+    if (!ascending) check->out_of_order = true;
+    return wz_check_terms(error, &check->prover->parts, terms + begin, begin, end - begin);
+}
+
+static wezk_status sort_terms(prover *p)
+{
+    size_t *next = wz_alloc((uint64_t)p->rows + 1, sizeof *next);
+    wz_term *sorted = next ? wz_alloc(p->term_count, sizeof *sorted) : NULL;
+    if (sorted) {
+        for (size_t i = 0; i < p->term_count; i++) next[(size_t)p->terms[i].row + 1]++;
+        for (size_t row = 0; row < p->rows; row++) next[row + 1] += next[row];
+        for (size_t i = 0; i < p->term_count; i++) sorted[next[p->terms[i].row]++] = p->terms[i];
+    }
+    wz_free(next);
+    wz_free(p->terms);
+    p->terms = sorted;
+    return sorted ? WEZK_OK : wz_out_of_memory(&p->ctx->error, "the key");
+}
+
+static wezk_status load_terms(prover *p)
+{
+    wezk_context *ctx = p->ctx;
+    void *terms = NULL;
+    wezk_status status = load(ctx, &terms, &p->parts.terms);
+    p->terms = terms;
+    if (status != WEZK_OK) return status;
+
+    p->term_count = (size_t)(p->parts.terms.length / sizeof(wz_term));
+    term_check check = {p};
+    status = wz_parallel_try(ctx->pool, &ctx->error, p->term_count, 8 * GRAIN, check_terms, &check);
+    return status == WEZK_OK && check.out_of_order ? sort_terms(p) : status;
+}
+
+static size_t point_count(const prover *p, wz_query query)
+{
+    const wz_group *g = wz_query_group(p->parts.curve, query);
+    return (size_t)(p->parts.queries[query].length / wz_affine_bytes(g));
+}
+
+typedef struct {
+    const wz_group *group;
+    wz_query query;
+    const uint64_t *points;
+} point_check;
+
+static wezk_status check_points(void *user, wz_error *error, size_t begin, size_t end)
+{
+    const point_check *check = user;
+    const wz_group *g = check->group;
+    for (size_t i = begin; i < end; i++)
+        if (wz_affine_check(g, check->points + i * wz_affine_words(g), false) != WZ_POINT_VALID)
+            return wz_bad_key_point(error, check->query, i);
+    return WEZK_OK;
+}
+
+static wezk_status load_query(prover *p, wz_query query)
+{
+    wezk_context *ctx = p->ctx;
+    void *points = NULL;
+    wezk_status status = load(ctx, &points, &p->parts.queries[query]);
+    p->queries[query] = points;
+    if (status != WEZK_OK) return status;
+
+    wz_group_room room;
+    const wz_group *g = wz_query_group(p->parts.curve, query);
+    point_check check = {wz_group_copy(&room, g, ctx->tuning.plain_cpu), query, points};
+    return wz_parallel_try(ctx->pool, &ctx->error, point_count(p, query), GRAIN, check_points,
+                           &check);
+}
+
+static void destroy(void *state)
+{
+    prover *p = state;
+    if (!p) return;
+    for (wz_query query = 0; query < WZ_QUERIES; query++) wz_free(p->queries[query]);
+    wz_free(p->terms);
+    wz_free(p);
+}
+
+static wezk_status create(wezk_context *ctx, void **out, const wz_key_parts *parts)
+{
+    static const char stage[] = "load the key";
+    *out = NULL;
+    prover *p = wz_alloc(1, sizeof *p);
+    if (!p) return wz_out_of_memory(&ctx->error, "the key");
+    *p = (prover){ctx, *parts, (size_t)wz_pow2(parts->quotient.coset.log_n)};
+
+    wz_stage(ctx, stage);
+    wezk_status status = wz_progress(ctx, stage, 0, WZ_QUERIES);
+    if (status == WEZK_OK) status = load_terms(p);
+    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
+        status = load_query(p, query);
+        if (status == WEZK_OK) status = wz_progress(ctx, stage, query + 1, WZ_QUERIES);
+    }
+    if (status == WEZK_OK)
+        *out = p;
+    else
+        destroy(p);
+    return status;
+}
+
+/* ---- Proving ---- */
+
+/* One proof's copies of its secrets, all in one block that starts with the witness. */
+typedef struct {
+    const prover *prover;
+    wz_field fr;
+    wz_scalar *witness, *a, *b, *c;
+} workspace;
+
+typedef struct {
+    const wz_field *fr;
+    const char *what;
+    wz_scalar *to;
+    const uint8_t *from;
+} value_copy;
+
+static wezk_status copy_range(void *user, wz_error *error, size_t begin, size_t end)
+{
+    const value_copy *copy = user;
+    memcpy(copy->to + begin, copy->from + begin * sizeof(wz_scalar),
+           (end - begin) * sizeof(wz_scalar));
+    return wz_check_values(error, copy->fr, copy->what, copy->to + begin, begin, end - begin);
+}
+
+static wezk_status copy_values(const workspace *w, const char *what, wz_scalar *to,
+                               const void *from, size_t count)
+{
+    wezk_context *ctx = w->prover->ctx;
+    value_copy copy = {&w->fr, what, to, from};
+    return wz_parallel_try(ctx->pool, &ctx->error, count, 16 * GRAIN, copy_range, &copy);
+}
+
+static size_t first_term_from(const prover *p, size_t row)
+{
+    size_t low = 0, high = p->term_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (p->terms[middle].row < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void evaluate_rows(void *user, size_t begin, size_t end)
+{
+    enum { LOOK_AHEAD = 8 };
+    const workspace *w = user;
+    const prover *p = w->prover;
+    for (size_t i = first_term_from(p, begin), stop = first_term_from(p, end); i < stop; i++) {
+        const wz_term *term = &p->terms[i];
+        if (i + LOOK_AHEAD < stop) __builtin_prefetch(&w->witness[term[LOOK_AHEAD].wire]);
+        uint64_t product[4], *sum = (term->matrix == 0 ? w->a : w->b)[term->row].limb;
+        memcpy(product, term->coefficient, sizeof product);
+        wz_fe_mul(&w->fr, product, product, w->witness[term->wire].limb);
+        wz_fe_add(&w->fr, sum, sum, product);
+    }
+}
+
+static void convert_rows(void *user, size_t begin, size_t end)
+{
+    const workspace *w = user;
+    for (size_t i = begin; i < end; i++) {
+        wz_fe_from_plain(&w->fr, w->a[i].limb, w->a[i].limb);
+        wz_fe_from_plain(&w->fr, w->b[i].limb, w->b[i].limb);
+    }
+}
+
+static void multiply_rows(void *user, size_t begin, size_t end)
+{
+    const workspace *w = user;
+    for (size_t i = begin; i < end; i++)
+        wz_fe_mul(&w->fr, w->c[i].limb, w->a[i].limb, w->b[i].limb);
+}
+
+/* Fill in the workspace, whose rows start as zeros. */
+static wezk_status assign(workspace *w, const wz_assignment *given)
+{
+    const prover *p = w->prover;
+    wz_pool *pool = p->ctx->pool;
+    wezk_status status = copy_values(w, "witness", w->witness, given->witness, p->parts.wires);
+    if (status != WEZK_OK) return status;
+    if (given->a_rows) {
+        status = copy_values(w, "row", w->a, given->a_rows, given->row_count);
+        if (status == WEZK_OK)
+            status = copy_values(w, "row", w->b, given->b_rows, given->row_count);
+        if (status != WEZK_OK) return status;
+        wz_parallel_ranges(pool, given->row_count, GRAIN, convert_rows, w);
+    } else {
+        wz_parallel_ranges(pool, p->rows, GRAIN, evaluate_rows, w);
+    }
+    wz_parallel_ranges(pool, p->rows, GRAIN, multiply_rows, w);
+    return WEZK_OK;
+}
+
+static wezk_status sum_queries(const workspace *w, wz_point sums[WZ_QUERIES])
+{
+    const prover *p = w->prover;
+    wz_msm_job jobs[WZ_QUERIES];
+    for (wz_query query = 0; query < WZ_QUERIES; query++)
+        jobs[query] = (wz_msm_job){wz_query_group(p->parts.curve, query), p->queries[query],
+                                   w->witness, point_count(p, query)};
+    jobs[WZ_QUERY_C].scalars += (size_t)p->parts.publics + 1;
+    jobs[WZ_QUERY_H].scalars = w->a;
+    return wz_msm_cpu_many(p->ctx, sums, jobs, WZ_QUERIES, "prove");
+}
+
+static void wipe_values(void *user, size_t begin, size_t end)
+{
+    wz_wipe((wz_scalar *)user + begin, (end - begin) * sizeof(wz_scalar));
+}
+
+static wezk_status sum(void *state, wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
+{
+    const prover *p = state;
+    wezk_context *ctx = p->ctx;
+    uint64_t values = p->parts.wires + 3 * (uint64_t)p->rows;
+    workspace w = {p, wz_field_copy(p->parts.curve->fr, ctx->tuning.plain_cpu)};
+    w.witness = wz_alloc(values, sizeof *w.witness);
+    if (!w.witness) return wz_out_of_memory(&ctx->error, "the witness");
+    w.a = w.witness + p->parts.wires;
+    w.b = w.a + p->rows;
+    w.c = w.b + p->rows;
+
+    wz_stage(ctx, "sparse products");
+    wezk_status status = wz_progress(ctx, "prove", 0, 1);
+    if (status == WEZK_OK) status = assign(&w, assignment);
+    if (status != WEZK_OK) goto done;
+    wz_stage(ctx, "transforms");
+    status = wz_quotient_cpu(ctx, &p->parts.quotient, w.a, w.b, w.c);
+    if (status != WEZK_OK) goto done;
+    wz_stage(ctx, "MSMs");
+    status = sum_queries(&w, sums);
+
+done:
+    wz_parallel_ranges(ctx->pool, (size_t)values, 32 * GRAIN, wipe_values, w.witness);
+    wz_free(w.witness);
+    return status;
+}
+
+const wz_engine wz_cpu_engine = {create, sum, destroy};
