@@ -1,0 +1,124 @@
+/* Proving keys. */
+#include "groth16/key.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+
+enum { SNARKJS_GENERATOR = 5, BELLMAN_GENERATOR = 7, MANY_PROOFS = 1000, READ_GRAIN = 1 << 14 };
+
+wz_quotient wz_snarkjs_quotient(const wz_field *fr, unsigned log_n)
+{
+    wz_quotient quotient = {{fr, log_n}, false};
+    wz_fe_root_of_unity(fr, quotient.coset.root.limb, SNARKJS_GENERATOR, log_n);
+    wz_fe_root_of_unity(fr, quotient.coset.shift.limb, SNARKJS_GENERATOR, log_n + 1);
+    return quotient;
+}
+
+wz_quotient wz_bellman_quotient(const wz_field *fr, unsigned log_n)
+{
+    wz_quotient quotient = {{fr, log_n}, true};
+    wz_fe_root_of_unity(fr, quotient.coset.root.limb, BELLMAN_GENERATOR, log_n);
+    wz_fe_from_u64(fr, quotient.coset.shift.limb, BELLMAN_GENERATOR);
+    return quotient;
+}
+
+uint64_t wz_query_bytes(const wz_key_parts *parts, wz_query query)
+{
+    uint64_t count = query == WZ_QUERY_H   ? wz_pow2(parts->quotient.coset.log_n)
+                     : query == WZ_QUERY_C ? parts->wires - parts->publics - 1
+                                           : parts->wires;
+    return count * wz_affine_bytes(wz_query_group(parts->curve, query));
+}
+
+typedef struct {
+    const wz_source *source;
+    char *out;
+} read_job;
+
+static wezk_status read_range(void *user, wz_error *error, size_t begin, size_t end)
+{
+    const read_job *job = user;
+    return wz_source_read(job->source, error, job->out + begin, begin, end - begin);
+}
+
+wezk_status wz_read_items(wezk_context *ctx, void *out, const wz_source *source, size_t item_bytes)
+{
+    size_t length = (size_t)source->length;
+    if (!source->concurrent) return wz_source_read(source, &ctx->error, out, 0, length);
+    return wz_parallel_try(ctx->pool, &ctx->error, length, READ_GRAIN * item_bytes, read_range,
+                           &(read_job){source, out});
+}
+
+/* A G2 addition costs three in G1, and about half of a real witness or query costs nothing. */
+static wz_estimate estimate(const wz_key_parts *parts, uint32_t proofs)
+{
+    double points = 3.0 * parts->wires + 1.5 * (double)wz_pow2(parts->quotient.coset.log_n);
+    double limbs = parts->curve->fq->limbs, work = points * limbs * limbs;
+    double times = proofs ? proofs : MANY_PROOFS;
+    return (wz_estimate){"the key", times * work * 2.5e-7, times * (0.004 + work * 2e-9)};
+}
+
+static wezk_status start_engine(wezk_context *ctx, wezk_key *key, const wz_engine *engine)
+{
+    wz_stage(ctx, "load the key");
+    void *prover = NULL;
+    wezk_status status = engine->create(ctx, &prover, &key->parts);
+    if (status != WEZK_OK) return status;
+    key->engine = engine;
+    key->prover = prover;
+    return WEZK_OK;
+}
+
+static wezk_status choose_engine(wezk_context *ctx, wezk_key *key, uint32_t proofs)
+{
+    wz_gpu *gpu;
+    wezk_status status = wz_choose_engine(ctx, &gpu, estimate(&key->parts, proofs));
+    if (status != WEZK_OK) return status;
+    if (gpu) {
+        status = start_engine(ctx, key, &wz_gpu_engine);
+        bool gpu_failed = status == WEZK_ERR_MEMORY || status == WEZK_ERR_DEVICE;
+        if (!gpu_failed || ctx->options.device != WEZK_DEVICE_AUTO) return status;
+        wz_log(ctx, "the key: CPU after all: %s", ctx->error.message);
+    }
+    return start_engine(ctx, key, &wz_cpu_engine);
+}
+
+wezk_status wz_key_create(wezk_context *ctx, wezk_key **key, const wz_key_data *data,
+                          uint32_t proofs)
+{
+    *key = wz_alloc(1, sizeof **key);
+    if (!*key) return wz_out_of_memory(&ctx->error, "a key");
+    **key = (wezk_key){ctx, data->parts};
+
+    wezk_status status = wz_vkey_create(ctx, &(*key)->vkey, data);
+    /* Without it, proofs would not be blinded. */
+    if (status == WEZK_OK &&
+        wz_affine_is_infinity(data->parts.curve->g1, data->fixed[WZ_DELTA_1].word))
+        status = wz_fail(&ctx->error, WEZK_ERR_FORMAT, "%s is the point at infinity",
+                         wz_fixed_name(WZ_DELTA_1));
+    if (status == WEZK_OK) status = choose_engine(ctx, *key, proofs);
+    if (status != WEZK_OK) {
+        wezk_key_destroy(*key);
+        *key = NULL;
+    }
+    return status;
+}
+
+void wezk_key_destroy(wezk_key *key)
+{
+    if (!key) return;
+    if (key->engine) key->engine->destroy(key->prover);
+    wezk_vkey_destroy(key->vkey);
+    if (key->origin.release) key->origin.release(key->origin.state);
+    wz_free(key);
+}
+
+size_t wezk_key_wires(const wezk_key *key)
+{
+    return key->parts.wires;
+}
+
+const wezk_vkey *wezk_key_vkey(const wezk_key *key)
+{
+    return key->vkey;
+}
