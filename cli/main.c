@@ -4,13 +4,12 @@
 
 #include "cli.h"
 
+extern const cli_command cli_prove, cli_verify, cli_setup, cli_export, cli_check, cli_info;
 extern const cli_command cli_devices, cli_kernels, cli_bench;
 
 static const cli_command *const commands[] = {
-    &cli_devices,
-    &cli_kernels,
-    &cli_bench,
-    NULL,
+    &cli_prove, &cli_verify,  &cli_setup,   &cli_export, &cli_check,
+    &cli_info,  &cli_devices, &cli_kernels, &cli_bench,  NULL,
 };
 
 static const char common_help[] =
@@ -51,6 +50,16 @@ static const cli_command *take_command(cli_session *cli)
     return NULL;
 }
 
+static int unknown_command(cli_session *cli)
+{
+    static const char *const groups[] = {"groth16", "zkey", "wtns", "r1cs", "powersoftau"};
+    for (size_t i = 0; i < sizeof groups / sizeof *groups && cli->count > 1; i++)
+        if (strcmp(cli->args[0], groups[i]) == 0)
+            return cli_usage(cli, "unknown command '%s %s'; snarkjs may have it", cli->args[0],
+                             cli->args[1]);
+    return cli_usage(cli, "unknown command '%s'", cli->args[0]);
+}
+
 static int run(cli_session *cli)
 {
     bool help = cli_flag(cli, "--help");
@@ -69,7 +78,7 @@ static int run(cli_session *cli)
         return CLI_OK;
     }
     if (cli->command) return cli->command->run(cli);
-    if (cli->count > 0) return cli_usage(cli, "unknown command '%s'", cli->args[0]);
+    if (cli->count > 0) return unknown_command(cli);
     print_help(stderr, NULL);
     return CLI_USAGE;
 }
