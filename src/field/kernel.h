@@ -1,0 +1,48 @@
+/* Prime fields in kernels. The limb-by-limb layer is generated from the modulus; field.wgsl states
+ * what it provides and builds the rest. */
+#ifndef WZ_FIELD_KERNEL_H
+#define WZ_FIELD_KERNEL_H
+
+#include "field/field.h"
+#include "gpu/gpu.h"
+
+/* An element is `count` limbs of `bits` bits. The kernels' Montgomery radix, 2^(count * bits), is
+ * over 64 p and is not the host's. */
+typedef struct {
+    unsigned count, bits;
+} wz_limbs;
+
+wz_limbs wz_field_limbs(const wz_target *target, const wz_field *f);
+
+/* The kernels' radix as a field element. */
+void wz_device_radix(const wz_target *target, const wz_field *f, uint64_t *out);
+
+/* The integer that a kernel takes for the element `a`: a times the kernels' radix, mod p. */
+void wz_to_device(const wz_target *target, const wz_field *f, uint64_t *out, const uint64_t *a);
+
+/* Write `Fp(...)` for the plain integer `value`. */
+void wz_write_limbs(wz_text *out, const wz_target *target, const wz_field *f,
+                    const uint64_t *value);
+
+/* Write the whole layer. `products` is how many the kernel inlines: compile time grows faster than
+ * code size, so the more there are, the less each is unrolled. 0 asks for the smallest code. */
+void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, unsigned products);
+
+/* The constant WORKGROUP of kernels that do field arithmetic. */
+unsigned wz_field_workgroup(const wz_target *target);
+
+/* A kernel that is written once for every field or group. */
+typedef struct {
+    wz_shader shader;
+    unsigned products;       /* as for wz_write_field, counted in the field that the kernel sees */
+    const char *includes[2]; /* more WGSL that it needs */
+    void (*write)(wz_text *out, const wz_target *target, const wz_field *f); /* and more, or NULL */
+} wz_recipe;
+
+void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *recipe,
+                     const wz_field *f, unsigned products);
+
+wz_kernel *wz_field_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_field *f);
+void wz_field_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_field *f);
+
+#endif

@@ -1,0 +1,66 @@
+// Adds a list of items to totals, given that items with the same key stand together in a run.
+//
+// Every invocation takes an equal share of the items, however long or short the runs are. A run
+// goes into its total in the invocation where it begins, so no two write the same total. What
+// spills into later shares is left there as a "head". The heads are again a list of runs, a shorter
+// one, and merge.wgsl adds them in the same way until none is left.
+//
+// The kernel provides
+//     Params with a member `runs`
+//     item_key(i) -> u32, or NO_KEY for an item to skip, which never interrupts a run
+//     add_item(sum, i) -> Sum
+// and the file that describes the totals, from binding 3 on,
+//     Sum, whose zero value is the empty sum, and Stored, its form in memory
+//     pack_sum, unpack_sum, add_sums, load_total(key) -> Stored, store_total(key, stored)
+
+struct Runs {
+    threads: u32,
+    items: u32, // unless the kernel knows better
+    first_item: u32, // among the heads, when those are the items
+    first_head: u32,
+}
+@group(0) @binding(1) var<storage, read_write> head_keys: array<u32>;
+@group(0) @binding(2) var<storage, read_write> heads: array<Stored>;
+
+const NO_KEY = 0xffffffffu;
+
+fn sum_runs(thread: u32, items: u32, least_share: u32) {
+    if thread >= params.runs.threads {
+        return;
+    }
+    let share = max(least_share, (items + params.runs.threads - 1u) / params.runs.threads);
+    let end = min((thread + 1u) * share, items);
+    let head = params.runs.first_head + thread;
+    var i = thread * share;
+
+    var key = NO_KEY;
+    if i > 0u && i < end && item_key(i) == item_key(i - 1u) {
+        key = item_key(i);
+    }
+    head_keys[head] = key;
+
+    // One flat loop keeps neighbouring invocations in step across the ends of their runs.
+    var in_head = key != NO_KEY;
+    var sum = Sum();
+    for (; i <= end; i++) {
+        var next = NO_KEY;
+        if i < end {
+            next = item_key(i);
+        }
+        if next != key {
+            if in_head {
+                heads[head] = pack_sum(sum);
+            } else if key != NO_KEY {
+                store_total(key, pack_sum(sum));
+            }
+            in_head = false;
+            key = next;
+            if key != NO_KEY {
+                sum = unpack_sum(load_total(key));
+            }
+        }
+        if key != NO_KEY {
+            sum = add_item(sum, i);
+        }
+    }
+}
