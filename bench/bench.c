@@ -2,11 +2,13 @@
 #include "bench.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+
+extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field;
 
 static const bench_workload *const workloads[] = {
-    NULL,
+    &bench_groth16, &bench_msm, &bench_ntt, &bench_field, NULL,
 };
 
 wezk_curve bench_curve(bench_run *bench)
@@ -18,6 +20,22 @@ wezk_curve bench_curve(bench_run *bench)
 bool bench_on_gpu(const bench_run *bench)
 {
     return bench->cli->options.device == WEZK_DEVICE_GPU;
+}
+
+wezk_context *bench_oracle(void)
+{
+    wezk_context *ctx;
+    wezk_options options = {sizeof options, WEZK_DEVICE_CPU};
+    return wezk_context_create(&ctx, &options) == WEZK_OK ? ctx : NULL;
+}
+
+bool bench_restart(bench_run *bench)
+{
+    wezk_context_destroy(bench->cli->ctx);
+    bench->cli->ctx = NULL;
+    bench->ctx = cli_context(bench->cli);
+    if (bench->ctx) wezk_set_progress(bench->ctx, NULL, NULL);
+    return bench->ctx;
 }
 
 /* A benchmark times one engine, whatever the size. */
@@ -39,11 +57,30 @@ bool bench_begin(bench_run *bench)
     if (cli->trace_path) cli_usage(cli, "a benchmark traces itself, so it takes no --trace");
     if (!cli_operands(cli, 0, 0)) return false;
     if (cli->options.device == WEZK_DEVICE_AUTO) cli->options.device = best_device();
-    bench->ctx = cli_context(cli);
-    if (!bench->ctx) return false;
-    wezk_set_progress(bench->ctx, NULL, NULL);
+    if (!bench_restart(bench)) return false;
     printf(bench->json ? "{\"workload\": \"%s\"" : "wezk bench %s\n", bench->workload);
     return true;
+}
+
+void bench_forget_peak(void)
+{
+    FILE *control = fopen("/proc/self/clear_refs", "w");
+    if (!control) return;
+    fputs("5", control);
+    fclose(control);
+}
+
+/* From Linux's own account, which bench_forget_peak resets; 0 elsewhere. */
+static double peak_host_mib(void)
+{
+    static const char label[] = "VmHWM:";
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status) return 0;
+    double kib = 0;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, label, strlen(label)) == 0) kib = strtod(line + strlen(label), NULL);
+    fclose(status);
+    return kib / 1024;
 }
 
 static void report_machine(bench_run *bench)
@@ -57,9 +94,8 @@ static void report_machine(bench_run *bench)
         if (adapter->kind == WEZK_ADAPTER_SOFTWARE)
             bench_text(bench, "warning", "a software adapter says nothing about a GPU's speed");
     }
-    struct rusage usage;
-    if (getrusage(RUSAGE_SELF, &usage) == 0)
-        bench_number(bench, "peak_host_mib", (double)usage.ru_maxrss / 1024);
+    double host = peak_host_mib();
+    if (host > 0) bench_number(bench, "peak_host_mib", host);
 }
 
 static int run(cli_session *cli)
@@ -84,6 +120,13 @@ const cli_command cli_bench = {
     .summary = "time a workload, checking each result",
     .help = "usage: wezk bench WORKLOAD [--log-n N] [--curve bn254|bls12-381] [--json]\n\n"
             "Times the median of nine runs and checks every result that it times. Without\n"
-            "--device it takes the best hardware adapter, or the CPU if there is none.\n",
+            "--device it takes the best hardware adapter, or the CPU if there is none.\n\n"
+            "  groth16  [--witness dense|bits] [--write DIR] [--runs N]\n"
+            "           proofs of a circuit with 2^N rows; DIR gets its r1cs, zkey and wtns\n"
+            "  msm      [--group g1|g2] [--scalars uniform|equal]\n"
+            "           resident bases, scalars in host memory\n"
+            "  ntt      [--inverse]\n"
+            "           natural to bit-reversed order, on the device and from host to host\n"
+            "  field    products and mixed additions a second, on a GPU\n",
     .run = run,
 };

@@ -24,7 +24,13 @@ typedef struct {
  * or the CPU if there is none. False after printing why not. */
 bool bench_begin(bench_run *bench);
 
+/* Replace the context with a new one, which has nothing open or compiled. */
+bool bench_restart(bench_run *bench);
+
 bool bench_on_gpu(const bench_run *bench);
+
+/* A second context, on the CPU, to check results with; NULL if memory has run out. */
+wezk_context *bench_oracle(void);
 
 /* --curve, by default BN254. */
 wezk_curve bench_curve(bench_run *bench);
@@ -34,6 +40,9 @@ wezk_curve bench_curve(bench_run *bench);
 void bench_text(bench_run *bench, const char *key, const char *value);
 void bench_number(bench_run *bench, const char *key, double value);
 
+/* Leave the host memory used so far, such as for making a key, out of the reported peak. */
+void bench_forget_peak(void);
+
 /* Sorts the values. */
 double bench_median(double *values, size_t count);
 
@@ -41,11 +50,17 @@ double bench_median(double *values, size_t count);
  * the last one's end by the GPU's timestamps. */
 wezk_status bench_gpu_seconds(bench_run *bench, double *seconds);
 
-/* End such a trace, and report the milliseconds of each host stage and of each kernel. */
+/* End such a trace, and report the milliseconds of each stage, on both sides, and each kernel. */
 wezk_status bench_profile(bench_run *bench);
 
 /* A seeded generator, not for secrets. */
 uint64_t bench_random(uint64_t *state);
 void bench_random_bytes(uint64_t *state, void *out, size_t length);
+
+/* Uniform below the curve's r. */
+wezk_scalar bench_random_scalar(uint64_t *state, wezk_curve curve);
+
+/* Call task(user, i) for each i < count, on all processors. For preparing data, not for timing. */
+void bench_parallel(size_t count, void (*task)(void *user, size_t index), void *user);
 
 #endif

@@ -51,18 +51,32 @@ wezk_status bench_gpu_seconds(bench_run *bench, double *seconds)
     return status;
 }
 
-static bool same_step(const wezk_event *a, const wezk_event *b)
+static void report_step(bench_run *bench, const char *prefix, const char *name, double seconds)
 {
-    return a->track == b->track && strcmp(a->name, b->name) == 0;
-}
-
-static void report_step(bench_run *bench, const wezk_event *event, double seconds)
-{
-    static const char *const tracks[] = {"host", "gpu", "build"};
     char key[128];
-    snprintf(key, sizeof key, "%s_%s_ms", tracks[event->track], event->name);
+    snprintf(key, sizeof key, "%s_%s_ms", prefix, name);
     for (char *c = key; *c; c++) *c = isalnum((unsigned char)*c) ? (char)tolower(*c) : '_';
     bench_number(bench, key, 1e3 * seconds);
+}
+
+/* Add up the events of one track by stage or by name, in the order that each first appears. */
+static void report_totals(bench_run *bench, const char *prefix, const wezk_event *events,
+                          size_t count, wezk_track track, bool by_stage)
+{
+    enum { MAX_STEPS = 64 };
+    const char *names[MAX_STEPS];
+    double totals[MAX_STEPS] = {0};
+    size_t steps = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = by_stage ? events[i].stage : events[i].name;
+        size_t step = 0;
+        while (step < steps && strcmp(names[step], name) != 0) step++;
+        if (events[i].track != track || step == MAX_STEPS) continue;
+        if (step == steps) names[steps++] = name;
+        totals[step] += events[i].duration;
+    }
+    for (size_t step = 0; step < steps; step++)
+        report_step(bench, prefix, names[step], totals[step]);
 }
 
 wezk_status bench_profile(bench_run *bench)
@@ -70,34 +84,8 @@ wezk_status bench_profile(bench_run *bench)
     const wezk_event *events;
     size_t count;
     wezk_status status = wezk_trace_events(bench->ctx, &events, &count);
-    for (size_t i = 0; i < count; i++) {
-        size_t first = 0;
-        while (!same_step(&events[first], &events[i])) first++;
-        if (first < i) continue;
-        double seconds = 0;
-        for (size_t j = i; j < count; j++)
-            if (same_step(&events[i], &events[j])) seconds += events[j].duration;
-        report_step(bench, &events[i], seconds);
-    }
+    report_totals(bench, "host", events, count, WEZK_TRACK_HOST, true);
+    report_totals(bench, "gpu", events, count, WEZK_TRACK_GPU, true);
+    report_totals(bench, "kernel", events, count, WEZK_TRACK_GPU, false);
     return status;
-}
-
-/* SplitMix64 */
-uint64_t bench_random(uint64_t *state)
-{
-    uint64_t z = *state += 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return z ^ z >> 31;
-}
-
-void bench_random_bytes(uint64_t *state, void *out, size_t length)
-{
-    for (size_t done = 0; done < length; done += 8) {
-        uint64_t word = bench_random(state);
-        if (length - done >= 8)
-            memcpy((char *)out + done, &word, 8);
-        else
-            memcpy((char *)out + done, &word, length - done);
-    }
 }

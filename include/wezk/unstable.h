@@ -43,6 +43,26 @@ typedef bool (*wezk_kernel_fn)(void *user, const char *name, const char *wgsl);
 WEZK_API WEZK_MUST_USE wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit,
                                                 void *user);
 
+/* ---- For making and checking a benchmark's data. Each needs a known curve and group. ---- */
+
+/* a * b + c modulo r, for any 256-bit a and b, and c below r. */
+WEZK_API wezk_scalar wezk_scalar_mul_add(wezk_curve curve, wezk_scalar a, wezk_scalar b,
+                                         wezk_scalar c);
+
+/* Write the group's generator times each of the scalars, which are below r. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_generator_multiples(wezk_context *ctx, void *points,
+                                                            wezk_curve curve, wezk_group group,
+                                                            const wezk_scalar *scalars,
+                                                            size_t count);
+
+typedef enum { WEZK_CHAIN_PRODUCT, WEZK_CHAIN_G1, WEZK_CHAIN_G2 } wezk_chain;
+
+/* Run `chains` independent chains, at most 2^20, of `steps` Fq products or mixed additions on the
+ * GPU. Returns WEZK_ERR_DEVICE if any ends on another value than the CPU's. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_run_chains(wezk_context *ctx, wezk_curve curve,
+                                                   wezk_chain kind, uint32_t chains,
+                                                   uint32_t steps);
+
 #ifdef __cplusplus
 }
 #endif

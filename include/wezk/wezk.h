@@ -7,5 +7,7 @@
 #include "core.h"
 #include "curve.h"
 #include "groth16.h"
+#include "msm.h"
+#include "ntt.h"
 
 #endif

@@ -1,8 +1,13 @@
 /* Every kernel of every module, for people to read and for other compilers to check. */
 #include "context/context.h"
+#include "curve/chain.h"
+#include "groth16/engine.h"
+#include "msm/msm.h"
+#include "ntt/ntt.h"
 
 static void (*const modules[])(wz_catalogue *catalogue) = {
-    wz_gpu_list_kernels,
+    wz_gpu_list_kernels, wz_chain_list_kernels,   wz_msm_list_kernels,
+    wz_ntt_list_kernels, wz_groth16_list_kernels,
 };
 
 typedef struct {

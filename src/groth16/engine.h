@@ -47,6 +47,8 @@ typedef struct {
 
 extern const wz_engine wz_cpu_engine, wz_gpu_engine;
 
+void wz_groth16_list_kernels(wz_catalogue *catalogue);
+
 /* ---- Checks that both engines make, so that they refuse in the same words ---- */
 
 /* `terms` holds `count` of them, the first being number `first` of the key. */

@@ -1,7 +1,7 @@
 /* Multi-scalar multiplication, the sum of scalars[i] * bases[i], on either engine.
  *
  * Bases are packed affine points as in curve.h; scalars are plain and below the group's order. Time
- * depends on the scalars. Functions that take a wz_gpu queue work, as in gpu.h. */
+ * depends on the scalars. The GPU's sums are in msm/gpu.h. */
 #ifndef WZ_MSM_MSM_H
 #define WZ_MSM_MSM_H
 
@@ -20,5 +20,7 @@ wezk_status wz_fixed_base_cpu(wezk_context *ctx, const wz_group *g, uint64_t *po
                               const wz_scalar *scalars, size_t count);
 wezk_status wz_fixed_base_gpu(wezk_context *ctx, const wz_group *g, uint64_t *points,
                               const wz_scalar *scalars, size_t count);
+
+void wz_msm_list_kernels(wz_catalogue *catalogue);
 
 #endif

@@ -38,4 +38,6 @@ wezk_status wz_ntt_cpu(wezk_context *ctx, const wz_transform *transform, wz_scal
 wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
                             wz_scalar *b, wz_scalar *c);
 
+void wz_ntt_list_kernels(wz_catalogue *catalogue);
+
 #endif

@@ -1,0 +1,34 @@
+/* wezk bench field: the arithmetic's ceiling. */
+#include "bench.h"
+
+static wezk_status measure(bench_run *bench, wezk_curve curve, wezk_chain kind, uint32_t chains)
+{
+    static const char *const keys[] = {"giga_products_per_s", "giga_g1_additions_per_s",
+                                       "giga_g2_additions_per_s"};
+    static const uint32_t steps[] = {1024, 128, 48};
+    double times[BENCH_RUNS];
+    wezk_status status = wezk_run_chains(bench->ctx, curve, kind, chains, 1);
+    for (size_t run = 0; run < BENCH_RUNS && status == WEZK_OK; run++) {
+        wezk_trace_start(bench->ctx);
+        status = wezk_run_chains(bench->ctx, curve, kind, chains, steps[kind]);
+        if (status == WEZK_OK) status = bench_gpu_seconds(bench, &times[run]);
+    }
+    if (status == WEZK_OK)
+        bench_number(bench, keys[kind],
+                     1e-9 * chains * steps[kind] / bench_median(times, BENCH_RUNS));
+    return status;
+}
+
+static int run(bench_run *bench)
+{
+    wezk_curve curve = bench_curve(bench);
+    uint32_t chains = 1U << cli_number(bench->cli, "--log-n", 0, 20, 18);
+    if (!bench_begin(bench)) return CLI_FAILED;
+    bench_text(bench, "curve", wezk_curve_name(curve));
+    wezk_status status = WEZK_OK;
+    for (wezk_chain kind = WEZK_CHAIN_PRODUCT; kind <= WEZK_CHAIN_G2 && status == WEZK_OK; kind++)
+        status = measure(bench, curve, kind, chains);
+    return cli_report(bench->cli, status);
+}
+
+const bench_workload bench_field = {"field", run};

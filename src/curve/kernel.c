@@ -1,0 +1,58 @@
+#include "curve/kernel.h"
+
+#include <stdio.h>
+
+#include "wgsl.h"
+
+typedef struct {
+    const wz_recipe *recipe;
+    const wz_group *group;
+} instance;
+
+static unsigned prime_products(const wz_group *g, unsigned products)
+{
+    return g->degree == 2 ? 3 * products : products;
+}
+
+static void write_instance(wz_text *out, const wz_target *target, const void *argument)
+{
+    const instance *self = argument;
+    const wz_group *g = self->group;
+    wz_text_append(out, g->degree == 2 ? "const CURVE_B = F(" : "const CURVE_B = (");
+    for (unsigned part = 0; part < g->degree; part++) {
+        wz_fe b;
+        wz_to_device(target, g->fq, b.limb, g->b + part * g->fq->limbs);
+        if (part > 0) wz_text_append(out, ", ");
+        wz_write_limbs(out, target, g->fq, b.limb);
+    }
+    wz_text_printf(out, ");\n\n%s\n%s\n", wz_wgsl_curve_point,
+                   g->degree == 2 ? wz_wgsl_field_degree2 : wz_wgsl_field_degree1);
+    wz_write_recipe(out, target, self->recipe, g->fq, prime_products(g, self->recipe->products));
+}
+
+static wz_variant variant_of(const instance *self)
+{
+    wz_variant variant = {.write = write_instance, .argument = self};
+    snprintf(variant.name, sizeof variant.name, "%s", self->group->name);
+    return variant;
+}
+
+wz_kernel *wz_group_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_group *g)
+{
+    instance self = {recipe, g};
+    wz_variant variant = variant_of(&self);
+    return wz_gpu_kernel(gpu, &recipe->shader, &variant);
+}
+
+void wz_group_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_group *g)
+{
+    instance self = {recipe, g};
+    wz_variant variant = variant_of(&self);
+    catalogue->add(catalogue, &recipe->shader, &variant);
+}
+
+uint64_t wz_group_cost(const wz_target *target, const wz_group *g, uint64_t products)
+{
+    uint64_t limbs = wz_field_limbs(target, g->fq).count;
+    return products * prime_products(g, 1) * 2 * limbs * limbs * wz_field_workgroup(target);
+}

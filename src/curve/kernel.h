@@ -1,0 +1,14 @@
+/* Kernels over a group: a recipe's text, with point.wgsl over the group's field. */
+#ifndef WZ_CURVE_KERNEL_H
+#define WZ_CURVE_KERNEL_H
+
+#include "curve/curve.h"
+#include "field/kernel.h"
+
+wz_kernel *wz_group_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_group *g);
+void wz_group_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_group *g);
+
+/* The cost, for wz_dispatch, of a workgroup whose invocations each do `products` in that field. */
+uint64_t wz_group_cost(const wz_target *target, const wz_group *g, uint64_t products);
+
+#endif

@@ -1,0 +1,181 @@
+/* The GPU engine. The key stays on the device, and a proof is one upload of the witness. */
+#include "msm/gpu.h"
+#include "base/bits.h"
+#include "base/memory.h"
+#include "field/values.h"
+#include "groth16/gpu_matrix.h"
+#include "ntt/gpu.h"
+
+/* The order of the sums. G2's comes first because it leaves the host the most to do, and H's last
+ * because it has to wait for the transforms. */
+static const wz_query order[WZ_QUERIES] = {WZ_QUERY_B2, WZ_QUERY_B1, WZ_QUERY_A, WZ_QUERY_C,
+                                           WZ_QUERY_H};
+enum { WITNESS_SUMS = WZ_QUERIES - 1 };
+
+typedef struct {
+    wezk_context *ctx;
+    const wz_curve *curve;
+    bool divide;
+    wz_gpu_matrix matrix;
+    wz_gpu_ntt ntt;
+    wz_gpu_bases bases[WZ_QUERIES];
+    wz_array witness, a, b, c;
+    wz_gpu_msm sums[WZ_QUERIES]; /* in `order` */
+} gpu_prover;
+
+static void destroy(void *handle)
+{
+    gpu_prover *prover = handle;
+    if (!prover) return;
+    wz_gpu *gpu = prover->ctx->gpu;
+    wz_gpu_matrix_free(gpu, &prover->matrix);
+    wz_gpu_ntt_reset(gpu, &prover->ntt);
+    for (size_t i = 0; i < WZ_QUERIES; i++) wz_gpu_bases_free(gpu, &prover->bases[i]);
+    wz_array *arrays[] = {&prover->witness, &prover->a, &prover->b, &prover->c};
+    for (size_t i = 0; i < WZ_COUNT(arrays); i++) wz_array_free(gpu, arrays[i]);
+    wz_gpu_drop_scratch(gpu); /* It holds the witness's digits. */
+    wz_free_secret(prover, 1, sizeof *prover);
+}
+
+/* ---- Loading ---- */
+
+/* C has no points for wire 0 and the public wires. With infinity in their place it lines up with
+ * the witness, and can share a sort with the other queries. */
+static uint64_t missing_points(const wz_key_parts *parts, wz_query query)
+{
+    return query == WZ_QUERY_C ? (uint64_t)parts->publics + 1 : 0;
+}
+
+typedef struct {
+    const wz_source *rest;
+    uint64_t zeros;
+} padding;
+
+static wezk_status read_padded(const wz_source *source, wz_error *error, void *out, uint64_t offset,
+                               size_t length)
+{
+    const padding *pad = source->state;
+    size_t zeros = offset < pad->zeros ? wz_min(pad->zeros - offset, length) : 0;
+    memset(out, 0, zeros);
+    if (zeros == length) return WEZK_OK;
+    return wz_source_read(pad->rest, error, (char *)out + zeros, offset + zeros - pad->zeros,
+                          length - zeros);
+}
+
+static wezk_status load_query(gpu_prover *prover, const wz_key_parts *parts, wz_query query)
+{
+    const wz_group *g = wz_query_group(parts->curve, query);
+    padding pad = {&parts->queries[query], missing_points(parts, query) * wz_affine_bytes(g)};
+    wz_source points = {read_padded, &pad, 0, pad.zeros + pad.rest->length, pad.rest->concurrent};
+    return wz_gpu_bases_load(prover->ctx, &prover->bases[query], g, &points, false,
+                             wz_msm_slice_log(prover->ctx->gpu));
+}
+
+static wezk_status load(gpu_prover *prover, const wz_key_parts *parts)
+{
+    wezk_context *ctx = prover->ctx;
+    wz_gpu *gpu = ctx->gpu;
+    wz_gpu_msm_prepare(gpu, parts->curve->g2);
+    wz_gpu_msm_prepare(gpu, parts->curve->g1);
+    wz_gpu_quotient_prepare(gpu, &parts->quotient);
+    wz_gpu_matrix_prepare(gpu, parts->curve->fr);
+
+    wz_shape rows = wz_ntt_shape(gpu, wz_pow2(parts->quotient.coset.log_n));
+    prover->witness = wz_array_alloc(gpu, wz_ntt_shape(gpu, parts->wires), "the witness");
+    prover->a = wz_array_alloc(gpu, rows, "the rows");
+    prover->b = wz_array_alloc(gpu, rows, "the rows");
+    prover->c = wz_array_alloc(gpu, rows, "the rows");
+
+    wezk_status status = wz_gpu_matrix_load(ctx, &prover->matrix, parts);
+    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
+        status = wz_progress(ctx, "loading the key", 1 + query, 1 + WZ_QUERIES);
+        if (status == WEZK_OK) status = load_query(prover, parts, query);
+    }
+    status = wz_gpu_finish(gpu, status);
+
+    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
+        uint64_t bad = wz_gpu_bases_review(&prover->bases[query]);
+        if (bad < prover->bases[query].points.shape.count)
+            status = wz_bad_key_point(&ctx->error, query, bad - missing_points(parts, query));
+    }
+    return status == WEZK_OK ? wz_progress(ctx, "loading the key", 1, 1) : status;
+}
+
+static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *parts)
+{
+    gpu_prover *prover = wz_alloc(1, sizeof *prover);
+    if (!prover) return wz_out_of_memory(&ctx->error, "the key");
+    prover->ctx = ctx;
+    prover->curve = parts->curve;
+    prover->divide = parts->quotient.divide;
+    prover->ntt.domain = parts->quotient.coset;
+    for (size_t i = 0; i < WZ_QUERIES; i++) prover->sums[i].bases = &prover->bases[order[i]];
+
+    wezk_status status = load(prover, parts);
+    if (status == WEZK_OK)
+        *handle = prover;
+    else
+        destroy(prover);
+    return status;
+}
+
+/* ---- Proving ---- */
+
+static void upload_values(const gpu_prover *prover, const wz_array *to, const char *what,
+                          const void *values, size_t count)
+{
+    wz_values checked = {prover->curve->fr, what, values, count};
+    wz_source source = wz_values_source(&checked);
+    wz_array_upload(prover->ctx->gpu, to, &source);
+}
+
+static void queue_quotient(gpu_prover *prover, const wz_assignment *assignment)
+{
+    wz_gpu *gpu = prover->ctx->gpu;
+    wz_gpu_quotient job = {&prover->a, &prover->b, &prover->c, .multiply = true, prover->divide};
+    wz_stage(prover->ctx, "rows");
+    wz_array_clear(gpu, job.a);
+    wz_array_clear(gpu, job.b);
+    if (assignment->a_rows) {
+        upload_values(prover, job.a, "row", assignment->a_rows, assignment->row_count);
+        upload_values(prover, job.b, "row", assignment->b_rows, assignment->row_count);
+        wz_fe_from_u64(prover->curve->fr, job.scale.limb, 1);
+    } else {
+        job.scale = wz_gpu_matrix_apply(gpu, &prover->matrix, job.a, job.b, &prover->witness);
+    }
+    wz_stage(prover->ctx, "transforms");
+    wz_gpu_quotient_queue(gpu, &prover->ntt, &job);
+    wz_gpu_submit(gpu);
+}
+
+static wezk_status sum(void *handle, wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
+{
+    gpu_prover *prover = handle;
+    wezk_context *ctx = prover->ctx;
+    wz_gpu *gpu = ctx->gpu;
+    size_t wires = (size_t)prover->witness.shape.count;
+    unsigned bits = prover->curve->fr->bits;
+
+    wz_stage(ctx, "witness upload");
+    upload_values(prover, &prover->witness, "witness", assignment->witness, wires);
+    wz_stage(ctx, "witness sums");
+    wz_gpu_scalars witness = {&prover->witness, NULL, wires, bits,
+                              wz_scalar_density(assignment->witness, wires)};
+    wz_gpu_msm_queue(gpu, prover->sums, WITNESS_SUMS, &witness);
+    queue_quotient(prover, assignment);
+    wz_stage(ctx, "H sum");
+    wz_gpu_scalars h = {&prover->c, NULL, prover->c.shape.count, bits, 1};
+    wz_gpu_msm_queue(gpu, prover->sums + WITNESS_SUMS, 1, &h);
+
+    wz_stage(ctx, "waiting for the GPU");
+    wezk_status status = WEZK_OK;
+    for (size_t i = 0; i < WZ_QUERIES && status == WEZK_OK; i++) {
+        status = wz_gpu_msm_result(gpu, &sums[order[i]], &prover->sums[i]);
+        if (status == WEZK_OK) status = wz_progress(ctx, "proving", i + 1, WZ_QUERIES);
+    }
+    status = wz_gpu_send(gpu, status);
+    if (status != WEZK_OK) wz_gpu_ntt_reset(gpu, &prover->ntt);
+    return status;
+}
+
+const wz_engine wz_gpu_engine = {create, sum, destroy};

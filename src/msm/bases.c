@@ -1,0 +1,175 @@
+/* Checking a caller's points and bringing them to an engine. */
+#include "msm/bases.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+
+enum { MAX_POINTS = 1 << 30, GRAIN = 1 << 10, A_GREAT_MANY = 1000 };
+
+typedef struct {
+    const wz_group *group;
+    const char *points;
+    bool montgomery;
+    bool subgroup; /* check that too */
+    uint64_t *out; /* or NULL, only to check */
+} reading;
+
+static wezk_status read_points(void *user, wz_error *error, size_t begin, size_t end)
+{
+    const reading *job = user;
+    const wz_group *g = job->group;
+    for (size_t i = begin; i < end; i++) {
+        wz_affine own;
+        uint64_t *point = job->out ? job->out + i * wz_affine_words(g) : own.word;
+        const char *bytes = job->points + i * wz_affine_bytes(g);
+        if (job->montgomery) memcpy(point, bytes, wz_affine_bytes(g));
+        wz_point_fault fault = job->montgomery
+                                   ? wz_affine_check(g, point, job->subgroup)
+                                   : wz_affine_from_plain(g, point, bytes, job->subgroup);
+        if (fault != WZ_POINT_VALID)
+            return wz_fail(error, WEZK_ERR_FORMAT, "base %zu %s", i, wz_point_fault_text(fault));
+    }
+    return WEZK_OK;
+}
+
+static wezk_status load_on_cpu(wezk_bases *bases, reading given)
+{
+    wezk_context *ctx = bases->ctx;
+    given.out = bases->points = wz_alloc(bases->count, wz_affine_bytes(bases->group));
+    if (!bases->points) return wz_out_of_memory(&ctx->error, "the bases");
+    return wz_parallel_try(ctx->pool, &ctx->error, bases->count, GRAIN, read_points, &given);
+}
+
+static wezk_status upload(wezk_bases *bases, const void *points, uint64_t count, bool plain)
+{
+    wezk_context *ctx = bases->ctx;
+    wz_gpu_msm_prepare(ctx->gpu, bases->group);
+    wz_source source = wz_source_memory(points, count * wz_affine_bytes(bases->group));
+    return wz_gpu_finish(ctx->gpu, wz_gpu_bases_load(ctx, &bases->resident, bases->group, &source,
+                                                     plain, wz_msm_slice_log(ctx->gpu)));
+}
+
+static wezk_status load_on_gpu(wezk_bases *bases, reading given)
+{
+    wezk_status status = upload(bases, given.points, bases->count, !given.montgomery);
+    if (status != WEZK_OK) return status;
+    size_t bad = (size_t)wz_gpu_bases_review(&bases->resident);
+    if (bad == bases->count) return WEZK_OK;
+    /* The host says what is wrong with it. */
+    status = read_points(&given, &bases->ctx->error, bad, bad + 1);
+    if (status != WEZK_OK) return status;
+    return wz_fail(&bases->ctx->error, WEZK_ERR_DEVICE, "the GPU refused base %zu wrongly", bad);
+}
+
+/* ---- GLV: twice the points and half the windows, which halves the buckets to fold ---- */
+
+static bool glv_pays(const wezk_bases *bases, const wezk_bases_options *options)
+{
+    enum { MOST_POINTS = 1 << 14, LEAST_SUMS = 100 };
+    uint32_t forced = bases->ctx->tuning.glv;
+    if (bases->group->degree != 1 || forced == 1) return false;
+    return forced == 2 || (bases->count <= MOST_POINTS && options->sums >= LEAST_SUMS);
+}
+
+typedef struct {
+    const wezk_bases *bases;
+    uint64_t *pairs;
+} pairing;
+
+static void pair_points(void *user, size_t begin, size_t end)
+{
+    const pairing *job = user;
+    const wz_group *g = job->bases->group;
+    size_t words = wz_affine_words(g);
+    for (size_t i = begin; i < end; i++) {
+        const uint64_t *point = job->bases->points + i * words;
+        wz_point image; /* Its first two coordinates are affine, as its ZZ stays 1. */
+        wz_point_from_affine(g, &image, point);
+        wz_point_endomorphism(g, &image, &image);
+        memcpy(job->pairs + 2 * i * words, point, wz_affine_bytes(g));
+        if (!wz_affine_is_infinity(g, point))
+            memcpy(job->pairs + (2 * i + 1) * words, &image, wz_affine_bytes(g));
+    }
+}
+
+/* Leaves bases->glv false if a point is outside the subgroup, or is not valid at all. */
+static wezk_status try_glv(wezk_bases *bases, reading given, bool in_subgroup)
+{
+    given.subgroup = !in_subgroup;
+    wezk_status status = load_on_cpu(bases, given);
+    pairing job = {bases};
+    if (status == WEZK_OK) {
+        job.pairs = wz_alloc(bases->count, 2 * wz_affine_bytes(bases->group));
+        if (!job.pairs) status = wz_out_of_memory(&bases->ctx->error, "the bases");
+    }
+    if (status == WEZK_OK) {
+        wz_parallel_ranges(bases->ctx->pool, bases->count, GRAIN, pair_points, &job);
+        status = upload(bases, job.pairs, 2 * (uint64_t)bases->count, false);
+    }
+    bases->glv = status == WEZK_OK;
+    if (bases->glv && wz_gpu_bases_review(&bases->resident) != 2 * (uint64_t)bases->count)
+        status = wz_fail(&bases->ctx->error, WEZK_ERR_DEVICE, "the GPU refused a base wrongly");
+    wz_free(job.pairs);
+    wz_free(bases->points);
+    bases->points = NULL;
+    return status == WEZK_ERR_FORMAT ? WEZK_OK : status;
+}
+
+static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
+{
+    /* Relative to BN254's G1. */
+    double limbs = bases->group->fq->limbs, weight = limbs * limbs / 16;
+    if (bases->group->degree == 2) weight *= 3;
+    double points = weight * (double)bases->count;
+    return (wz_estimate){"the bases", sums * points * 3e-6, sums * (weight * 1e-3 + points * 1e-8)};
+}
+
+static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_options *options)
+{
+    wz_gpu *gpu;
+    wezk_status status = wz_choose_engine(bases->ctx, &gpu, estimate(bases, options->sums));
+    if (status != WEZK_OK) return status;
+    reading given = {bases->group, points, options->montgomery};
+    if (!gpu) return load_on_cpu(bases, given);
+    if (glv_pays(bases, options)) status = try_glv(bases, given, options->in_subgroup);
+    return status != WEZK_OK || bases->glv ? status : load_on_gpu(bases, given);
+}
+
+wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve curve,
+                              wezk_group group, const void *points, size_t count,
+                              const wezk_bases_options *options)
+{
+    *bases = NULL;
+    const wz_group *g = wz_group_find(curve, group);
+    if (!g)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "there is no group %d on curve %d",
+                       (int)group, (int)curve);
+    if (count > MAX_POINTS)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%zu bases are over the limit of 2^30",
+                       count);
+    if (count > 0 && !points) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "points is NULL");
+    wezk_bases_options chosen;
+    wezk_status status = wz_read_options(&ctx->error, &chosen, sizeof chosen, options);
+    if (status != WEZK_OK) return status;
+    if (chosen.sums == 0) chosen.sums = A_GREAT_MANY;
+
+    wezk_bases *made = wz_alloc(1, sizeof *made);
+    if (!made) return wz_out_of_memory(&ctx->error, "the bases");
+    *made = (wezk_bases){ctx, g, count};
+    wz_stage(ctx, "loading bases");
+    status = load(made, points, &chosen);
+    wz_stage(ctx, NULL);
+    if (status == WEZK_OK)
+        *bases = made;
+    else
+        wezk_bases_destroy(made);
+    return status;
+}
+
+void wezk_bases_destroy(wezk_bases *bases)
+{
+    if (!bases) return;
+    wz_gpu_bases_free(bases->ctx->gpu, &bases->resident);
+    wz_free(bases->points);
+    wz_free(bases);
+}

@@ -1,0 +1,251 @@
+/* Pippenger's method on the GPU. For each slice of the bases, the scalars' signed digits are sorted
+ * by bucket and the bases added to their buckets; then the buckets are folded, and the host
+ * combines the few hundred points that are left. */
+#include "msm/gpu.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "gpu/runs.h"
+#include "msm/gpu_kernels.h"
+
+enum {
+    MAX_WIDTH = 20,
+    ENTRY_BYTES = 8,
+    LEAST_SHARE = 8, /* of additions for a thread; each share leaves one more to merge */
+    FAN_IN = 4,
+    /* Several times what the largest GPUs run at once, so that they finish evenly. */
+    THREADS = 1 << 18,
+    SOFTWARE_THREADS = 1 << 10
+};
+
+/* Sums that share a sort. */
+typedef struct {
+    wz_gpu *gpu;
+    const wz_gpu_scalars *scalars;
+    wz_gpu_msm *sums[WZ_MAX_SHARED_SUMS];
+    wz_span buckets[WZ_MAX_SHARED_SUMS];
+    size_t count;
+    wz_windows windows;
+    wz_span counters, entries;
+} party;
+
+static size_t point_bytes(const wz_group *g)
+{
+    return 2 * wz_affine_bytes(g);
+}
+
+static uint32_t bucket_count(wz_windows windows)
+{
+    return windows.count << (windows.width - 1);
+}
+
+double wz_scalar_density(const void *scalars, size_t count)
+{
+    enum { SAMPLES = 256 };
+    size_t large = 0;
+    for (uint64_t i = 0; i < SAMPLES && count > 0; i++) {
+        size_t at = (size_t)((i * 0x9e3779b97f4a7c15 >> 24) % count);
+        large += wz_load64((const char *)scalars + at * sizeof(wz_scalar) + 8) != 0;
+    }
+    return (double)(large + 1) / (SAMPLES + 1);
+}
+
+/* Signed digits need one bit more than the scalars have. */
+static wz_windows split_evenly(unsigned bits, unsigned width)
+{
+    unsigned count = (unsigned)wz_div_up(bits + 1, width);
+    width = (unsigned)wz_div_up(bits + 1, count);
+    return (wz_windows){count, width, bits + 1 - count * (width - 1)};
+}
+
+/* The cheapest windows whose buffers fit, counting in mixed additions: sorting a digit costs a
+ * little even when it is zero, and folding a bucket takes two full additions. */
+static wz_windows choose_windows(const party *p)
+{
+    const wz_target *target = wz_gpu_target(p->gpu);
+    const wz_gpu_bases *bases = p->sums[0]->bases;
+    double count = (double)p->scalars->count;
+    double live = p->scalars->density * (double)wz_min(p->scalars->count, bases->finite);
+    uint64_t slice = wz_min(p->scalars->count, wz_pow2(bases->points.shape.slice_log));
+    size_t largest = 0;
+    for (size_t i = 0; i < p->count; i++)
+        largest = wz_max(largest, point_bytes(p->sums[i]->bases->group));
+
+    wz_windows best = {0};
+    double least = 0;
+    for (unsigned width = 2; width <= MAX_WIDTH; width++) {
+        wz_windows w = split_evenly(p->scalars->bits, width);
+        if (slice * w.count * ENTRY_BYTES > target->max_binding) continue;
+        if (best.count && (uint64_t)bucket_count(w) * largest > target->max_binding) break;
+        double cost = w.count * (0.05 * count + 1.2 * live) + 3.5 * bucket_count(w);
+        if (target->tuning->window_bits) cost = width > target->tuning->window_bits ? 1 : 0;
+        if (best.count == 0 || cost <= least) {
+            best = w;
+            least = cost;
+        }
+    }
+    return best;
+}
+
+static void sort_digits(party *p, wz_span scalars, wz_span notes)
+{
+    wz_gpu *gpu = p->gpu;
+    uint32_t count = (uint32_t)(scalars.length / sizeof(wz_scalar));
+    uint32_t buckets = bucket_count(p->windows);
+    struct {
+        uint32_t count, blocks, width, wide_windows, masked;
+    } params = {count, (uint32_t)wz_div_up(count, WZ_SORT_WORKGROUP), p->windows.width,
+                p->windows.wide, notes.length > 0};
+    uint64_t groups = (uint64_t)params.blocks * p->windows.count;
+
+    p->counters = wz_gpu_scratch(gpu, 4 * (1 + (uint64_t)buckets), "bucket counters", 0);
+    p->entries =
+        wz_gpu_scratch(gpu, (uint64_t)count * p->windows.count * ENTRY_BYTES, "sorted digits", 0);
+    wz_gpu_clear(gpu, p->counters);
+    wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_COUNT), groups, WZ_PARAMS(params),
+               {scalars, notes, p->counters});
+    wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_OFFSETS), wz_div_up(buckets, WZ_SORT_WORKGROUP),
+               WZ_PARAMS(buckets), {p->counters});
+    wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_SCATTER), groups, WZ_PARAMS(params),
+               {scalars, notes, p->counters, p->entries});
+}
+
+static uint32_t choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t entries)
+{
+    const wz_target *target = wz_gpu_target(gpu);
+    uint64_t threads = target->software ? SOFTWARE_THREADS : THREADS;
+    if (target->tuning->msm_threads) threads = target->tuning->msm_threads;
+    threads = wz_min(threads, wz_runs_max_threads(gpu, point_bytes(g)));
+    return (uint32_t)wz_min(threads, wz_div_up(entries, LEAST_SHARE));
+}
+
+static void accumulate(const party *p, const wz_group *g, wz_span buckets, wz_span bases)
+{
+    wz_gpu *gpu = p->gpu;
+    const wz_target *target = wz_gpu_target(gpu);
+    uint64_t entries = p->entries.length / ENTRY_BYTES; /* at most; the device has the count */
+    if (entries == 0) return;
+    struct {
+        wz_runs runs;
+        uint32_t least_share;
+    } params = {{choose_threads(gpu, g, entries)}, LEAST_SHARE};
+    wz_dispatch first = {wz_group_kernel(gpu, &wz_msm_accumulate, g),
+                         0,
+                         WZ_PARAMS(params),
+                         {[2] = buckets, p->counters, p->entries, bases},
+                         wz_group_cost(target, g, 10 * wz_div_up(entries, params.runs.threads))};
+    wz_merge merge = {wz_group_kernel(gpu, &wz_msm_merge, g), point_bytes(g),
+                      wz_field_workgroup(target), FAN_IN};
+    wz_gpu_sum_runs(gpu, first, &merge);
+    wz_gpu_submit(gpu);
+}
+
+static wz_span slice_of_scalars(const party *p, uint64_t first, uint64_t count)
+{
+    if (p->scalars->array) return wz_array_part(p->scalars->array, first, count);
+    wz_source part =
+        wz_source_part(p->scalars->source, first * sizeof(wz_scalar), count * sizeof(wz_scalar));
+    wz_span span = wz_gpu_scratch(p->gpu, part.length, "scalars", 0);
+    wz_gpu_upload(p->gpu, span, &part, 2 * sizeof(wz_scalar)); /* Split scalars come in pairs. */
+    return span;
+}
+
+static void fold(wz_gpu *gpu, wz_gpu_msm *sum, wz_span buckets)
+{
+    const wz_target *target = wz_gpu_target(gpu);
+    const wz_group *g = sum->bases->group;
+    unsigned workgroup = wz_field_workgroup(target), bucket_bits = sum->windows.width - 1;
+    wz_kernel *kernel = wz_group_kernel(gpu, &wz_msm_fold, g);
+    for (uint32_t step = 0; step < bucket_bits; step++) {
+        uint32_t additions = (bucket_count(sum->windows) >> (step + 1)) * (step + 1);
+        uint32_t params[] = {additions, bucket_bits, step};
+        wz_gpu_run(gpu, kernel, wz_div_up(additions, workgroup), WZ_PARAMS(params), {buckets},
+                   wz_group_cost(target, g, 14));
+    }
+
+    uint32_t points = sum->windows.count * sum->windows.width, per_point = 4 * g->degree;
+    uint32_t params[] = {points * per_point, per_point, bucket_bits};
+    wz_span out = wz_gpu_scratch(gpu, sizeof sum->window_sums, "window sums", 0);
+    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_export, g->fq), wz_div_up(params[0], workgroup),
+               WZ_PARAMS(params), {buckets, out});
+    sum->ticket = wz_gpu_download(gpu, sum->window_sums, points * point_bytes(g), out);
+}
+
+static void queue_party(party *p)
+{
+    p->windows = choose_windows(p);
+    for (unsigned i = 0; i < p->count; i++) {
+        uint64_t bytes = (uint64_t)bucket_count(p->windows) * point_bytes(p->sums[i]->bases->group);
+        p->sums[i]->windows = p->windows;
+        p->buckets[i] = wz_gpu_scratch(p->gpu, bytes, "buckets", i);
+        wz_gpu_clear(p->gpu, p->buckets[i]);
+    }
+
+    const wz_gpu_bases *leader = p->sums[0]->bases;
+    uint64_t total = p->scalars->count, step = wz_pow2(leader->points.shape.slice_log);
+    uint64_t slices = wz_max(wz_div_up(total, step), 1);
+    for (uint64_t slice = 0; slice < slices && !wz_gpu_failed(p->gpu); slice++) {
+        uint64_t first = slice * step, count = wz_min(step, total - first);
+        sort_digits(p, slice_of_scalars(p, first, count),
+                    wz_array_part(&leader->notes, slice, wz_gpu_bases_sparse(leader)));
+        for (size_t i = 0; i < p->count; i++) {
+            const wz_gpu_bases *bases = p->sums[i]->bases;
+            accumulate(p, bases->group, p->buckets[i], wz_array_part(&bases->points, first, count));
+            /* At once, so that the host can combine this sum while the device does the next. */
+            if (slice + 1 == slices) fold(p->gpu, p->sums[i], p->buckets[i]);
+        }
+    }
+}
+
+void wz_gpu_msm_prepare(wz_gpu *gpu, const wz_group *g)
+{
+    wz_group_kernel(gpu, &wz_msm_import, g);
+    wz_group_kernel(gpu, &wz_msm_accumulate, g);
+    wz_group_kernel(gpu, &wz_msm_merge, g);
+    wz_group_kernel(gpu, &wz_msm_fold, g);
+    wz_field_kernel(gpu, &wz_msm_export, g->fq);
+    for (wz_sort_step step = 0; step < WZ_SORT_STEPS; step++) wz_msm_sort_kernel(gpu, step);
+}
+
+void wz_gpu_msm_queue(wz_gpu *gpu, wz_gpu_msm *sums, size_t count, const wz_gpu_scalars *scalars)
+{
+    bool queued[WZ_MAX_SHARED_SUMS] = {0};
+    for (size_t leader = 0; leader < count; leader++) {
+        if (queued[leader]) continue;
+        party p = {gpu, scalars, {&sums[leader]}, .count = 1};
+        for (size_t i = leader + 1; i < count; i++) {
+            if (queued[i] || !wz_gpu_bases_share_sort(sums[leader].bases, sums[i].bases)) continue;
+            p.sums[p.count++] = &sums[i];
+            queued[i] = true;
+        }
+        queue_party(&p);
+    }
+}
+
+/* Horner's rule over the bits. A window of w bits has 2^(w - 1) buckets, so its top bit has no sum,
+ * and the sum of all its buckets counts once, at its lowest bit. */
+static void combine_windows(wz_point *out, const wz_gpu_msm *sum)
+{
+    const wz_group *g = sum->bases->group;
+    const wz_windows *windows = &sum->windows;
+    wz_point term = {{0}};
+    *out = term;
+    for (unsigned window = windows->count; window-- > 0;) {
+        unsigned width = windows->width - (window >= windows->wide);
+        for (unsigned slot = width; slot-- > 0;) {
+            size_t at = (size_t)window * windows->width + slot;
+            if (slot == width - 1) wz_point_double(g, out, out);
+            if (slot > 0) wz_point_double(g, out, out);
+            memcpy(&term, (const char *)sum->window_sums + at * point_bytes(g), point_bytes(g));
+            wz_point_add(g, out, out, &term);
+        }
+    }
+    wz_wipe(&term, sizeof term);
+}
+
+wezk_status wz_gpu_msm_result(wz_gpu *gpu, wz_point *out, wz_gpu_msm *sum)
+{
+    wezk_status status = wz_gpu_await(gpu, sum->ticket);
+    if (status == WEZK_OK) combine_windows(out, sum);
+    return status;
+}

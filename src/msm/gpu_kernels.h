@@ -1,0 +1,16 @@
+/* The kernels of src/msm/. */
+#ifndef WZ_MSM_GPU_KERNELS_H
+#define WZ_MSM_GPU_KERNELS_H
+
+#include "curve/kernel.h"
+
+/* Over a group, except for the last, which is over its prime field. */
+extern const wz_recipe wz_msm_import, wz_msm_accumulate, wz_msm_merge, wz_msm_fold, wz_msm_fixed,
+    wz_msm_export;
+
+typedef enum { WZ_SORT_COUNT, WZ_SORT_OFFSETS, WZ_SORT_SCATTER, WZ_SORT_STEPS } wz_sort_step;
+enum { WZ_SORT_WORKGROUP = 256 };
+
+wz_kernel *wz_msm_sort_kernel(wz_gpu *gpu, wz_sort_step step);
+
+#endif

@@ -1,0 +1,14 @@
+/* What is behind a wezk_ntt_plan. */
+#ifndef WZ_NTT_PLAN_H
+#define WZ_NTT_PLAN_H
+
+#include <wezk/ntt.h>
+
+#include "ntt/gpu.h"
+
+struct wezk_ntt_plan {
+    wezk_context *ctx;
+    wz_gpu_ntt ntt; /* its domain serves the CPU too */
+};
+
+#endif

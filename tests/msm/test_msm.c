@@ -1,0 +1,322 @@
+/* The public MSM on every engine. Bases are known multiples of the generator, so the right sum is
+ * one scalar multiplication, which shares no code with the bucket method. */
+#include <stdlib.h>
+
+#include <wezk/msm.h>
+
+#include "base/bits.h"
+#include "msm/bases.h"
+#include "support/support.h"
+
+enum { MOST = 1100 };
+
+typedef struct {
+    wezk_context *ctx;
+    const wz_group *group;
+    wezk_group which;
+    size_t count;
+    uint64_t seed;
+    wz_scalar logs[MOST], scalars[MOST];
+    uint8_t points[MOST * WEZK_MAX_G2_BYTES];
+} problem;
+
+static wz_scalar random_scalar(problem *p)
+{
+    wz_scalar k;
+    test_random_bytes(&p->seed, &k, sizeof k);
+    wz_fe_from_plain(p->group->fr, k.limb, k.limb);
+    return k;
+}
+
+static wz_scalar small(const problem *p, int value)
+{
+    wz_scalar k = {{(uint64_t)abs(value)}};
+    if (value < 0) wz_fe_neg(p->group->fr, k.limb, k.limb);
+    return k;
+}
+
+static void multiple(const wz_group *g, void *bytes, const wz_scalar *k)
+{
+    wz_point point;
+    wz_affine affine;
+    wz_point_from_affine(g, &point, g->generator.word);
+    wz_point_mul(g, &point, &point, k);
+    wz_point_to_affine(g, affine.word, &point);
+    wz_affine_to_plain(g, bytes, affine.word);
+}
+
+static void make_points(problem *p)
+{
+    wezk_context *cpu = test_context(TEST_CPU);
+    assert_ok(cpu, wezk_generator_multiples(cpu, p->points, p->group->curve->id, p->which,
+                                            (const wezk_scalar *)p->logs, p->count));
+    wezk_context_destroy(cpu);
+}
+
+static void randomise(problem *p, size_t count)
+{
+    p->count = count;
+    for (size_t i = 0; i < count; i++) {
+        p->logs[i] = random_scalar(p);
+        p->scalars[i] = random_scalar(p);
+    }
+    make_points(p);
+}
+
+static wezk_bases *load(const problem *p)
+{
+    wezk_bases *bases;
+    assert_ok(p->ctx, wezk_bases_create(p->ctx, &bases, p->group->curve->id, p->which, p->points,
+                                        p->count, NULL));
+    return bases;
+}
+
+static void assert_sum(const problem *p, const void *got, size_t count)
+{
+    wz_scalar sum = {{0}}, term;
+    for (size_t i = 0; i < count; i++) {
+        wz_fe_from_plain(p->group->fr, term.limb, p->logs[i].limb);
+        wz_fe_mul(p->group->fr, term.limb, term.limb, p->scalars[i].limb);
+        wz_fe_add(p->group->fr, sum.limb, sum.limb, term.limb);
+    }
+    uint8_t expected[WEZK_MAX_G2_BYTES];
+    multiple(p->group, expected, &sum);
+    assert_memory_equal(got, expected, wz_affine_bytes(p->group));
+}
+
+static void check_prefix(const problem *p, const wezk_bases *bases, size_t count)
+{
+    uint8_t got[WEZK_MAX_G2_BYTES];
+    assert_ok(p->ctx, wezk_msm(p->ctx, got, bases, (const wezk_scalar *)p->scalars, count));
+    assert_sum(p, got, count);
+}
+
+static void check(const problem *p)
+{
+    wezk_bases *bases = load(p);
+    check_prefix(p, bases, p->count);
+    wezk_bases_destroy(bases);
+}
+
+/* Run a check in the first `groups` of the four. */
+static void in_groups(wezk_context *ctx, unsigned groups, void (*run)(problem *p))
+{
+    problem *p = test_alloc(1, sizeof *p);
+    for (unsigned i = 0; i < groups; i++) {
+        p->ctx = ctx;
+        p->which = i < 2 ? WEZK_G1 : WEZK_G2;
+        p->group = wz_group_find(i % 2 ? WEZK_BLS12_381 : WEZK_BN254, p->which);
+        run(p);
+    }
+    free(p);
+}
+
+static void edge_scalars(problem *p)
+{
+    randomise(p, 300);
+    wezk_bases *bases = load(p);
+    check_prefix(p, bases, p->count);
+    const wz_scalar same[] = {small(p, 0), small(p, 1), small(p, -1), random_scalar(p)};
+    for (size_t k = 0; k < WZ_COUNT(same); k++) {
+        for (size_t i = 0; i < p->count; i++) p->scalars[i] = same[k];
+        check_prefix(p, bases, p->count);
+    }
+    /* A lone bit, or a run of ones, across every boundary between windows. */
+    for (unsigned ones = 0; ones < 2; ones++) {
+        wz_scalar power = small(p, 1);
+        for (size_t i = 0; i < p->count; i++) {
+            wz_fe_sub(p->group->fr, p->scalars[i].limb, power.limb, small(p, (int)ones).limb);
+            wz_fe_add(p->group->fr, power.limb, power.limb, power.limb);
+        }
+        check_prefix(p, bases, p->count);
+    }
+    wezk_bases_destroy(bases);
+}
+
+static void scalars_at_the_edges(void **state)
+{
+    in_groups(*state, 4, edge_scalars);
+}
+
+static void edge_points(problem *p)
+{
+    /* All equal, so every addition and merge doubles; cancelling; mostly infinite; all infinite. */
+    static const int patterns[][4] = {
+        {1, 1, 1, 1}, {3, -3, 3, -3}, {1, 1, -2, 0}, {0, 0, 5, 0}, {0}};
+    p->count = 128;
+    for (size_t k = 0; k < 2 * WZ_COUNT(patterns); k++) {
+        wz_scalar shared = random_scalar(p);
+        for (size_t i = 0; i < p->count; i++) {
+            p->logs[i] = small(p, patterns[k / 2][i % 4]);
+            p->scalars[i] = k % 2 ? random_scalar(p) : shared;
+        }
+        make_points(p);
+        check(p);
+    }
+}
+
+static void infinite_equal_and_opposite_points(void **state)
+{
+    in_groups(*state, 4, edge_points);
+}
+
+static void edge_sizes(problem *p)
+{
+    static const size_t counts[] = {0, 1, 2, 7, 8, 9, 31, 32, 33, 63, 64, 65, 255, 256, 257, 1025};
+    randomise(p, 1025);
+    wezk_bases *bases = load(p);
+    for (size_t i = 0; i < WZ_COUNT(counts); i++) check_prefix(p, bases, counts[i]);
+    wezk_bases_destroy(bases);
+    for (p->count = 0; p->count < 2; p->count++) check(p);
+}
+
+static void sizes_around_workgroups(void **state)
+{
+    in_groups(*state, 1, edge_sizes);
+}
+
+static void few_points(problem *p)
+{
+    static const size_t counts[] = {7, 8, 9, 16, 17, 70};
+    randomise(p, 70);
+    for (size_t i = 0; i < 70; i += 3) p->logs[i] = small(p, 0);
+    p->scalars[1] = small(p, -1);
+    make_points(p);
+    for (size_t i = 0; i < WZ_COUNT(counts); i++) {
+        p->count = counts[i];
+        check(p);
+    }
+}
+
+static void tuning_changes_no_sum(void **state)
+{
+    static const struct {
+        uint32_t slice_log, window_bits, threads, glv;
+    } plans[] = {{3, 0, 0, 1}, {3, 0, 3, 2}, {0, 2, 1, 1}, {0, 13, 100000, 1}, {0, 0, 0, 2}};
+    /* Only the kernels' text is fixed when the device opens, so these can share their kernels. */
+    wezk_context *ctx = *state;
+    for (size_t i = 0; i < WZ_COUNT(plans); i++) {
+        ctx->tuning =
+            (wz_tuning){plans[i].slice_log, plans[i].window_bits, plans[i].threads, plans[i].glv};
+        in_groups(ctx, 2, few_points);
+    }
+    ctx->tuning = (wz_tuning){0};
+}
+
+static void batch(problem *p)
+{
+    enum { JOBS = 7 };
+    randomise(p, 40);
+    wezk_bases *bases = load(p);
+    uint8_t sums[JOBS][WEZK_MAX_G2_BYTES];
+    wezk_msm_job jobs[JOBS];
+    for (size_t i = 0; i < JOBS; i++)
+        jobs[i] = (wezk_msm_job){sums[i], bases, (const wezk_scalar *)p->scalars, 6 * i};
+    assert_ok(p->ctx, wezk_msm_many(p->ctx, jobs, JOBS));
+    for (size_t i = 0; i < JOBS; i++) assert_sum(p, sums[i], 6 * i);
+    wezk_bases_destroy(bases);
+
+    const wz_group *g = p->group;
+    for (size_t i = 0; i < p->count; i++) {
+        wz_affine affine;
+        uint8_t *bytes = p->points + i * wz_affine_bytes(g);
+        assert_int_equal(wz_affine_from_plain(g, affine.word, bytes, false), WZ_POINT_VALID);
+        memcpy(bytes, &affine, wz_affine_bytes(g));
+    }
+    wezk_bases_options options = {sizeof options, .montgomery = true};
+    assert_ok(p->ctx, wezk_msm_once(p->ctx, sums[0], g->curve->id, p->which, p->points,
+                                    (const wezk_scalar *)p->scalars, p->count, &options));
+    assert_sum(p, sums[0], p->count);
+}
+
+static void several_sums_and_one_shot_sums(void **state)
+{
+    in_groups(*state, 4, batch);
+}
+
+static void bad_input(problem *p)
+{
+    wezk_context *ctx = p->ctx;
+    wezk_curve curve = p->group->curve->id;
+    size_t bytes = wz_affine_bytes(p->group);
+    uint8_t out[WEZK_MAX_G2_BYTES];
+    randomise(p, 40);
+    wezk_bases *bases = load(p);
+    const wezk_scalar *scalars = (const wezk_scalar *)p->scalars;
+    assert_fails(ctx, wezk_msm(ctx, out, bases, scalars, 41), WEZK_ERR_ARGUMENT, "only 40 bases");
+    assert_fails(ctx, wezk_msm(ctx, out, bases, NULL, 1), WEZK_ERR_ARGUMENT, "scalars is NULL");
+    memcpy(&p->scalars[39], p->group->fr->modulus, sizeof *scalars);
+    assert_fails(ctx, wezk_msm(ctx, out, bases, scalars, 40), WEZK_ERR_FORMAT, "scalar value 39");
+    check_prefix(p, bases, 39);
+    wezk_bases_destroy(bases);
+
+    p->points[35 * bytes] ^= 1;
+    p->points[38 * bytes] ^= 1;
+    assert_fails(ctx, wezk_bases_create(ctx, &bases, curve, p->which, p->points, 40, NULL),
+                 WEZK_ERR_FORMAT, "base 35 is not on the curve");
+    /* x + q is on the curve, modulo q. */
+    unsigned carry = 0;
+    for (size_t i = 0; i < 8 * p->group->fq->limbs; i++, carry >>= 8) {
+        carry += p->points[2 * bytes + i] + ((const uint8_t *)p->group->fq->modulus)[i];
+        p->points[2 * bytes + i] = (uint8_t)carry;
+    }
+    assert_fails(ctx, wezk_bases_create(ctx, &bases, curve, p->which, p->points, 40, NULL),
+                 WEZK_ERR_FORMAT, wz_point_fault_text(WZ_POINT_UNREDUCED));
+    assert_null(bases);
+}
+
+static void bad_input_is_named(void **state)
+{
+    in_groups(*state, 4, bad_input);
+}
+
+/* (0, 2) on BLS12-381 has order 3, so neither GLV nor reducing modulo r would be right for it. */
+static void a_base_outside_the_subgroup_is_summed_exactly(void **state)
+{
+    wezk_context *ctx = *state;
+    uint8_t point[WEZK_MAX_G1_BYTES] = {[48] = 2}, out[WEZK_MAX_G1_BYTES];
+    wezk_bases *bases;
+    assert_ok(ctx, wezk_bases_create(ctx, &bases, WEZK_BLS12_381, WEZK_G1, point, 1, NULL));
+    assert_false(bases->glv);
+    const wezk_scalar one_mod_three = {{[31] = 0x40}};
+    assert_ok(ctx, wezk_msm(ctx, out, bases, &one_mod_three, 1));
+    assert_memory_equal(out, point, sizeof out);
+    wezk_bases_destroy(bases);
+}
+
+static void fixed_base(problem *p)
+{
+    enum { COUNT = 65 };
+    randomise(p, COUNT);
+    for (int i = 0; i < 4; i++) p->logs[i] = small(p, i - 1);
+    p->ctx->tuning.slice_log = 6;
+    assert_ok(p->ctx, wezk_generator_multiples(p->ctx, p->points, p->group->curve->id, p->which,
+                                               (const wezk_scalar *)p->logs, COUNT));
+    p->ctx->tuning.slice_log = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        uint8_t expected[WEZK_MAX_G2_BYTES];
+        size_t bytes = wz_affine_bytes(p->group);
+        multiple(p->group, expected, &p->logs[i]);
+        assert_memory_equal(p->points + i * bytes, expected, bytes);
+    }
+}
+
+static void multiples_of_the_generator(void **state)
+{
+    in_groups(*state, 4, fixed_base);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ON_ALL(scalars_at_the_edges),
+        ON_ALL(infinite_equal_and_opposite_points),
+        ON_ALL(sizes_around_workgroups),
+        ON_GPU(tuning_changes_no_sum),
+        ON_ALL(several_sums_and_one_shot_sums),
+        ON_ALL(bad_input_is_named),
+        ON_ALL(a_base_outside_the_subgroup_is_summed_exactly),
+        ON_ALL(multiples_of_the_generator),
+    };
+    return RUN_TESTS(tests);
+}
