@@ -8,6 +8,7 @@
 enum {
     BATCH = 512,    /* additions that share an inversion */
     LOOK_AHEAD = 8, /* entries between a prefetch and its use */
+    MAX_COLUMNS = 256,
     CACHE_LINE = 64
 };
 
@@ -49,10 +50,9 @@ WZ_INLINE uint64_t *part(shape s, const wz_buckets *b, size_t addition, unsigned
 
 WZ_INLINE void sub(shape s, const wz_field *f, uint64_t *out, const uint64_t *a, const uint64_t *b)
 {
-    if (s.degree == 1)
-        wz_limbs_sub(s.limbs, f, out, a, b);
-    else
-        wz_fq2_sub(f, out, a, b);
+    WZ_UNROLL
+    for (unsigned i = 0; i < words(s); i += s.limbs)
+        wz_limbs_sub(s.limbs, f, out + i, a + i, b + i);
 }
 
 WZ_INLINE void mul(shape s, const wz_field *f, uint64_t *out, const uint64_t *a, const uint64_t *b)
@@ -65,25 +65,28 @@ WZ_INLINE void square(shape s, const wz_field *f, uint64_t *out, const uint64_t 
     s.degree == 1 ? wz_fe_mul(f, out, a, a) : wz_fq2_square(f, out, a);
 }
 
-/* A point arrives at a bucket. */
-WZ_INLINE void arrive(shape s, wz_buckets *b, uint32_t bucket, const uint64_t *point, bool negate)
+/* Where to write a point that arrives at a bucket: there, or in the batch beside its occupant. */
+WZ_INLINE uint64_t *place_for(shape s, wz_buckets *b, uint32_t bucket)
 {
-    size_t bytes = 16 * words(s);
-    uint64_t *home = b->points + (size_t)bucket * 2 * words(s), *place = home;
-    bool full = b->full[bucket];
-    b->full[bucket] = !full;
-    if (full) {
-        b->bound_for[b->waiting] = bucket;
-        place = part(s, b, b->waiting++, X2);
-        memcpy(place - 2 * words(s), home, bytes);
-    }
-    /* Signs are random, so choosing between two addresses beats a branch. */
+    uint64_t *home = b->points + (size_t)bucket * 2 * words(s);
+    b->full[bucket] = !b->full[bucket];
+    if (b->full[bucket]) return home;
+    b->bound_for[b->waiting] = bucket;
+    memcpy(part(s, b, b->waiting, X1), home, 16 * words(s));
+    return part(s, b, b->waiting++, X2);
+}
+
+/* Signs are random, so negating always and choosing between two addresses beats a branch. */
+WZ_INLINE void copy_signed(shape s, const wz_field *f, uint64_t *out, const uint64_t *point,
+                           bool negate)
+{
     wz_fq2 minus_y;
     const uint64_t *y[2] = {point + words(s), minus_y};
+    WZ_UNROLL
     for (unsigned i = 0; i < words(s); i += s.limbs)
-        wz_limbs_neg(s.limbs, b->g->fq, minus_y + i, y[0] + i);
-    memcpy(place, point, bytes / 2);
-    wz_words_copy(words(s), place + words(s), y[negate]);
+        wz_limbs_neg(s.limbs, f, minus_y + i, y[0] + i);
+    memcpy(out, point, 8 * words(s));
+    wz_words_copy(words(s), out + words(s), y[negate]);
 }
 
 /* Two points with the same x. If they are equal, put the tangent's run and rise in place of the
@@ -163,7 +166,7 @@ WZ_INLINE void flush_as(shape s, wz_buckets *b)
         sub(s, f, y, x1, x);
         mul(s, f, y, y, slope);
         sub(s, f, y, y, part(s, b, i, Y1));
-        arrive(s, b, b->bound_for[i], sum.word, false);
+        wz_words_copy(2 * words(s), place_for(s, b, b->bound_for[i]), sum.word);
     }
 }
 
@@ -188,7 +191,8 @@ WZ_INLINE void add_as(shape s, wz_buckets *b, const uint64_t *points, const wz_e
             prefetch(s, points, entries[i + LOOK_AHEAD].point);
         }
         wz_entry entry = entries[i];
-        arrive(s, b, entry.bucket, points + (size_t)entry.point * 2 * words(s), entry.negate);
+        const uint64_t *point = points + (size_t)entry.point * 2 * words(s);
+        copy_signed(s, b->g->fq, place_for(s, b, entry.bucket), point, entry.negate);
         while (b->waiting == BATCH) flush(b);
     }
 }
@@ -205,7 +209,8 @@ void wz_buckets_settle(wz_buckets *b)
 
 const uint64_t *wz_buckets_get(const wz_buckets *b, size_t bucket)
 {
-    return b->full[bucket] ? b->points + bucket * wz_affine_words(b->g) : NULL;
+    static const wz_affine infinity;
+    return b->full[bucket] ? b->points + bucket * wz_affine_words(b->g) : infinity.word;
 }
 
 /* ---- Weighing ---- */
@@ -236,8 +241,7 @@ static void add_weighted(const wz_buckets *b, wz_point *sum, size_t first, size_
 {
     wz_point running = {0};
     for (size_t i = count; i-- > 0;) {
-        const uint64_t *point = wz_buckets_get(b, first + i);
-        if (point) wz_point_add_affine(b->g, &running, &running, point);
+        wz_point_add_affine(b->g, &running, &running, wz_buckets_get(b, first + i));
         wz_point_add(b->g, sum, sum, &running);
     }
 }
@@ -247,7 +251,7 @@ void wz_buckets_weigh(wz_buckets *b, wz_point *sum, unsigned log_count)
     grid layout = lay_out(log_count);
     wz_buckets_settle(b);
     for (uint32_t row = 0; row < layout.rows; row++) {
-        wz_entry entries[2 * 256];
+        wz_entry entries[2 * MAX_COLUMNS];
         size_t count = 0;
         for (uint32_t column = 0; column < layout.columns; column++) {
             uint16_t bucket = (uint16_t)(row * layout.columns + column);

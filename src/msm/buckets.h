@@ -34,7 +34,7 @@ void wz_buckets_add(wz_buckets *b, const uint64_t *points, const wz_entry *entri
 /* Finish the additions under way, after which buckets can be read. */
 void wz_buckets_settle(wz_buckets *b);
 
-/* NULL if the sum is infinity. */
+/* The affine sum, which may be infinity. */
 const uint64_t *wz_buckets_get(const wz_buckets *b, size_t bucket);
 
 /* Sum (i + 1) * bucket i over i < 2^log_count, for log_count <= 16. This needs as many buckets as
@@ -48,7 +48,7 @@ static inline int32_t wz_signed_digit(const wz_scalar *k, unsigned offset, unsig
 {
     uint64_t bits = k->limb[0] << 1;
     if (offset > 0) {
-        unsigned limb = (offset - 1) / 64, shift = (offset - 1) % 64;
+        unsigned limb = (offset - 1) / 64 % 4, shift = (offset - 1) % 64;
         bits = k->limb[limb] >> shift;
         if (limb < 3) bits |= k->limb[limb + 1] << 1 << (63 - shift);
     }

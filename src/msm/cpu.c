@@ -16,16 +16,17 @@ enum {
     BLOCK = 1024,
     MIN_WIDTH = 2,
     MAX_WIDTH = 17, /* bits in a window; more buckets than this fall out of the cache */
-    BLOCKS_PER_REPORT = 64,
-    /* Costs, counted in affine additions. */
-    BUCKET_COST = 2,
-    TASK_COST = 400
+    BLOCKS_PER_REPORT = 64
 };
+
+/* Counted in affine additions. */
+static const double BUCKET_COST = 2, TASK_COST = 400;
 
 /* Positions within a block: of its large terms from the front, and of its ones from the back. */
 typedef struct {
     uint16_t large, ones;
     uint16_t position[BLOCK];
+    wz_scalar any; /* the bits that are set in any of its scalars */
 } block;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     wz_group_room room;
     block *blocks;
     size_t block_count, large, ones;
+    unsigned digit_bits; /* of the longest scalar, and the zero above it that signed digits need */
     size_t windows, ranges, ranges_of_ones;
     wz_point *partial; /* for each range of each window, then of the ones */
 } plan;
@@ -72,6 +74,7 @@ static void sort_blocks(void *user, size_t begin, size_t end)
         if ((!large && k[0] == 0) || (base[0] == 0 && wz_affine_is_infinity(g, base))) continue;
         block *b = &p->blocks[i / BLOCK];
         b->position[large ? b->large++ : BLOCK - ++b->ones] = i % BLOCK;
+        for (unsigned j = 0; j < 4; j++) b->any.limb[j] |= k[j];
     }
 }
 
@@ -86,25 +89,24 @@ static bool sort_terms(wezk_context *ctx, plan *p, const wz_msm_job *job)
     for (size_t i = 0; i < p->block_count; i++) {
         p->large += p->blocks[i].large;
         p->ones += p->blocks[i].ones;
+        for (unsigned j = 0; j < 4; j++) {
+            uint64_t any = p->blocks[i].any.limb[j];
+            if (any)
+                p->digit_bits = (unsigned)wz_max(p->digit_bits, 64 * j + wz_log2_floor(any) + 2);
+        }
     }
     return true;
-}
-
-/* Signed digits need a zero above the scalar. */
-static unsigned digit_bits(const plan *p)
-{
-    return p->job.group->fr->bits + 1;
 }
 
 /* Windows differ in width by one bit at most. */
 static unsigned window_offset(const plan *p, size_t window)
 {
-    return (unsigned)(digit_bits(p) * window / p->windows);
+    return (unsigned)(p->digit_bits * window / p->windows);
 }
 
 static double window_cost(const plan *p, size_t windows, size_t ranges)
 {
-    size_t width = digit_bits(p) / windows, wider = digit_bits(p) % windows;
+    size_t width = p->digit_bits / windows, wider = p->digit_bits % windows;
     double buckets = (double)((windows + wider) << width) / (double)(2 * windows);
     return (double)p->large / (double)ranges + BUCKET_COST * buckets + TASK_COST;
 }
@@ -112,8 +114,8 @@ static double window_cost(const plan *p, size_t windows, size_t ranges)
 /* Choose the windows and ranges that finish soonest on `threads`. A width of 0 leaves it open. */
 static void choose_windows(plan *p, size_t threads, unsigned width)
 {
-    size_t fewest = wz_div_up(digit_bits(p), MAX_WIDTH), most = wz_div_up(digit_bits(p), MIN_WIDTH);
-    if (width != 0) fewest = most = wz_min(most, wz_max(fewest, wz_div_up(digit_bits(p), width)));
+    size_t fewest = wz_div_up(p->digit_bits, MAX_WIDTH), most = wz_div_up(p->digit_bits, MIN_WIDTH);
+    if (width != 0) fewest = most = wz_min(most, wz_max(fewest, wz_div_up(p->digit_bits, width)));
 
     double best = 0;
     for (size_t windows = fewest; p->large > 0 && windows <= most; windows++) {
@@ -137,7 +139,8 @@ static double weight(const plan *p)
 
 static double rough_cost(const plan *p)
 {
-    return weight(p) * (16 * (double)p->large + (double)p->ones + 1);
+    uint64_t additions = p->large * wz_div_up(p->digit_bits, MAX_WIDTH) + p->ones;
+    return weight(p) * (double)(additions + 1);
 }
 
 static size_t task_count(const plan *p)
@@ -248,8 +251,7 @@ static void run_task(void *user, size_t index, unsigned worker)
         wz_buckets_weigh(buckets, t->sum, t->width - 1);
     } else {
         wz_buckets_settle(buckets);
-        const uint64_t *sum = wz_buckets_get(buckets, 0);
-        if (sum) wz_point_from_affine(job->group, t->sum, sum);
+        wz_point_from_affine(job->group, t->sum, wz_buckets_get(buckets, 0));
     }
 }
 

@@ -90,13 +90,9 @@ static void multiply_chunk(void *user, size_t chunk, unsigned worker)
     }
     wz_wipe(entries, sizeof entries);
     wz_buckets_settle(buckets);
-
-    static const wz_affine infinity;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t *sum = wz_buckets_get(buckets, i);
-        memcpy(j->points + (first + i) * wz_affine_words(j->g), sum ? sum : infinity.word,
+    for (size_t i = 0; i < count; i++)
+        memcpy(j->points + (first + i) * wz_affine_words(j->g), wz_buckets_get(buckets, i),
                wz_affine_bytes(j->g));
-    }
 }
 
 wezk_status wz_fixed_base_cpu(wezk_context *ctx, const wz_group *g, uint64_t *points,

@@ -160,7 +160,7 @@ static void butterflies(const pass *p, wz_scalar *x, size_t half, const wz_scala
     for (size_t i = 0; twiddle && !p->to_reversed && i < half; i++) mul(f, &y[i], twiddle, &y[i]);
 }
 
-/* `high` is the part of the tile's positions that lies above the pass's bits. */
+/* `high` is the part of the tile's positions, within their array, above the pass's bits. */
 static void transform_tile(const pass *p, wz_scalar *tile, size_t high)
 {
     for (unsigned step = 0; step < p->stages; step++) {
@@ -173,27 +173,32 @@ static void transform_tile(const pass *p, wz_scalar *tile, size_t high)
     }
 }
 
-static void transform_tiles(void *user, size_t begin, size_t end)
+/* For the lowest bits, where a tile's elements are adjacent. */
+static void transform_adjacent(void *user, size_t begin, size_t end)
+{
+    const pass *p = user;
+    size_t highs = wz_pow2(p->arrays->log_n - p->stages);
+    for (size_t index = begin; index < end; index++)
+        transform_tile(p, p->arrays->data + (index << p->stages), index % highs);
+}
+
+/* Rows a power of two apart would compete for the same cache sets, so they are gathered. */
+static void transform_strided(void *user, size_t begin, size_t end)
 {
     const pass *p = user;
     size_t rows = wz_pow2(p->stages), columns = wz_pow2(p->log_columns), stride = wz_pow2(p->low);
     size_t highs = wz_pow2(p->arrays->log_n - p->low - p->stages);
-    /* Rows a power of two apart would compete for the same cache sets, so they are gathered. */
-    wz_scalar tile[TILE];
+    wz_scalar tile[TILE] = {0};
     for (size_t index = begin; index < end; index++) {
         size_t high = index * columns / stride;
         wz_scalar *corner = p->arrays->data + high * rows * stride + index * columns % stride;
-        if (columns == stride) {
-            transform_tile(p, corner, high % highs);
-            continue;
-        }
         for (size_t i = 0; i < rows; i++)
             memcpy(tile + i * columns, corner + i * stride, columns * sizeof *tile);
         transform_tile(p, tile, high % highs);
         for (size_t i = 0; i < rows; i++)
             memcpy(corner + i * stride, tile + i * columns, columns * sizeof *tile);
     }
-    if (columns != stride) wz_wipe(tile, sizeof tile);
+    wz_wipe(tile, sizeof tile);
 }
 
 /* The plain transform, which turns natural order into bit-reversed or the other way round. */
@@ -210,8 +215,8 @@ static void run_passes(const arrays *a, const wz_scalar *twiddles, bool to_rever
             p.log_columns = TILE_LOG - p.stages;
         }
         unsigned tile_log = p.stages + p.log_columns;
-        wz_parallel_ranges(a->pool, element_count(a) >> tile_log, TILE >> tile_log, transform_tiles,
-                           &p);
+        wz_parallel_ranges(a->pool, element_count(a) >> tile_log, TILE >> tile_log,
+                           index > 0 ? transform_strided : transform_adjacent, &p);
     }
 }
 

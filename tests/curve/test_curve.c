@@ -45,7 +45,8 @@ static void names_and_sizes(void **state)
     struct {
         wezk_curve curve;
         wezk_group group;
-    } unset = {0};
+    } unset;
+    memset(&unset, 0, sizeof unset);
     assert_null(wezk_curve_name(unset.curve));
     assert_int_equal(wezk_point_bytes(unset.curve, WEZK_G1), 0);
     assert_int_equal(wezk_point_bytes(WEZK_BN254, unset.group), 0);

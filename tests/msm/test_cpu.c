@@ -38,13 +38,7 @@ static void free_problem(const problem *p)
 
 static void assert_sum_is(const problem *p, const wz_point *sum, size_t count)
 {
-    const wz_field *fr = p->g->fr;
-    wz_scalar total = {0}, term;
-    for (size_t i = 0; i < count; i++) {
-        wz_fe_from_plain(fr, term.limb, p->logs[i].limb);
-        wz_fe_mul(fr, term.limb, term.limb, p->scalars[i].limb);
-        wz_fe_add(fr, total.limb, total.limb, term.limb);
-    }
+    wz_scalar total = test_inner_product(p->g->fr, p->logs, p->scalars, count);
     wz_point expected = test_multiple(p->g, &total);
     if (!wz_point_equal(p->g, sum, &expected)) fail_msg("%s, %zu points", p->g->name, count);
 }
@@ -140,6 +134,20 @@ static void many_threads_split_windows_into_ranges(void **state)
     for (size_t i = 5; i < p.count; i++) p.scalars[i] = (wz_scalar){{1}};
     check_first(ctx, &p, p.count);
     wezk_context_destroy(ctx);
+    free_problem(&p);
+}
+
+/* Windows cover only the bits that some scalar uses. */
+static void short_scalars(void **state)
+{
+    const unsigned lengths[] = {2, 3, 16, 17, 63, 64, 65, 128, 192, 193};
+    problem p = random_problem(*state, test_group(0), 1030);
+    for (size_t i = 0; i < WZ_COUNT(lengths); i++) {
+        for (size_t j = 0; j < p.count; j++) p.scalars[j] = (wz_scalar){{j % 3}};
+        for (unsigned bit = 0; bit < lengths[i]; bit++)
+            p.scalars[i % 2 ? 0 : p.count - 1].limb[bit / 64] |= wz_pow2(bit % 64);
+        check_first(*state, &p, p.count);
+    }
     free_problem(&p);
 }
 
@@ -239,6 +247,7 @@ int main(void)
         ON_CPU(sizes_around_each_boundary),
         ON_CPU(every_width_on_both_instruction_sets),
         ON_CPU(many_threads_split_windows_into_ranges),
+        ON_CPU(short_scalars),
         ON_CPU(equal_scalars),
         ON_CPU(infinite_equal_and_opposite_points),
         ON_CPU(several_jobs_at_once),

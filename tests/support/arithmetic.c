@@ -33,6 +33,18 @@ void test_from_hex(uint64_t *out, size_t words, const char *hex)
     }
 }
 
+wz_scalar test_inner_product(const wz_field *fr, const wz_scalar *a, const wz_scalar *b,
+                             size_t count)
+{
+    wz_scalar sum = {0}, term;
+    for (size_t i = 0; i < count; i++) {
+        wz_fe_mul(fr, term.limb, a[i].limb, b[i].limb);
+        wz_fe_add(fr, sum.limb, sum.limb, term.limb);
+    }
+    wz_fe_from_plain(fr, sum.limb, sum.limb);
+    return sum;
+}
+
 wz_point test_multiple(const wz_group *g, const wz_scalar *k)
 {
     wz_point point;

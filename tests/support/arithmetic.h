@@ -19,6 +19,10 @@ wz_scalar *test_random_scalars(uint64_t *seed, const wz_field *fr, size_t count)
 /* Fill `words` words from hexadecimal digits, most significant first. */
 void test_from_hex(uint64_t *out, size_t words, const char *hex);
 
+/* The sum of a[i] * b[i], all plain. */
+wz_scalar test_inner_product(const wz_field *fr, const wz_scalar *a, const wz_scalar *b,
+                             size_t count);
+
 /* k times the generator. */
 wz_point test_multiple(const wz_group *g, const wz_scalar *k);
 
