@@ -1,0 +1,79 @@
+"""The parts of the comparison that time work inside a running process."""
+
+from bench import Bench
+from process import Process
+from results import BLS12_381, BN254, CURVES, PARTS_OF_A_PROOF, Key
+
+SIZES = {"msm-g1": (16, 18, 20, 22), "msm-g2": (16, 20), "ntt": (20, 22, 24)}
+PROOF_SIZES = {BN254: (18, 20, 22), BLS12_381: (15, 18, 20)}
+HEADLINE_SIZE = 20
+WEBGPU_MSM_SIZES = (16, 20)
+WEBGPU_PROOF_SIZE = 15
+# Enough for sppark's parts to be summed at these sizes too.
+SPPARK_PROOF_SIZES = (16, 18, 20)
+
+# The arguments of `wezk bench` for each work.
+WORKS = {
+    "msm-g1": ("msm", "--group", "g1"),
+    "msm-g2": ("msm", "--group", "g2"),
+    "msm-g1-equal": ("msm", "--group", "g1", "--scalars", "equal"),
+    "ntt": ("ntt",),
+    "proof": ("groth16",),
+    "proof-bits": ("groth16", "--witness", "bits"),
+    "proof-portable": ("groth16", "--portable"),
+}
+
+
+def _wezk(bench: Bench, work: str, curve: str, *sizes: int) -> None:
+    time_name = "device_ms" if work == "ntt" else "warm_ms"
+    for log_n in bench.sizes(sizes):
+        bench.time_wezk(Key("wezk", work, curve, log_n), time_name, *WORKS[work])
+
+
+def _sppark(bench: Bench, work: str, curve: str) -> None:
+    sizes = bench.sizes(SIZES[work] + SPPARK_PROOF_SIZES)
+    keys = [Key("sppark", work, curve, log_n) for log_n in sizes]
+    if keys[0] not in bench.results.outcomes:
+        bench.record_peer(keys, bench.run(bench.peers / f"sppark-{work}-{curve}", *map(str, sizes)))
+
+
+def msm(bench: Bench) -> None:
+    for curve in CURVES:
+        for work in ("msm-g1", "msm-g2"):
+            _sppark(bench, work, curve)
+            _wezk(bench, work, curve, *SIZES[work])
+        _wezk(bench, "msm-g1-equal", curve, HEADLINE_SIZE)
+
+
+def ntt(bench: Bench) -> None:
+    for curve in CURVES:
+        _sppark(bench, "ntt", curve)
+        _wezk(bench, "ntt", curve, *SIZES["ntt"])
+
+
+def proof(bench: Bench) -> None:
+    for curve in CURVES:
+        for work in PARTS_OF_A_PROOF:
+            _sppark(bench, work, curve)
+        _wezk(bench, "proof", curve, *PROOF_SIZES[curve])
+        _wezk(bench, "proof-bits", curve, HEADLINE_SIZE)
+        _wezk(bench, "proof-portable", curve, HEADLINE_SIZE)
+
+
+def start_compiling(bench: Bench) -> Process:
+    """webgpu-groth16 compiles its kernels on one core, which it can do during other parts."""
+    size = str(bench.size(WEBGPU_PROOF_SIZE))
+    return Process(("nice", "-n", "19", bench.peers / "webgpu-peers", "groth16", size, "--wait"))
+
+
+def webgpu(bench: Bench) -> None:
+    compiling = bench.compiling or start_compiling(bench)
+    key = Key("webgpu-groth16", "proof", BLS12_381, bench.size(WEBGPU_PROOF_SIZE))
+    bench.record_peer([key], compiling.finish(max(bench.patience(), 0)))
+    _wezk(bench, "proof", BLS12_381, WEBGPU_PROOF_SIZE)
+    _wezk(bench, "proof-portable", BLS12_381, WEBGPU_PROOF_SIZE)
+
+    _wezk(bench, "msm-g1", BN254, *WEBGPU_MSM_SIZES)
+    for log_n in bench.sizes(WEBGPU_MSM_SIZES):
+        finished = bench.run(bench.peers / "webgpu-peers", "msm", str(log_n))
+        bench.record_peer([Key("msm-webgpu", "msm-g1", BN254, log_n)], finished)
