@@ -37,6 +37,7 @@ class Bench:
     wezk: Path
     peers: Path
     provers: dict[str, Command]
+    scratch: Path
     largest: int
     timeout: float
     deadline: float
@@ -49,6 +50,10 @@ class Bench:
 
     def sizes(self, wanted: Iterable[int]) -> list[int]:
         return sorted({self.size(log_n) for log_n in wanted})
+
+    def folder(self, curve: str, log_n: int) -> Path:
+        """Where one circuit's files are kept. Writing a key takes seconds, so parts share it."""
+        return self.scratch / f"{curve}-{log_n}"
 
     def patience(self) -> float:
         """Seconds that the next program may take."""
@@ -75,7 +80,7 @@ class Bench:
             if finished.failure and "ms" in figures:
                 self.record(key._replace(work=f"{key.work} (later runs)"), why)
 
-    def time_wezk(self, key: Key, time_name: str, *arguments: str) -> None:
+    def time_wezk(self, key: Key, time_name: str, *arguments: str | Path) -> None:
         """Run `wezk bench` on the GPU, once for each key."""
         if key in self.results.outcomes:
             return

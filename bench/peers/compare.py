@@ -8,6 +8,7 @@ import re
 import shlex
 import signal
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -30,6 +31,7 @@ PARTS = {
     "webgpu": warm.webgpu,
     "process": whole.process,
     "cold": whole.cold,
+    "growth": warm.growth,
 }
 
 
@@ -86,7 +88,7 @@ def describe_machine() -> dict[str, str]:
     }
 
 
-def measure(arguments: argparse.Namespace, results: Results) -> None:
+def measure(arguments: argparse.Namespace, results: Results, scratch: Path) -> None:
     provers: dict[str, Command] = {}
     if arguments.rapidsnark:
         provers["rapidsnark"] = (arguments.rapidsnark.absolute(),)
@@ -96,6 +98,7 @@ def measure(arguments: argparse.Namespace, results: Results) -> None:
         wezk=arguments.wezk.absolute(),
         peers=arguments.peers.absolute(),
         provers=provers,
+        scratch=scratch,
         largest=arguments.largest,
         timeout=arguments.timeout,
         deadline=time.monotonic() + arguments.time_limit,
@@ -135,7 +138,8 @@ def main() -> int:
         if arguments.render:
             render(arguments.render, results, arguments.out)
             return 0
-        measure(arguments, results)
+        with tempfile.TemporaryDirectory(prefix="wezk-compare-") as scratch:
+            measure(arguments, results, Path(scratch))
     except OSError as error:
         sys.exit(f"compare.py: {error}")
     except KeyboardInterrupt:

@@ -13,6 +13,7 @@ WIDTH, HEIGHT = 460, 270
 LEFT, RIGHT, TOP, BOTTOM = 64, 132, 44, 34
 HEADER = 36
 LABEL_HEIGHT = 14
+LARGEST_PROOF = 20
 INK, FAINT, GRID = "#1f2328", "#59636e", "#e3e6ea"
 
 PANELS = (
@@ -52,6 +53,8 @@ Series = dict[Style, list[tuple[int, float]]]
 def _series(results: Results, work: str, curve: str) -> Series:
     """Each line's points, within the range of sizes at which wezk was tried."""
     keys = [key for key in results.outcomes if key.who.startswith("wezk")]
+    if work == "proof":  # The peers stop here.
+        keys = [key for key in keys if key.log_n <= LARGEST_PROOF]
     sizes = [key.log_n for key in keys if (key.work, key.curve) == (work, curve)]
     series: Series = {}
     for style in STYLES:
@@ -108,13 +111,14 @@ def _line(axes: Axes, style: Style, points: list[tuple[int, float]]) -> Iterator
 
 
 def _labels(axes: Axes, series: Series) -> Iterator[str]:
-    """Names in the right margin, level with the end of each line unless that would overlap."""
+    """A name after the end of each line, raised if it would overlap the one below."""
     y = math.inf
     for style in sorted(series, key=lambda style: series[style][-1][1]):
-        y = min(y - LABEL_HEIGHT, axes.y(series[style][-1][1]) + 4)
+        log_n, ms = series[style][-1]
+        y = min(y - LABEL_HEIGHT, axes.y(ms) + 4)
         weight = "bold" if style.who.startswith("wezk") else "normal"
         yield _text(
-            WIDTH - RIGHT + 8, y, style.label, f'fill="{style.colour}" font-weight="{weight}"'
+            axes.x(log_n) + 10, y, style.label, f'fill="{style.colour}" font-weight="{weight}"'
         )
 
 

@@ -3,10 +3,10 @@
 import contextlib
 import os
 import re
-import select
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -72,15 +72,15 @@ class Process:
     def _wait(self, timeout: float, *, sample: bool) -> tuple[bool, float]:
         """Whether the program ended in time, and the most private memory seen meanwhile."""
         deadline, private = time.perf_counter() + timeout, 0.0
-        handle = os.pidfd_open(self._child.pid)
-        try:
-            while (left := deadline - time.perf_counter()) > 0:
-                if select.select([handle], [], [], SAMPLE_SECONDS if sample else left)[0]:
-                    return True, private
+        # Popen.wait would discard the resource usage, and with a timeout it polls.
+        exited = (os.P_PID, self._child.pid, os.WEXITED | os.WNOWAIT)
+        waiter = threading.Thread(target=os.waitid, args=exited, daemon=True)
+        waiter.start()
+        while waiter.is_alive() and (left := deadline - time.perf_counter()) > 0:
+            if sample:
                 private = max(private, _private_mib(self._child.pid))
-            return False, private
-        finally:
-            os.close(handle)
+            waiter.join(SAMPLE_SECONDS if sample else left)
+        return not waiter.is_alive(), private
 
     def finish(self, timeout: float, *, sample: bool = False) -> Finished:
         """Give the program `timeout` more seconds. `sample` watches its private memory."""
@@ -101,8 +101,10 @@ class Process:
             failure, rss = _ending(self._child.returncode), usage.ru_maxrss / 1024
 
         output, errors = _contents(self._output), _contents(self._errors)
-        if failure and (said := " ".join((errors or output).split())):
-            failure += f": {said[:REASON_CHARACTERS]}"
+        # snarkjs reports its errors on standard output.
+        said = errors or "".join(output.strip().splitlines()[-1:])
+        if failure and said:
+            failure += ": " + " ".join(said.split())[:REASON_CHARACTERS]
         return Finished(output, failure, seconds, rss, private)
 
 

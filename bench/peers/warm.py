@@ -5,7 +5,8 @@ from process import Process
 from results import BLS12_381, BN254, CURVES, PARTS_OF_A_PROOF, Key
 
 SIZES = {"msm-g1": (16, 18, 20, 22), "msm-g2": (16, 20), "ntt": (20, 22, 24)}
-PROOF_SIZES = {BN254: (18, 20, 22), BLS12_381: (15, 18, 20)}
+PROOF_SIZES = {BN254: (16, 18, 20), BLS12_381: (15, 18, 20)}
+GROWTH_SIZES = (18, 22)
 HEADLINE_SIZE = 20
 WEBGPU_MSM_SIZES = (16, 20)
 WEBGPU_PROOF_SIZE = 15
@@ -27,7 +28,9 @@ WORKS = {
 def _wezk(bench: Bench, work: str, curve: str, *sizes: int) -> None:
     time_name = "device_ms" if work == "ntt" else "warm_ms"
     for log_n in bench.sizes(sizes):
-        bench.time_wezk(Key("wezk", work, curve, log_n), time_name, *WORKS[work])
+        keep = work == "proof" and log_n <= HEADLINE_SIZE
+        write = ("--write", bench.folder(curve, log_n)) if keep else ()
+        bench.time_wezk(Key("wezk", work, curve, log_n), time_name, *WORKS[work], *write)
 
 
 def _sppark(bench: Bench, work: str, curve: str) -> None:
@@ -58,6 +61,10 @@ def proof(bench: Bench) -> None:
         _wezk(bench, "proof", curve, *PROOF_SIZES[curve])
         _wezk(bench, "proof-bits", curve, HEADLINE_SIZE)
         _wezk(bench, "proof-portable", curve, HEADLINE_SIZE)
+
+
+def growth(bench: Bench) -> None:
+    _wezk(bench, "proof", BN254, *GROWTH_SIZES)
 
 
 def start_compiling(bench: Bench) -> Process:

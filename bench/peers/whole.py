@@ -1,9 +1,7 @@
 """The parts of the comparison that time whole processes, from files to a verified proof."""
 
 import statistics
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,17 +42,13 @@ class Circuit:
         return finished
 
 
-@contextmanager
-def _circuit(bench: Bench, curve: str, log_n: int) -> Iterator[Circuit]:
-    with tempfile.TemporaryDirectory(prefix="wezk-compare-") as name:
-        folder = Path(name)
+def _circuit(bench: Bench, curve: str, log_n: int) -> Circuit:
+    folder, failure = bench.folder(curve, log_n), None
+    if not (folder / "witness.wtns").exists():  # the last file to be written
         write = ("--curve", curve, "--log-n", str(log_n), "--runs", "0", "--write", folder)
-        export = ("vkey", folder / "circuit.zkey", folder / "vkey.json")
-        failure = (
-            bench.run(bench.wezk, "bench", "groth16", *write).failure
-            or bench.run(bench.wezk, "export", *export).failure
-        )
-        yield Circuit(bench, folder, failure)
+        failure = bench.run(bench.wezk, "bench", "groth16", *write).failure
+    export = ("vkey", folder / "circuit.zkey", folder / "vkey.json")
+    return Circuit(bench, folder, failure or bench.run(bench.wezk, "export", *export).failure)
 
 
 def _wezk(bench: Bench, device: str) -> Command:
@@ -90,20 +84,20 @@ def process(bench: Bench) -> None:
     provers = {f"wezk-{device}": _wezk(bench, device) for device in ("cpu", "gpu", "auto")}
     provers |= bench.provers
     for log_n in bench.sizes(SIZES):
-        with _circuit(bench, BN254, log_n) as circuit:
-            for who, prover in provers.items():
-                if who != "snarkjs" or log_n <= SNARKJS_LARGEST:
-                    outcome = _time(circuit, prover, has_cache=who in ("wezk-gpu", "wezk-auto"))
-                    bench.record(Key(who, "process", BN254, log_n), outcome)
+        circuit = _circuit(bench, BN254, log_n)
+        for who, prover in provers.items():
+            if who != "snarkjs" or log_n <= SNARKJS_LARGEST:
+                outcome = _time(circuit, prover, has_cache=who in ("wezk-gpu", "wezk-auto"))
+                bench.record(Key(who, "process", BN254, log_n), outcome)
 
 
 def cold(bench: Bench) -> None:
     log_n = bench.size(COLD_SIZE)
     for curve in CURVES:
-        with _circuit(bench, curve, log_n) as circuit:
-            cache = circuit.folder / "shader-cache"
-            cache.mkdir()
-            environment = dict.fromkeys(SHADER_CACHES, str(cache))
-            finished = circuit.prove(_wezk(bench, "gpu"), environment, sample=True)
-            outcome = finished.failure or _figures([finished], finished)
-            bench.record(Key("wezk-gpu", "process-cold", curve, log_n), outcome)
+        circuit = _circuit(bench, curve, log_n)
+        cache = circuit.folder / "shader-cache"
+        cache.mkdir()
+        environment = dict.fromkeys(SHADER_CACHES, str(cache))
+        finished = circuit.prove(_wezk(bench, "gpu"), environment, sample=True)
+        outcome = finished.failure or _figures([finished], finished)
+        bench.record(Key("wezk-gpu", "process-cold", curve, log_n), outcome)

@@ -71,8 +71,8 @@ pub fn time(log_n: u32, wait: bool) -> Result<(), Failure> {
     }
 
     let mut random = StdRng::seed_from_u64(log_n.into());
-    // The two rows that Groth16 adds for the public wires must fit the domain too.
-    let circuit = Chain::new((99 << log_n) / 100 - 2, &mut random);
+    // As in `wezk bench groth16`, the two rows that bind the public wires fill the domain.
+    let circuit = Chain::new((1 << log_n) - 2, &mut random);
     let parameters = groth16::generate_random_parameters::<Bls12, _, _>(&circuit, &mut random)?;
     let verifying_key = groth16::prepare_verifying_key(&parameters.vk);
     let prepared = prover::prepare_proving_key::<Bls12, Bls12>(&parameters);
