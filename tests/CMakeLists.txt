@@ -1,5 +1,10 @@
-# tests/DIR/test_NAME.c is a cmocka program and tests/DIR/test_NAME.sh a script that drives the
-# command; either becomes the test DIR.NAME. Other C files in DIR are linked into its programs.
+# In each folder DIR:
+#   test_NAME.c, test_NAME.sh    a cmocka program, or a script that drives the command: the test
+#                                DIR.NAME of `make test`
+#   check_NAME.c, check_NAME.sh  the same for `make check`, where snarkjs is on the PATH
+#   fixtures_NAME.c, .sh         such a check that needs the folder named by WEZK_FIXTURES
+#   tool_NAME.c                  a program that scripts run as $WEZK_TOOLS/DIR.NAME
+# Other C files in DIR are linked into its programs.
 wezk_find(wezk::cmocka cmocka.h cmocka)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
@@ -8,19 +13,30 @@ target_include_directories(test_support PUBLIC .
                            $<TARGET_PROPERTY:wezk_objects,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(test_support PUBLIC wezk_static wezk::cmocka wezk::jansson m)
 
-file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.sh)
-foreach(file ${tests})
-  string(REGEX REPLACE "/test_([^.]*)\\..*" ".\\1" name ${file})
-  if(file MATCHES "\\.sh$")
-    add_test(NAME ${name} COMMAND bash ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  else()
-    cmake_path(GET file PARENT_PATH folder)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_*.c */*_*.sh)
+foreach(file ${files})
+  if(NOT file MATCHES "^(.*)/(test|check|fixtures|tool)_(.*)\\.(c|sh)$")
+    continue()
+  endif()
+  set(folder ${CMAKE_MATCH_1})
+  set(kind ${CMAKE_MATCH_2})
+  set(name ${folder}.${CMAKE_MATCH_3})
+
+  set(command bash ${file})
+  if(CMAKE_MATCH_4 STREQUAL c)
     file(GLOB shared CONFIGURE_DEPENDS ${folder}/*.c)
-    list(FILTER shared EXCLUDE REGEX "/test_[^/]*$")
+    list(FILTER shared EXCLUDE REGEX "/(test|check|fixtures|tool)_[^/]*$")
     add_executable(${name} ${file} ${shared})
     target_link_libraries(${name} PRIVATE test_support)
-    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set(command ${name})
   endif()
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900
-                       ENVIRONMENT "WEZK=$<TARGET_FILE:wezk_command>")
+  if(kind STREQUAL tool)
+    continue()
+  endif()
+
+  add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 LABELS ${kind} ENVIRONMENT
+                       "WEZK=$<TARGET_FILE:wezk_command>;WEZK_TOOLS=${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
+
+target_link_libraries(compat.rapidsnark PRIVATE wezk::rapidsnark Threads::Threads)
