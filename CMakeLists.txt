@@ -3,12 +3,18 @@ file(STRINGS include/wezk/core.h version_line REGEX "define WEZK_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(wezk VERSION ${version} DESCRIPTION "Zero-knowledge proofs on any GPU" LANGUAGES C)
 
+option(WEZK_WEBGPU "Use GPUs, through wgpu-native; without it everything runs on the CPU" ON)
+option(WEZK_INSTALL "Have rules to install wezk" ${PROJECT_IS_TOP_LEVEL})
+option(WEZK_BUNDLE "Install copies of the run-time libraries that are not the system's" ON)
 option(WEZK_TESTS "Build the tests, which need cmocka" OFF)
 option(WEZK_WERROR "Treat compiler warnings as errors" OFF)
 set(WEZK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+  # Unoptimised arithmetic is many times slower, which a parent project seldom means to choose.
+  add_compile_options(-O2)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -32,7 +38,8 @@ add_subdirectory(src)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(wezk_command ${command_sources})
-set_target_properties(wezk_command PROPERTIES OUTPUT_NAME wezk)
+add_executable(wezk::command ALIAS wezk_command)
+set_target_properties(wezk_command PROPERTIES OUTPUT_NAME wezk EXPORT_NAME command)
 target_link_libraries(wezk_command PRIVATE wezk_static)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -42,8 +49,12 @@ if(PROJECT_IS_TOP_LEVEL)
     add_executable(example_${name} ${source})
     set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name}
                                                      RUNTIME_OUTPUT_DIRECTORY examples)
-    target_link_libraries(example_${name} PRIVATE wezk_shared)
+    target_link_libraries(example_${name} PRIVATE wezk::wezk)
   endforeach()
+endif()
+
+if(WEZK_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(WEZK_TESTS)

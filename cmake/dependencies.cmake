@@ -1,10 +1,11 @@
 # Libraries are found by header and name, so any prefix in CMAKE_PREFIX_PATH will do.
+# A fourth argument is further advice for when one is missing.
 function(wezk_find target header library)
   find_path(${library}_INCLUDE_DIR ${header} PATH_SUFFIXES webgpu)
   find_library(${library}_LIBRARY ${library})
   if(NOT ${library}_INCLUDE_DIR OR NOT ${library}_LIBRARY)
     message(FATAL_ERROR "Cannot find ${header} and lib${library}. Run `make`, which installs them, "
-                        "or add their prefix to CMAKE_PREFIX_PATH.")
+                        "or add their prefix to CMAKE_PREFIX_PATH. ${ARGN}")
   endif()
   # libwgpu_native has no soname, so linking it by path would record that path in our binaries.
   add_library(${target} SHARED IMPORTED)
@@ -14,5 +15,9 @@ function(wezk_find target header library)
 endfunction()
 
 find_package(Threads REQUIRED)
-wezk_find(wezk::wgpu wgpu.h wgpu_native)
 wezk_find(wezk::jansson jansson.h jansson)
+set(dependencies wezk::jansson)
+if(WEZK_WEBGPU)
+  wezk_find(wezk::wgpu_native wgpu.h wgpu_native "Or build for the CPU alone: -DWEZK_WEBGPU=OFF.")
+  list(APPEND dependencies wezk::wgpu_native)
+endif()
