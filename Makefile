@@ -1,6 +1,9 @@
 # The front door. CMake does the building; this fetches what it needs and runs the usual steps.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= /usr/local
+CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
 
 # Whoever names a prefix of their own gets nothing installed.
 ifeq ($(CMAKE_PREFIX_PATH),)
@@ -9,22 +12,38 @@ PREFIXES := $(CURDIR)/.deps
 else
 PREFIXES := $(CMAKE_PREFIX_PATH)
 endif
-CMAKE := $(if $(INSTALL_DEPS),.deps/bin/)cmake
-CTEST := $(if $(INSTALL_DEPS),.deps/bin/)ctest
+CMAKE := $(if $(INSTALL_DEPS),$(CURDIR)/.deps/bin/)cmake
+CONFIGURE := $(CMAKE) -S . -DCMAKE_PREFIX_PATH='$(PREFIXES)' --log-level=WARNING $(CMAKE_FLAGS)
+CTEST := scripts/on-lavapipe $(if $(INSTALL_DEPS),.deps/bin/)ctest -j $(JOBS) \
+         --output-on-failure --no-tests=error
 
-.PHONY: all deps test clean
+.PHONY: all deps demo test-programs test install dist clean
 
 all: deps
-	@$(CMAKE) -S . -B build -DCMAKE_PREFIX_PATH='$(PREFIXES)' --log-level=WARNING
-	@$(CMAKE) --build build -j $(JOBS) --target wezk_command
+	@$(CONFIGURE) -B build
+	@$(CMAKE) --build build -j $(JOBS) --target wezk_command wezk_rapidsnark
 
 deps:
 	@$(INSTALL_DEPS)
 
-test: deps
-	@$(CMAKE) -S . -B build -DCMAKE_PREFIX_PATH='$(PREFIXES)' -DWEZK_TESTS=ON --log-level=WARNING
+demo: all
+	@scripts/demo build/wezk build/demo
+
+test-programs: deps
+	@$(CONFIGURE) -B build -DWEZK_TESTS=ON
 	@$(CMAKE) --build build -j $(JOBS)
-	scripts/on-lavapipe $(CTEST) --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+test: test-programs
+	$(CTEST) --test-dir build -L '^test$$'
+
+# It builds nothing, so that `make && sudo make install` leaves no files of root's behind.
+install:
+	$(CMAKE) --install build --prefix '$(PREFIX)'
+
+dist: all
+	@CMAKE='$(CMAKE)' scripts/dist build '$(PREFIXES)'
 
 clean:
-	rm -rf build build-*
+	rm -rf build build-* rust/target
+
+include scripts/check.mk

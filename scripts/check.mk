@@ -1,0 +1,73 @@
+# `make check`: everything beyond the quick tests. Each part is a target too, and installs the tools
+# it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
+CHECKS := check-format check-tidy check-shell check-js check-peers check-manual check-kernels \
+          check-interop check-sanitize check-install check-rust
+.PHONY: check $(CHECKS) format lint-tools node-tools rust-tools
+
+export PATH := $(CURDIR)/scripts/node_modules/.bin:$(CURDIR)/.tools-rust/bin:$(PATH):$(CURDIR)/.tools-node/bin
+
+# bench/peers is built with other compilers, and has its own linter.
+FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard ':!bench/peers'))
+C_FILES = $(filter %.c %.h,$(FILES))
+SHELL_FILES = $(filter %.sh %.bash,$(FILES)) \
+              $(shell grep -ls '^\#!/usr/bin/env bash' .ci/run scripts/*)
+
+check: $(CHECKS)
+
+lint-tools:
+	@scripts/conda-env scripts/environments/lint.yml .tools
+
+node-tools:
+	@command -v npm >/dev/null || scripts/conda-env scripts/environments/node.yml .tools-node
+	@cmp -s scripts/package-lock.json scripts/node_modules/installed-lock.json || \
+	    (cd scripts && npm ci && cp package-lock.json node_modules/installed-lock.json)
+
+rust-tools:
+	@(cargo clippy --version && cargo fmt --version) >/dev/null 2>&1 || \
+	    scripts/conda-env scripts/environments/rust.yml .tools-rust
+
+format: lint-tools
+	@.tools/bin/clang-format -i $(C_FILES)
+
+check-format: lint-tools
+	@.tools/bin/clang-format --dry-run --Werror $(C_FILES)
+
+check-tidy: lint-tools test-programs
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
+
+check-shell: lint-tools
+	@.tools/bin/shellcheck -x $(SHELL_FILES)
+
+check-js: node-tools
+	cd scripts && eslint . && tsc
+
+check-peers: lint-tools rust-tools
+	$(wildcard bench/peers/lint)
+
+check-manual: all
+	scripts/check-manual build/wezk cli/wezk.1
+
+check-kernels: all node-tools
+	rm -rf build/kernels
+	build/wezk kernels --portable build/kernels >/dev/null
+	node scripts/validate-kernels.mjs build/kernels/*.wgsl
+
+check-interop: test-programs node-tools
+	@test -n '$(WEZK_FIXTURES)' || echo 'WEZK_FIXTURES is not set: using only the keys in tests/data.'
+	$(CTEST) --test-dir build -L '^(check$(if $(WEZK_FIXTURES),|fixtures))$$'
+
+# The software driver leaks at exit. It stays loaded so that its frames can be recognised.
+check-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/scripts/driver-leaks.txt:print_suppressions=0
+check-sanitize: export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING := 1
+check-sanitize: deps
+	@$(CONFIGURE) -B build-sanitize -DWEZK_TESTS=ON -DWEZK_WERROR=ON -DWEZK_SANITIZE=address,undefined \
+	    -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
+	@$(CMAKE) --build build-sanitize -j $(JOBS)
+	$(CTEST) --test-dir build-sanitize -L '^test$$'
+
+check-install: dist
+	CMAKE='$(CMAKE)' JOBS=$(JOBS) scripts/on-lavapipe scripts/check-install build '$(PREFIXES)'
+
+check-rust: all rust-tools
+	cd rust && cargo fmt --check && cargo clippy --release --all-targets -- -D warnings
+	cd rust && ../scripts/on-lavapipe cargo test --release -- $(if $(WEZK_FIXTURES),--include-ignored)

@@ -1,0 +1,6 @@
+# For `make check` on a machine without Node.js.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - nodejs=22
