@@ -12,7 +12,7 @@ static const wz_recipe products = {
     {"chain-products", wz_wgsl_curve_chain}, 1, {"const ADDITIONS = false;"}};
 /* Unrolled as far as the MSM's own kernel is. */
 static const wz_recipe additions = {
-    {"chain-additions", wz_wgsl_curve_chain}, 11, {"const ADDITIONS = true;"}};
+    {"chain-additions", wz_wgsl_curve_chain}, 6, {"const ADDITIONS = true;"}};
 
 void wz_chain_list_kernels(wz_catalogue *catalogue)
 {
@@ -101,7 +101,8 @@ wezk_status wezk_run_chains(wezk_context *ctx, wezk_curve curve, wezk_chain kind
     wz_gpu_clear(gpu, out);
     wz_gpu_run(gpu, wz_group_kernel(gpu, c.additions ? &additions : &products, g),
                wz_div_up(chains, wz_field_workgroup(c.target)), WZ_PARAMS(params), {in, out},
-               wz_group_cost(c.target, g, (uint64_t)steps * (c.additions ? 10 : 1)));
+               wz_group_cost(c.target, g, (uint64_t)steps * (c.additions ? 10 : 1)) *
+                   wz_field_workgroup(c.target));
     wz_gpu_download(gpu, ends, out.length, out);
     status = wz_gpu_finish(gpu, WEZK_OK);
     if (status == WEZK_OK && !all_end_rightly(&c, ends, chains))

@@ -9,11 +9,6 @@ typedef struct {
     const wz_group *group;
 } instance;
 
-static unsigned prime_products(const wz_group *g, unsigned products)
-{
-    return g->degree == 2 ? 3 * products : products;
-}
-
 static void write_instance(wz_text *out, const wz_target *target, const void *argument)
 {
     const instance *self = argument;
@@ -25,9 +20,11 @@ static void write_instance(wz_text *out, const wz_target *target, const void *ar
         if (part > 0) wz_text_append(out, ", ");
         wz_write_limbs(out, target, g->fq, b.limb);
     }
-    wz_text_printf(out, ");\n\n%s\n%s\n", wz_wgsl_curve_point,
+    wz_text_printf(out, ");\n\n%s\n%s\n%s\n", wz_wgsl_curve_point, wz_wgsl_field_pair,
                    g->degree == 2 ? wz_wgsl_field_degree2 : wz_wgsl_field_degree1);
-    wz_write_recipe(out, target, self->recipe, g->fq, prime_products(g, self->recipe->products));
+    /* The code of a product in Fq2 is one fp_dot. */
+    unsigned products = self->recipe->products * (2 + g->degree) / 3;
+    wz_write_recipe(out, target, self->recipe, g->fq, products);
 }
 
 static wz_variant variant_of(const instance *self)
@@ -54,5 +51,5 @@ void wz_group_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, cons
 uint64_t wz_group_cost(const wz_target *target, const wz_group *g, uint64_t products)
 {
     uint64_t limbs = wz_field_limbs(target, g->fq).count;
-    return products * prime_products(g, 1) * 2 * limbs * limbs * wz_field_workgroup(target);
+    return products * (g->degree == 2 ? 3 : 1) * 2 * limbs * limbs;
 }

@@ -1,5 +1,5 @@
 // The group law of y^2 = x^3 + CURVE_B over F, for curves with no point of order two.
-// Every coordinate is below 2 p. M is a product in F and S a square.
+// Every coordinate is at most 2 p. M is a product in F and S a square.
 
 // Infinity is all zero.
 struct Affine {
@@ -38,13 +38,13 @@ fn point_pack(a: Point) -> PackedPoint {
     return PackedPoint(f_pack(a.x), f_pack(a.y), f_pack(a.zz), f_pack(a.zzz));
 }
 
-// The sum of two finite points that share denominators: a, and (x, y, a.zz, a.zzz). 6 M + 2 S.
+// The sum of two finite points that share denominators: a, and one with X and Y in b. 6 M + 2 S.
 //
 // The slope is rise / run. Doubling differs from adding only in the slope and in one term, so the
 // two share this code, and a kernel is half the size that separate formulas would make it.
-fn point_join(a: Point, x: F, y: F) -> Point {
-    var run = f_sub(x, a.x); // < 4
-    var rise = f_sub(y, a.y); // < 4
+fn point_join(a: Point, b: Pair) -> Point {
+    var run = f_sub(b.first, a.x); // <= 4
+    var rise = f_sub(b.second, a.y); // <= 4
     let doubling = f_is_zero(run);
     if doubling {
         if !f_is_zero(rise) {
@@ -55,19 +55,17 @@ fn point_join(a: Point, x: F, y: F) -> Point {
         run = f_add(a.y, a.y);
     }
 
-    var sum: Point;
     let run2 = f_sqr(run);
-    sum.zz = f_mul(a.zz, run2);
-    let ax = f_mul(a.x, run2);
-    let run3 = f_mul(run, run2);
-    sum.zzz = f_mul(a.zzz, run3);
-    sum.x = f_sub(f_sub(f_sqr(rise), ax), ax); // < 6
+    let scaled = f_mul_pair(a.x, run2, run, run2);
+    let ax = scaled.first;
+    let run3 = scaled.second;
+    let z = f_mul_pair(a.zz, run2, a.zzz, run3);
+    var sum_x = f_sub(f_sub(f_sqr(rise), ax), ax); // < 6
     if !doubling {
-        sum.x = f_sub(sum.x, run3); // < 8
+        sum_x = f_sub(sum_x, run3); // < 8
     }
-    sum.x = f_reduce(sum.x);
-    sum.y = f_mul_sub(rise, f_sub(ax, sum.x), a.y, run3);
-    return sum;
+    sum_x = f_reduce(sum_x);
+    return Point(sum_x, f_mul_sub(rise, f_sub(ax, sum_x), a.y, run3), z.first, z.second);
 }
 
 // a + b, or a - b. 8 M + 2 S.
@@ -82,7 +80,7 @@ fn point_add_affine(a: Point, b: Affine, negate: bool) -> Point {
     if f_is_blank(a.zz) {
         return Point(b.x, y, F_ONE, F_ONE);
     }
-    return point_join(a, f_mul(b.x, a.zz), f_mul(y, a.zzz));
+    return point_join(a, f_mul_pair(b.x, a.zz, y, a.zzz));
 }
 
 // 12 M + 2 S.
@@ -93,9 +91,8 @@ fn point_add(a: Point, b: Point) -> Point {
     if f_is_blank(a.zz) {
         return b;
     }
-    let x = f_mul(b.x, a.zz);
-    let y = f_mul(b.y, a.zzz);
-    let scaled =
-        Point(f_mul(a.x, b.zz), f_mul(a.y, b.zzz), f_mul(a.zz, b.zz), f_mul(a.zzz, b.zzz));
-    return point_join(scaled, x, y);
+    let b_xy = f_mul_pair(b.x, a.zz, b.y, a.zzz);
+    let a_xy = f_mul_pair(a.x, b.zz, a.y, b.zzz);
+    let z = f_mul_pair(a.zz, b.zz, a.zzz, b.zzz);
+    return point_join(Point(a_xy.first, a_xy.second, z.first, z.second), b_xy);
 }

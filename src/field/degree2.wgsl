@@ -32,18 +32,35 @@ fn f_reduce(a: F) -> F {
 }
 
 // Four products and two reductions: as many multiplications as Karatsuba's three of each, with
-// fewer values alive. Each sum is at most 32.
+// fewer values alive. Each sum is at most 32. The parts share code for the reason in pair.wgsl.
 fn f_mul(a: F, b: F) -> F {
-    return F(fp_dot(a.c0, b.c0, a.c1, fp_sub4(Fp(), b.c1)), fp_dot(a.c0, b.c1, a.c1, b.c0));
+    var product: F;
+    var x = b.c0;
+    var y = fp_sub4(Fp(), b.c1);
+    for (var part = 0u; part < 2u; part++) {
+        product = F(product.c1, fp_dot(a.c0, x, a.c1, y));
+        y = x;
+        x = b.c1;
+    }
+    return product;
 }
 
 // The first product is at most 8 * 8, which is what sets the radix.
 fn f_sqr(a: F) -> F {
-    return F(fp_mul(fp_add(a.c0, a.c1), fp_sub4(a.c0, a.c1)), fp_mul(fp_add(a.c0, a.c0), a.c1));
+    var square: F;
+    var x = a.c1;
+    var y = fp_sub4(a.c0, a.c1);
+    for (var part = 0u; part < 2u; part++) {
+        square = F(square.c1, fp_mul(fp_add(a.c0, x), y));
+        y = x;
+        x = a.c0;
+    }
+    return square;
 }
 
 fn f_mul_sub(a: F, b: F, c: F, d: F) -> F {
-    return f_reduce(f_sub(f_mul(a, b), f_mul(c, d)));
+    let products = f_mul_pair(a, b, c, d);
+    return f_reduce(f_sub(products.first, products.second));
 }
 
 fn f_scale(a: F, b: Fp) -> F {

@@ -1,6 +1,7 @@
 /* Kernels over a field. */
 #include <stdio.h>
 
+#include "base/bits.h"
 #include "field/kernel.h"
 
 typedef struct {
@@ -10,14 +11,22 @@ typedef struct {
 
 unsigned wz_field_workgroup(const wz_target *target)
 {
-    /* Small, so that the registers of one more workgroup fit wherever they can. */
+    /* Small, so that short dispatches still reach many processors. */
     return target->tuning->workgroup_size ? target->tuning->workgroup_size : 64;
+}
+
+unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe)
+{
+    bool large = recipe->lockstep && !target->software && !target->tuning->workgroup_size;
+    return large ? (unsigned)wz_min(256, target->max_workgroup_size) : wz_field_workgroup(target);
 }
 
 void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *recipe,
                      const wz_field *f, unsigned products)
 {
-    wz_text_printf(out, "const WORKGROUP = %uu;\n\n", wz_field_workgroup(target));
+    wz_text_printf(out, "const WORKGROUP = %uu;\nconst LOCKSTEP = %s;\n\n",
+                   wz_recipe_workgroup(target, recipe),
+                   recipe->lockstep && !target->software ? "true" : "false");
     for (size_t i = 0; i < sizeof recipe->includes / sizeof *recipe->includes; i++)
         if (recipe->includes[i]) wz_text_printf(out, "%s\n", recipe->includes[i]);
     if (recipe->write) recipe->write(out, target, f);

@@ -24,20 +24,23 @@ void wz_to_device(const wz_target *target, const wz_field *f, uint64_t *out, con
 void wz_write_limbs(wz_text *out, const wz_target *target, const wz_field *f,
                     const uint64_t *value);
 
-/* Write the whole layer. `products` is how many the kernel inlines: compile time grows faster than
- * code size, so the more there are, the less each is unrolled. 0 asks for the smallest code. */
+/* Write the whole layer. `products` is how many copies of a product the kernel's main loop has: the
+ * more there are, the less each is unrolled. 0 asks for the smallest code. */
 void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, unsigned products);
 
-/* The constant WORKGROUP of kernels that do field arithmetic. */
+/* The constant WORKGROUP of kernels that do field arithmetic, unless they keep in lockstep. */
 unsigned wz_field_workgroup(const wz_target *target);
 
 /* A kernel that is written once for every field or group. */
 typedef struct {
     wz_shader shader;
-    unsigned products;       /* as for wz_write_field, counted in the field that the kernel sees */
+    unsigned products;       /* as for wz_write_field; over a group, the count in G1 */
     const char *includes[2]; /* more WGSL that it needs */
     void (*write)(wz_text *out, const wz_target *target, const wz_field *f); /* and more, or NULL */
+    bool lockstep; /* its loop is long: see runs.wgsl. This makes its workgroups larger. */
 } wz_recipe;
+
+unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe);
 
 void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *recipe,
                      const wz_field *f, unsigned products);

@@ -11,8 +11,8 @@ enum {
     /* A column holds 16 products of such limbs. Fewer would need a carry after every row. */
     WIDEST_IN_U64 = 30,
     WIDEST_IN_U32 = 14,
-    /* Limb products in a kernel that NVIDIA's compiler gets through in about two seconds. */
-    CODE_BUDGET = 5500
+    /* Instructions of products in a kernel that NVIDIA's compiler gets through in 2-3 s. */
+    CODE_BUDGET = 6200
 };
 
 wz_limbs wz_field_limbs(const wz_target *target, const wz_field *f)
@@ -177,8 +177,10 @@ static unsigned choose_unroll(const wz_target *target, unsigned count, unsigned 
 {
     if (target->tuning->unroll) return target->tuning->unroll;
     if (target->software || products == 0) return 1;
+    /* A row has two multiplications for each limb, and its share of the carries and sums. */
+    unsigned per_row = target->wide ? 4 * count : 13 * count / 5;
+    unsigned rows = CODE_BUDGET / (products * per_row), unroll = count;
     /* Rows that do not fill a turn are written out after the loop. */
-    unsigned rows = CODE_BUDGET / (products * 2 * count), unroll = count;
     while (unroll > 1 && unroll + count % unroll > rows) unroll--;
     return unroll;
 }

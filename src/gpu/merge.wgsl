@@ -15,5 +15,5 @@ fn add_item(sum: Sum, i: u32) -> Sum {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    sum_runs(group_index(id) * WORKGROUP + lane, params.runs.items, 1u);
+    sum_runs(group_index(id), lane, params.runs.items, 1u);
 }

@@ -16,7 +16,6 @@ void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, const wz_merge *merge)
     uint64_t heads = level.threads + level.threads / (merge->fan_in - 1) + MAX_LEVELS;
     first.bindings[0] = wz_gpu_scratch(gpu, heads * sizeof(uint32_t), "keys of partial sums", 0);
     first.bindings[1] = wz_gpu_scratch(gpu, heads * merge->stored_bytes, "partial sums", 0);
-    first.groups = wz_div_up(level.threads, merge->workgroup);
     wz_gpu_dispatch(gpu, &first);
 
     wz_dispatch next = {merge->kernel, 0, WZ_PARAMS(level)};

@@ -12,14 +12,14 @@ typedef struct {
 typedef struct {
     wz_kernel *kernel; /* merge.wgsl, for the same totals */
     size_t stored_bytes;
-    unsigned workgroup; /* of both kernels */
-    unsigned fan_in;    /* heads for each invocation: more means fewer levels, but slower ones */
+    unsigned workgroup;
+    unsigned fan_in; /* heads for each invocation: more means fewer levels, but slower ones */
 } wz_merge;
 
 /* The most threads whose heads fit a binding. */
 uint32_t wz_runs_max_threads(const wz_gpu *gpu, size_t stored_bytes);
 
-/* Queue `first` and then the merges. This fills in its groups and its first two bindings. */
+/* Queue `first` and then the merges. This fills in its first two bindings. */
 void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, const wz_merge *merge);
 
 #endif

@@ -6,7 +6,7 @@
 // one, and merge.wgsl adds them in the same way until none is left.
 //
 // The kernel provides
-//     Params with a member `runs`
+//     Params with a member `runs`, and the constants WORKGROUP and LOCKSTEP
 //     item_key(i) -> u32, or NO_KEY for an item to skip, which never interrupts a run
 //     add_item(sum, i) -> Sum
 // and the file that describes the totals, from binding 3 on,
@@ -24,25 +24,34 @@ struct Runs {
 
 const NO_KEY = 0xffffffffu;
 
-fn sum_runs(thread: u32, items: u32, least_share: u32) {
-    if thread >= params.runs.threads {
-        return;
-    }
+fn sum_runs(group: u32, lane: u32, items: u32, least_share: u32) {
     let share = max(least_share, (items + params.runs.threads - 1u) / params.runs.threads);
-    let end = min((thread + 1u) * share, items);
+    let thread = group * WORKGROUP + lane;
+    let begin = thread * share;
+    let end = min(begin + share, items);
     let head = params.runs.first_head + thread;
-    var i = thread * share;
 
     var key = NO_KEY;
-    if i > 0u && i < end && item_key(i) == item_key(i - 1u) {
-        key = item_key(i);
+    if begin > 0u && begin < end && item_key(begin) == item_key(begin - 1u) {
+        key = item_key(begin);
     }
-    head_keys[head] = key;
+    if thread < params.runs.threads {
+        head_keys[head] = key;
+    }
+    if group * WORKGROUP * share >= items {
+        return;
+    }
 
-    // One flat loop keeps neighbouring invocations in step across the ends of their runs.
+    // One flat loop, so that the ends of runs do not split neighbouring invocations.
     var in_head = key != NO_KEY;
     var sum = Sum();
-    for (; i <= end; i++) {
+    for (var step = 0u; step <= share; step++) {
+        // Nothing is shared, but a workgroup that keeps in step fetches a long loop only once.
+        // Warps that drift apart can spend half their time waiting for instructions.
+        if LOCKSTEP {
+            workgroupBarrier();
+        }
+        let i = begin + step;
         var next = NO_KEY;
         if i < end {
             next = item_key(i);

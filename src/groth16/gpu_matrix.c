@@ -142,7 +142,7 @@ wz_scalar wz_gpu_matrix_apply(wz_gpu *gpu, const wz_gpu_matrix *matrix, const wz
                 params.first_wire = wire << witness->shape.slice_log;
                 wz_dispatch first = {
                     wz_field_kernel(gpu, &multiply, f),
-                    0,
+                    wz_div_up(params.runs.threads, merging.workgroup),
                     WZ_PARAMS(params),
                     {[2] = a->slices[row], b->slices[row], terms, witness->slices[wire]}};
                 wz_gpu_sum_runs(gpu, first, &merging);

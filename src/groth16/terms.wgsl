@@ -34,5 +34,5 @@ fn add_item(sum: Fp, i: u32) -> Fp {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    sum_runs(group_index(id) * WORKGROUP + lane, params.runs.items, 1u);
+    sum_runs(group_index(id), lane, params.runs.items, 1u);
 }

@@ -20,5 +20,5 @@ fn add_item(sum: Point, i: u32) -> Point {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    sum_runs(group_index(id) * WORKGROUP + lane, counters[0], params.least_share);
+    sum_runs(group_index(id), lane, counters[0], params.least_share);
 }

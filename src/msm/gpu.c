@@ -129,11 +129,13 @@ static void accumulate(const party *p, const wz_group *g, wz_span buckets, wz_sp
         wz_runs runs;
         uint32_t least_share;
     } params = {{choose_threads(gpu, g, entries)}, LEAST_SHARE};
+    uint64_t workgroup = wz_recipe_workgroup(target, &wz_msm_accumulate);
+    uint64_t additions = workgroup * wz_div_up(entries, params.runs.threads);
     wz_dispatch first = {wz_group_kernel(gpu, &wz_msm_accumulate, g),
-                         0,
+                         wz_div_up(params.runs.threads, workgroup),
                          WZ_PARAMS(params),
                          {[2] = buckets, p->counters, p->entries, bases},
-                         wz_group_cost(target, g, 10 * wz_div_up(entries, params.runs.threads))};
+                         wz_group_cost(target, g, 10 * additions)};
     wz_merge merge = {wz_group_kernel(gpu, &wz_msm_merge, g), point_bytes(g),
                       wz_field_workgroup(target), FAN_IN};
     wz_gpu_sum_runs(gpu, first, &merge);
@@ -160,7 +162,7 @@ static void fold(wz_gpu *gpu, wz_gpu_msm *sum, wz_span buckets)
         uint32_t additions = (bucket_count(sum->windows) >> (step + 1)) * (step + 1);
         uint32_t params[] = {additions, bucket_bits, step};
         wz_gpu_run(gpu, kernel, wz_div_up(additions, workgroup), WZ_PARAMS(params), {buckets},
-                   wz_group_cost(target, g, 14));
+                   wz_group_cost(target, g, 14 * workgroup));
     }
 
     uint32_t points = sum->windows.count * sum->windows.width, per_point = 4 * g->degree;

@@ -47,7 +47,7 @@ wezk_status wz_gpu_bases_load(wezk_context *ctx, wz_gpu_bases *bases, const wz_g
         params.count = (uint32_t)(span.length / shape.item_bytes);
         wz_gpu_run(gpu, kernel, wz_div_up(params.count, wz_field_workgroup(target)),
                    WZ_PARAMS(params), {span, wz_array_part(&bases->notes, i, 1)},
-                   wz_group_cost(target, g, 5));
+                   wz_group_cost(target, g, 5 * wz_field_workgroup(target)));
     }
     wz_array_download(gpu, bases->host_notes, &bases->notes);
     return WEZK_OK;

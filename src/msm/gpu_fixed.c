@@ -52,7 +52,8 @@ wezk_status wz_fixed_base_gpu(wezk_context *ctx, const wz_group *g, uint64_t *po
     size_t step = wz_min(count, wz_pow2(wz_gpu_slice_log(gpu, wz_affine_bytes(g), 18)));
     wz_span in = wz_gpu_alloc(gpu, step * sizeof *scalars, "scalars");
     wz_span out = wz_gpu_alloc(gpu, step * wz_affine_bytes(g), "multiples");
-    uint64_t cost = wz_group_cost(target, g, 10 * PLACES + 2 * g->fq->bits);
+    uint64_t cost =
+        wz_group_cost(target, g, 10 * PLACES + 2 * g->fq->bits) * wz_field_workgroup(target);
     for (size_t first = 0; first < count && status == WEZK_OK; first += step) {
         uint32_t part = (uint32_t)wz_min(step, count - first);
         wz_gpu_write(gpu, in, scalars + first, part * sizeof *scalars);

@@ -65,8 +65,9 @@ static void pass(const sweep *s, size_t slice, wz_ends ends, unsigned low, unsig
     const wz_field *f = s->points.field;
     wz_span data = s->data->slices[slice];
     size_t table = s->job.ascending ? 0 : position(s, slice);
+    bool is_first = s->job.ascending ? low == 0 : low + count == s->local;
     struct {
-        uint32_t count, log_n, low, stages, ascending, unshifted, has_table, padding;
+        uint32_t count, log_n, low, stages, ascending, trivial_start, has_table, padding;
         wz_scalar k0, k1;
     } params = {
         .count = (uint32_t)(data.length / sizeof(wz_scalar)),
@@ -74,7 +75,7 @@ static void pass(const sweep *s, size_t slice, wz_ends ends, unsigned low, unsig
         .low = low,
         .stages = count,
         .ascending = s->job.ascending,
-        .unshifted = table == 0 && is_one(f, &s->points.shift),
+        .trivial_start = is_first && table == 0 && is_one(f, &s->points.shift),
         .k0 = s->job.k0,
         .k1 = s->job.k1,
     };

@@ -12,45 +12,56 @@ static unsigned limbs_per_word(wz_limbs limbs)
     return limbs.bits <= 16 ? 2 : 1;
 }
 
-static unsigned tile_words(wz_limbs limbs)
+/* Elements change hands half at a time. Workgroup memory is what limits how many workgroups a
+ * processor can hold, and with whole elements there are too few to hide each other's waits. */
+static unsigned half_words(wz_limbs limbs)
 {
-    return (unsigned)wz_div_up(limbs.count, limbs_per_word(limbs));
+    return (unsigned)wz_div_up(limbs.count, 2 * limbs_per_word(limbs));
 }
 
 unsigned wz_ntt_tile_log(const wz_target *target, const wz_field *f)
 {
     unsigned most = target->tuning->tile_log ? target->tuning->tile_log : MAX_TILE_LOG;
-    unsigned element_bytes = 4 * tile_words(wz_field_limbs(target, f));
-    return (unsigned)wz_min(most, wz_log2_floor(target->max_workgroup_bytes / element_bytes));
+    unsigned slot_bytes = 4 * half_words(wz_field_limbs(target, f));
+    return (unsigned)wz_min(most, wz_log2_floor(target->max_workgroup_bytes / slot_bytes));
+}
+
+static void write_half(wz_text *out, wz_limbs limbs, const char *name, unsigned first)
+{
+    unsigned per_word = limbs_per_word(limbs);
+    unsigned end = (unsigned)wz_min(first + half_words(limbs) * per_word, limbs.count);
+    wz_text_printf(out, "fn put_%s(slot: u32, a: Fp) {\n", name);
+    for (unsigned i = first; i < end; i += per_word) {
+        wz_text_printf(out, "    tile[%u][slot] = a[%u]", (i - first) / per_word, i);
+        if (per_word == 2 && i + 1 < end) wz_text_printf(out, " | (a[%u] << 16u)", i + 1);
+        wz_text_append(out, ";\n");
+    }
+    wz_text_printf(out, "}\n\nfn take_%s(slot: u32, a: ptr<function, Fp>) {\n", name);
+    for (unsigned i = first; i < end; i++) {
+        const char *part = i % 2 ? " >> 16u" : " & 0xffffu";
+        wz_text_printf(out, "    (*a)[%u] = tile[%u][slot]%s;\n", i, (i - first) / per_word,
+                       per_word == 2 ? part : "");
+    }
+    wz_text_append(out, "}\n\n");
 }
 
 /* The tile is laid out word by word, so that neighbouring slots fall in neighbouring banks. */
 static void write_tile(wz_text *out, const wz_target *target, const wz_field *f)
 {
     wz_limbs limbs = wz_field_limbs(target, f);
-    unsigned log = wz_ntt_tile_log(target, f), per_word = limbs_per_word(limbs);
+    unsigned log = wz_ntt_tile_log(target, f);
     wz_text_printf(out,
-                   "const TILE_LOG = %uu;\nvar<workgroup> tile: array<array<u32, %u>, %u>;\n\n"
-                   "fn tile_store(slot: u32, a: Fp) {\n",
-                   log, 1U << log, tile_words(limbs));
-    for (unsigned i = 0; i < limbs.count; i += per_word) {
-        wz_text_printf(out, "    tile[%u][slot] = a[%u]", i / per_word, i);
-        if (per_word == 2 && i + 1 < limbs.count) wz_text_printf(out, " | (a[%u] << 16u)", i + 1);
-        wz_text_append(out, ";\n");
-    }
-    wz_text_append(out, "}\n\nfn tile_load(slot: u32) -> Fp {\n    return Fp(\n");
-    for (unsigned i = 0; i < limbs.count; i++) {
-        const char *half = i % 2 ? " >> 16u" : " & 0xffffu";
-        wz_text_printf(out, "        tile[%u][slot]%s,\n", i / per_word, per_word == 2 ? half : "");
-    }
-    wz_text_append(out, "    );\n}\n\n");
+                   "const TILE_LOG = %uu;\nvar<workgroup> tile: array<array<u32, %u>, %u>;\n\n",
+                   log, 1U << log, half_words(limbs));
+    write_half(out, limbs, "low", 0);
+    write_half(out, limbs, "high", half_words(limbs) * limbs_per_word(limbs));
 }
 
 const wz_recipe wz_ntt_passes[WZ_ENDS] = {
     {{"ntt-pass", wz_wgsl_ntt_pass}, 4, {"const ENDS = PLAIN;"}, write_tile},
     {{"ntt-pass-product", wz_wgsl_ntt_pass}, 7, {"const ENDS = PRODUCT;"}, write_tile},
-    {{"ntt-pass-scaled", wz_wgsl_ntt_pass}, 12, {"const ENDS = SCALED;"}, write_tile},
-    {{"ntt-pass-quotient", wz_wgsl_ntt_pass}, 14, {"const ENDS = QUOTIENT;"}, write_tile},
+    {{"ntt-pass-scaled", wz_wgsl_ntt_pass}, 6, {"const ENDS = SCALED;"}, write_tile},
+    {{"ntt-pass-quotient", wz_wgsl_ntt_pass}, 7, {"const ENDS = QUOTIENT;"}, write_tile},
 };
 const wz_recipe wz_ntt_powers = {{"ntt-powers", wz_wgsl_ntt_powers}};
 const wz_recipe wz_ntt_cross = {{"ntt-cross", wz_wgsl_ntt_cross}, 2};

@@ -17,7 +17,7 @@ struct Params {
     low: u32, // the lowest bit of this pass's stages
     stages: u32,
     ascending: u32,
-    unshifted: u32, // whether each stage's first twiddle is one
+    trivial_start: u32, // whether three of the first round's four twiddles are one
     has_table: u32,
     k0: Packed,
     k1: Packed,
@@ -28,10 +28,9 @@ struct Params {
 @group(0) @binding(3) var<storage, read> first: array<Packed>;
 @group(0) @binding(4) var<storage, read> second: array<Packed>;
 
-fn load_input(i: u32) -> Fp {
-    if i >= params.count {
-        return Fp();
-    }
+// Past the end any element will do, and with no branch the four loads overlap.
+fn load_input(at: u32) -> Fp {
+    let i = min(at, params.count - 1u);
     if ENDS == PRODUCT {
         return fp_mul(fp_unpack(first[i]), fp_unpack(second[i]));
     }
@@ -67,86 +66,138 @@ fn twiddle_index(i: u32, bit: u32) -> u32 {
     return (n | (i & (n - 1u))) >> (bit + 1u);
 }
 
-fn butterfly(a: ptr<function, Fp>, b: ptr<function, Fp>, twiddle: u32) {
-    var product: Fp;
-    if params.unshifted == 1u && (twiddle & (twiddle - 1u)) == 0u {
-        product = fp_reduce(*b); // A tenth of all twiddles are one.
-    } else {
-        product = fp_mul(*b, fp_unpack(twiddles[twiddle]));
-    }
-    *b = fp_sub(*a, product);
-    *a = fp_add(*a, product);
+// An invocation's four elements, whose places in the tile differ in the bits of a round's stages.
+struct Four {
+    x0: Fp,
+    x1: Fp, // the second stage's bit set
+    x2: Fp, // the first stage's
+    x3: Fp,
+}
+
+// Hands the elements at `held` to whoever wants them, and takes those at `wanted`. A round puts
+// where the last one took, so it can start without a barrier.
+fn exchange(four: Four, held: vec4<u32>, wanted: vec4<u32>) -> Four {
+    let put = spread(held);
+    let take = spread(wanted);
+    var x0 = four.x0;
+    var x1 = four.x1;
+    var x2 = four.x2;
+    var x3 = four.x3;
+    put_low(put.x, x0);
+    put_low(put.y, x1);
+    put_low(put.z, x2);
+    put_low(put.w, x3);
+    workgroupBarrier();
+    take_low(take.x, &x0);
+    take_low(take.y, &x1);
+    take_low(take.z, &x2);
+    take_low(take.w, &x3);
+    workgroupBarrier();
+    put_high(put.x, x0);
+    put_high(put.y, x1);
+    put_high(put.z, x2);
+    put_high(put.w, x3);
+    workgroupBarrier();
+    take_high(take.x, &x0);
+    take_high(take.y, &x1);
+    take_high(take.z, &x2);
+    take_high(take.w, &x3);
+    return Four(x0, x1, x2, x3);
 }
 
 // Spreads the slots that 32 neighbouring invocations use over all 32 banks, in every round.
-fn tile_slot(at: u32) -> u32 {
-    return at ^ (((at >> 5u) & 1u) * 0x0au) ^ (((at >> 6u) & 1u) * 0x15u);
+fn spread(at: vec4<u32>) -> vec4<u32> {
+    return at ^ (((at >> vec4(5u)) & vec4(1u)) * 0x0au) ^ (((at >> vec4(6u)) & vec4(1u)) * 0x15u);
+}
+
+// The bits of a tile that are not stages are neighbouring columns, for whole cache lines.
+fn columns() -> u32 {
+    return min(params.low, TILE_LOG - params.stages);
+}
+
+// The bits between the columns and the stages come from the workgroup, as do all above the tile.
+fn gap() -> u32 {
+    return params.low - columns();
+}
+
+fn indices(group: u32, at: vec4<u32>) -> vec4<u32> {
+    let origin = ((group & ((1u << gap()) - 1u)) << columns()) |
+        ((group >> gap()) << (TILE_LOG + gap()));
+    return vec4(origin) | (at & vec4((1u << columns()) - 1u)) |
+        ((at >> vec4(columns())) << vec4(params.low));
+}
+
+// With an odd number of stages, the first round does only its second one.
+fn has_two_stages(round: u32) -> bool {
+    return round > 0u || (params.stages & 1u) == 0u;
+}
+
+// The bits of the tile that a round's first and second stages pair; any neighbour will do for a
+// stage that is not there.
+fn stage_bits(round: u32) -> vec2<u32> {
+    if params.stages == 0u {
+        return vec2(1u, 0u);
+    }
+    let up = params.ascending == 1u;
+    let done = 2u * round + 2u - (params.stages & 1u); // once this round is over
+    let bit = select(columns() + params.stages - done, columns() + done - 1u, up);
+    if !has_two_stages(round) {
+        return vec2(select(bit - 1u, 1u, bit == 0u), bit);
+    }
+    return vec2(select(bit + 1u, bit - 1u, up), bit);
+}
+
+fn places(lane: u32, bits: vec2<u32>) -> vec4<u32> {
+    let lower = min(bits.x, bits.y);
+    let base = ((lane >> lower) << (lower + 2u)) | (lane & ((1u << lower) - 1u));
+    return vec4(base) | vec4(0u, 1u << bits.y, 1u << bits.x, (1u << bits.x) | (1u << bits.y));
 }
 
 @compute @workgroup_size(1u << (TILE_LOG - 2u))
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    // The bits of a tile that are not stages are neighbouring columns, for whole cache lines. The
-    // `gap` bits between those and the stages come from the workgroup, as do all above the tile.
-    let columns = min(params.low, TILE_LOG - params.stages);
-    let gap = params.low - columns;
-    let group = group_index(id);
-    let origin = ((group & ((1u << gap) - 1u)) << columns) | ((group >> gap) << (TILE_LOG + gap));
+    var at = places(lane, stage_bits(0u));
+    var i = indices(group_index(id), at);
+    var four = Four(load_input(i.x), load_input(i.y), load_input(i.z), load_input(i.w));
 
-    // With an odd number of stages, the first round does only its second one.
-    let rounds = max((params.stages + 1u) / 2u, 1u);
-    for (var round = 0u; round < rounds; round++) {
-        let done = 2u * round + 2u - (params.stages & 1u); // once this round is over
-        let late = select(columns + params.stages - done, columns + done - 1u, params.ascending == 1u);
-        let bit1 = select(late, 0u, params.stages == 0u);
-        var bit0 = select(bit1 + 1u, bit1 - 1u, params.ascending == 1u);
-        let both = done > 1u && params.stages > 0u;
-        if !both {
-            bit0 = select(bit1 - 1u, 1u, bit1 == 0u);
+    for (var round = 0u; 2u * round < params.stages; round++) {
+        let held = at;
+        let bits = stage_bits(round);
+        at = places(lane, bits);
+        i = indices(group_index(id), at);
+        // Asked for now, to arrive during the exchange, even if this round skips some.
+        let w = twiddles[twiddle_index(i.x, bits.x + gap())];
+        let w_low = twiddles[twiddle_index(i.x, bits.y + gap())];
+        let w_high = twiddles[twiddle_index(i.z, bits.y + gap())];
+        if round > 0u {
+            four = exchange(four, held, at);
         }
-        let lower = min(bit0, bit1);
-        let base = ((lane >> lower) << (lower + 2u)) | (lane & ((1u << lower) - 1u));
-        let at = vec4(base) | vec4(0u, 1u << bit1, 1u << bit0, (1u << bit0) | (1u << bit1));
-        let i = vec4(origin) | (at & vec4((1u << columns) - 1u)) |
-            ((at >> vec4(columns)) << vec4(params.low));
 
-        var x0: Fp;
-        var x1: Fp;
-        var x2: Fp;
-        var x3: Fp;
-        if round == 0u {
-            x0 = load_input(i.x);
-            x1 = load_input(i.y);
-            x2 = load_input(i.z);
-            x3 = load_input(i.w);
+        let trivial = round == 0u && params.trivial_start == 1u;
+        if has_two_stages(round) {
+            if trivial {
+                four.x2 = fp_reduce(four.x2);
+                four.x3 = fp_reduce(four.x3);
+            } else {
+                four.x2 = fp_mul(four.x2, fp_unpack(w));
+                four.x3 = fp_mul(four.x3, fp_unpack(w));
+            }
+            four = Four(fp_add(four.x0, four.x2), fp_add(four.x1, four.x3),
+                        fp_sub(four.x0, four.x2), fp_sub(four.x1, four.x3));
+        }
+        if trivial {
+            four.x1 = fp_reduce(four.x1);
         } else {
-            x0 = tile_load(tile_slot(at.x));
-            x1 = tile_load(tile_slot(at.y));
-            x2 = tile_load(tile_slot(at.z));
-            x3 = tile_load(tile_slot(at.w));
+            four.x1 = fp_mul(four.x1, fp_unpack(w_low));
         }
+        four.x3 = fp_mul(four.x3, fp_unpack(w_high));
+        four = Four(fp_add(four.x0, four.x1), fp_sub(four.x0, four.x1),
+                    fp_add(four.x2, four.x3), fp_sub(four.x2, four.x3));
+    }
 
-        if both {
-            let twiddle = twiddle_index(i.x, bit0 + gap);
-            butterfly(&x0, &x2, twiddle);
-            butterfly(&x1, &x3, twiddle);
-        }
-        if params.stages > 0u {
-            butterfly(&x0, &x1, twiddle_index(i.x, bit1 + gap));
-            butterfly(&x2, &x3, twiddle_index(i.z, bit1 + gap));
-        }
-
-        if round + 1u == rounds {
-            store_output(i.x, x0);
-            store_output(i.y, x1);
-            store_output(i.z, x2);
-            store_output(i.w, x3);
-        } else {
-            // These are the slots that this invocation read, so one barrier is enough.
-            tile_store(tile_slot(at.x), x0);
-            tile_store(tile_slot(at.y), x1);
-            tile_store(tile_slot(at.z), x2);
-            tile_store(tile_slot(at.w), x3);
-            workgroupBarrier();
-        }
+    // One copy of the code, which is long for some ENDS.
+    for (var k = 0u; k < 4u; k++) {
+        store_output(i.x, four.x0);
+        i = i.yzwx;
+        four = Four(four.x1, four.x2, four.x3, four.x3);
     }
 }
