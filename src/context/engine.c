@@ -1,8 +1,8 @@
 /* Adapters, and the choice between CPU and GPU. */
 #include "context/context.h"
 
-/* Opening a device and fetching its kernels from the driver's cache. */
-static const double OPENING_SECONDS = 0.45;
+/* Opening a device, fetching its kernels from the driver's cache, and closing it. */
+static const double OPENING_SECONDS = 0.35;
 
 wezk_status wezk_adapters(wezk_context *ctx, const wezk_adapter *const **adapters, size_t *count)
 {

@@ -1,4 +1,4 @@
-/* The checks that both engines make on a key and a witness. */
+/* The checks that both engines make on a key. */
 #include <inttypes.h>
 
 #include "base/bits.h"
@@ -40,15 +40,6 @@ wezk_status wz_check_terms(wz_error *error, const wz_key_parts *parts, const voi
             return bad_term(error, parts, term, first + i);
     }
     return WEZK_OK;
-}
-
-wezk_status wz_check_values(wz_error *error, const wz_field *fr, const char *what,
-                            const void *values, uint64_t first, size_t count)
-{
-    size_t bad = wz_fe_find_unreduced(fr, values, count);
-    if (bad == count) return WEZK_OK;
-    return wz_fail(error, WEZK_ERR_FORMAT, "%s value %" PRIu64 " is not below the field's modulus",
-                   what, first + bad);
 }
 
 wezk_status wz_bad_key_point(wz_error *error, wz_query query, uint64_t index)

@@ -2,6 +2,7 @@
 #include "msm/cpu.h"
 #include "base/bits.h"
 #include "base/memory.h"
+#include "field/values.h"
 #include "groth16/engine.h"
 
 enum { GRAIN = 1024 }; /* items in a task */
@@ -144,27 +145,13 @@ typedef struct {
     wz_scalar *witness, *a, *b, *c;
 } workspace;
 
-typedef struct {
-    const wz_field *fr;
-    const char *what;
-    wz_scalar *to;
-    const uint8_t *from;
-} value_copy;
-
-static wezk_status copy_range(void *user, wz_error *error, size_t begin, size_t end)
-{
-    const value_copy *copy = user;
-    memcpy(copy->to + begin, copy->from + begin * sizeof(wz_scalar),
-           (end - begin) * sizeof(wz_scalar));
-    return wz_check_values(error, copy->fr, copy->what, copy->to + begin, begin, end - begin);
-}
-
 static wezk_status copy_values(const workspace *w, const char *what, wz_scalar *to,
                                const void *from, size_t count)
 {
     wezk_context *ctx = w->prover->ctx;
-    value_copy copy = {&w->fr, what, to, from};
-    return wz_parallel_try(ctx->pool, &ctx->error, count, 16 * GRAIN, copy_range, &copy);
+    wz_values values = {&w->fr, what, from, count};
+    wz_source source = wz_values_source(&values);
+    return wz_source_read_all(&source, &ctx->error, ctx->pool, to);
 }
 
 static size_t first_term_from(const prover *p, size_t row)

@@ -55,10 +55,6 @@ void wz_groth16_list_kernels(wz_catalogue *catalogue);
 wezk_status wz_check_terms(wz_error *error, const wz_key_parts *parts, const void *terms,
                            uint64_t first, size_t count);
 
-/* Likewise for values; `what` is "witness" or "row". */
-wezk_status wz_check_values(wz_error *error, const wz_field *fr, const char *what,
-                            const void *values, uint64_t first, size_t count);
-
 /* The failure for a point that is unreduced or off the curve. */
 wezk_status wz_bad_key_point(wz_error *error, wz_query query, uint64_t index);
 

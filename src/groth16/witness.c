@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "field/values.h"
 
 enum { ROW_GRAIN = 1024 };
 
@@ -73,8 +74,8 @@ wezk_status wezk_circuit_check(wezk_context *ctx, const wezk_circuit *circuit,
                                const wezk_scalar *witness, size_t count)
 {
     wezk_status status = wz_check_witness(&ctx->error, circuit->wires, witness, count);
-    if (status == WEZK_OK)
-        status = wz_check_values(&ctx->error, circuit->curve->fr, "witness", witness, 0, count);
+    wz_values values = {circuit->curve->fr, "witness", witness, count};
+    if (status == WEZK_OK) status = wz_values_check(&values, &ctx->error, 0, count);
     if (status != WEZK_OK) return status;
     check_job job = {circuit, witness};
     return wz_parallel_try(ctx->pool, &ctx->error, circuit->constraints, ROW_GRAIN, check_rows,

@@ -65,7 +65,9 @@ static wezk_status load_on_gpu(wezk_bases *bases, reading given)
 
 static bool glv_pays(const wezk_bases *bases, const wezk_bases_options *options)
 {
-    enum { MOST_POINTS = 1 << 14, LEAST_SUMS = 100 };
+    /* The GPU's time hardly changes. What is saved is half of the host's combining of windows, and
+     * from a thousand points on, splitting the scalars costs more than that. */
+    enum { MOST_POINTS = 1 << 9, LEAST_SUMS = 100 };
     uint32_t forced = bases->ctx->tuning.glv;
     if (bases->group->degree != 1 || forced == 1) return false;
     return forced == 2 || (bases->count <= MOST_POINTS && options->sums >= LEAST_SUMS);
@@ -118,10 +120,10 @@ static wezk_status try_glv(wezk_bases *bases, reading given, bool in_subgroup)
 static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
 {
     /* Relative to BN254's G1. */
-    double limbs = bases->group->fq->limbs, weight = limbs * limbs / 16;
-    if (bases->group->degree == 2) weight *= 3;
+    double weight = bases->group->fq->limbs == 4 ? 1 : 2;
+    if (bases->group->degree == 2) weight *= 2.5;
     double points = weight * (double)bases->count;
-    return (wz_estimate){"the bases", sums * points * 3e-6, sums * (weight * 1e-3 + points * 1e-8)};
+    return (wz_estimate){"the bases", sums * points * 4.5e-6, sums * (weight * 1e-3 + points * 1e-8)};
 }
 
 static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_options *options)

@@ -4,7 +4,8 @@
 #include "curve/curve.h"
 #include "wgsl.h"
 
-enum { MAX_TILE_LOG = 10 }; /* 256 invocations, and the bound in pass.wgsl */
+/* Larger tiles mean fewer passes, but measure slower: their barriers hold up more invocations. */
+enum { TILE_LOG = 8 };
 
 /* Narrow limbs lie two to a word in workgroup memory. */
 static unsigned limbs_per_word(wz_limbs limbs)
@@ -21,7 +22,7 @@ static unsigned half_words(wz_limbs limbs)
 
 unsigned wz_ntt_tile_log(const wz_target *target, const wz_field *f)
 {
-    unsigned most = target->tuning->tile_log ? target->tuning->tile_log : MAX_TILE_LOG;
+    unsigned most = target->tuning->tile_log ? target->tuning->tile_log : TILE_LOG;
     unsigned slot_bytes = 4 * half_words(wz_field_limbs(target, f));
     return (unsigned)wz_min(most, wz_log2_floor(target->max_workgroup_bytes / slot_bytes));
 }
