@@ -1,0 +1,1 @@
+../src/fft/stage2.wgsl

@@ -1,0 +1,1 @@
+../src/fft/stage4.wgsl
