@@ -1,0 +1,110 @@
+/* Every kind of length against FFTW in double precision. With WEZK_TEST_LONG set, the GPU takes the
+ * CPU's many lengths too, and both take the largest. */
+#include "signals.h"
+
+#include <fftw3.h> /* after complex.h, which makes its numbers C's own */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/bits.h"
+
+static double squared(double complex z)
+{
+    return creal(z) * creal(z) + cimag(z) * cimag(z);
+}
+
+static double relative_error(const float complex *out, const float complex *in, int length,
+                             int count, bool inverse)
+{
+    size_t samples = (size_t)length * count;
+    double complex *exact = test_alloc(samples, sizeof *exact);
+    fftw_plan plan =
+        fftw_plan_many_dft(1, &length, count, exact, NULL, 1, length, exact, NULL, 1, length,
+                           inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
+    for (size_t i = 0; i < samples; i++) exact[i] = (double complex)in[i] / (inverse ? length : 1);
+    fftw_execute(plan);
+    fftw_destroy_plan(plan);
+
+    double difference = 0, energy = 0;
+    for (size_t i = 0; i < samples; i++) {
+        difference += squared(out[i] - exact[i]);
+        energy += squared(exact[i]);
+    }
+    free(exact);
+    return sqrt(difference / energy);
+}
+
+/* An odd number of rows, so that the last workgroup is seldom full. */
+static void check_length(wezk_context *ctx, uint32_t length)
+{
+    uint32_t count = 20000 / length | 1;
+    float complex *in = random_signal((size_t)length * count);
+    for (wezk_fft_direction way = WEZK_FFT_FORWARD; way <= WEZK_FFT_INVERSE; way++) {
+        float complex *out = transformed(ctx, in, length, count, way, NULL);
+        double error = relative_error(out, in, (int)length, (int)count, way == WEZK_FFT_INVERSE);
+        if (length > 1 << 20) print_message("length %u: error %.2e\n", length, error);
+        if (!(error <= (wz_is_pow2(length) ? 5e-7 : 2e-6)))
+            fail_msg("length %u, direction %d: the relative error is %g", length, way, error);
+        free(out);
+    }
+    free(in);
+}
+
+#define CHECK_LENGTHS(ctx, ...)                                                                    \
+    for (const uint32_t *length = (const uint32_t[]){__VA_ARGS__, 0}; *length; length++)           \
+    check_length(ctx, *length)
+
+static void many_lengths(void **state)
+{
+    for (uint32_t length = 1; length <= 64; length++) check_length(*state, length);
+    for (unsigned log = 7; log <= 18; log++) check_length(*state, 1U << log);
+    CHECK_LENGTHS(*state, 243, 1000, 1001, 1009, 1025, 2197, 4095, 6561, 8125, 8191, 30030, 100003);
+}
+
+static void largest_lengths(void **state)
+{
+    for (unsigned log = 19; log <= 24; log++) check_length(*state, 1U << log);
+    /* 5^9, 11^2 13^4, 2^8 5^6, the last prime and the last length. */
+    CHECK_LENGTHS(*state, 1953125, 3455881, 4000000, 4194301, 4194303);
+}
+
+/* Each length compiles kernels of its own, so these are few, and each is here for a reason. */
+static void one_pass(void **state)
+{
+    /* No stage to speak of; one stage; uneven radices; three stages, one with two butterflies for
+     * each invocation; Bluestein. */
+    CHECK_LENGTHS(*state, 1, 2, 91, 320, 17);
+}
+
+static void large_tiles(void **state)
+{
+    CHECK_LENGTHS(*state, 8192, 1009);
+}
+
+static void two_passes(void **state)
+{
+    CHECK_LENGTHS(*state, 4096, 1031);
+}
+
+static void many_passes(void **state)
+{
+    wezk_context *ctx = test_tuned_context(*state, "tile-log", 4);
+    CHECK_LENGTHS(ctx, 330, 131);
+    wezk_context_destroy(ctx);
+}
+
+int main(void)
+{
+    const struct CMUnitTest quick[] = {
+        ON_CPU(many_lengths),
+        ON_GPU(one_pass),
+        {"large_tiles (wide)", large_tiles, test_use_wide},
+        {"two_passes (portable)", two_passes, test_use_portable},
+        {"many_passes (portable)", many_passes, test_use_portable},
+    };
+    const struct CMUnitTest slow[] = {ON_GPU(many_lengths), ON_ALL(largest_lengths)};
+    int failed = RUN_TESTS(quick);
+    if (getenv("WEZK_TEST_LONG")) failed += RUN_TESTS(slow);
+    fftw_cleanup();
+    return failed;
+}
