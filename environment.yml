@@ -9,4 +9,5 @@ dependencies:
   - mesa-lavapipe=26 # 22.3 cuts long loops short without an error
   - jansson=2.15
   - cmocka=2.0
+  - fftw=3.3 # what the FFT is tested against
   - cmake>=3.25

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field;
+extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_fft;
 
 static const bench_workload *const workloads[] = {
-    &bench_groth16, &bench_msm, &bench_ntt, &bench_field, NULL,
+    &bench_groth16, &bench_msm, &bench_ntt, &bench_field, &bench_fft, NULL,
 };
 
 wezk_curve bench_curve(bench_run *bench)

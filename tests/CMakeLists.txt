@@ -40,3 +40,6 @@ foreach(file ${files})
 endforeach()
 
 target_link_libraries(compat.rapidsnark PRIVATE wezk::rapidsnark Threads::Threads)
+
+wezk_find(wezk::fftw fftw3.h fftw3)
+target_link_libraries(fft.accuracy PRIVATE wezk::fftw)

@@ -6,6 +6,7 @@
 #include "circuit.h"
 #include "core.h"
 #include "curve.h"
+#include "fft.h"
 #include "groth16.h"
 #include "msm.h"
 #include "ntt.h"
