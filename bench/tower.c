@@ -115,7 +115,8 @@ static int prepare(trial *t)
     t->result = t->expected + t->bytes;
     uint64_t seed = 1;
     bench_random_bytes(&seed, t->a, 2 * t->bytes);
-    for (size_t i = 0; t->field.bits < 8 && i < t->bytes; i++) t->a[i] >>= 8 - t->field.bits;
+    for (size_t i = 0; t->field.bits < 8 && i < t->bytes; i++)
+        t->a[i] = (uint8_t)(t->a[i] >> (8 - t->field.bits));
     if (!oracle_is_sound(t)) return cli_fail(cli, "the CPU's arithmetic is wrong");
 
     wezk_status status = WEZK_OK;
