@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_fft;
+extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_fft,
+    bench_tower;
 
 static const bench_workload *const workloads[] = {
-    &bench_groth16, &bench_msm, &bench_ntt, &bench_field, &bench_fft, NULL,
+    &bench_groth16, &bench_msm, &bench_ntt, &bench_field, &bench_fft, &bench_tower, NULL,
 };
 
 wezk_curve bench_curve(bench_run *bench)

@@ -10,5 +10,6 @@
 #include "groth16.h"
 #include "msm.h"
 #include "ntt.h"
+#include "tower.h"
 
 #endif

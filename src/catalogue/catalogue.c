@@ -5,10 +5,11 @@
 #include "groth16/engine.h"
 #include "msm/msm.h"
 #include "ntt/ntt.h"
+#include "tower/tower.h"
 
 static void (*const modules[])(wz_catalogue *catalogue) = {
-    wz_gpu_list_kernels, wz_chain_list_kernels,   wz_msm_list_kernels,
-    wz_ntt_list_kernels, wz_groth16_list_kernels, wz_fft_list_kernels,
+    wz_gpu_list_kernels,     wz_chain_list_kernels, wz_msm_list_kernels,   wz_ntt_list_kernels,
+    wz_groth16_list_kernels, wz_fft_list_kernels,   wz_tower_list_kernels,
 };
 
 typedef struct {
