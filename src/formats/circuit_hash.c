@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "formats/big_endian.h"
 #include "formats/blake2b.h"
+#include "formats/stray_point.h"
 
 enum {
     BATCH = 1 << 14,
@@ -75,21 +76,16 @@ static void subtract_range(void *user, size_t begin, size_t end)
     wz_points_to_affine(h->g, h->points + begin * words, differences, end - begin);
 }
 
-/* If the domain is the file's largest, the extra point needs a power that it does not have. snarkjs
- * takes the bytes that follow the section for it, and the chord rule does not mind. */
-static wezk_status read_stray_point(hasher *h, uint64_t *point, const wz_ptau *ptau)
+static wezk_status subtract_from_stray_point(hasher *h, const wz_ptau *ptau, size_t index)
 {
     wz_source beyond = ptau->container.sections[WZ_PTAU_POWERS];
-    uint64_t end = beyond.length;
+    uint64_t end = beyond.length, *point = h->points + index * wz_affine_words(h->g);
     size_t size = wz_affine_bytes(h->g);
     if (beyond.start + end + size > ptau->length)
         return wz_fail(&h->ctx->error, WEZK_ERR_FORMAT, "its sections are not in snarkjs's order");
     beyond.length += size;
     wezk_status status = wz_source_read(&beyond, &h->ctx->error, point, end, size);
-
-    const wz_field *fq = h->g->fq;
-    for (uint64_t *c = point; c < point + 2 * fq->limbs; c += fq->limbs)
-        wz_fe_mul(fq, c, fq->one, c);
+    wz_stray_point_subtract(h->g, point, h->lower + index * wz_affine_words(h->g));
     return status;
 }
 
@@ -107,9 +103,9 @@ static wezk_status hash_h(hasher *h, const wz_ptau *ptau, uint64_t n)
         if (status == WEZK_OK)
             status = wz_ptau_points(h->ctx, h->points, ptau, WZ_PTAU_POWERS, n + first, present);
         if (status == WEZK_OK && present < count)
-            status = read_stray_point(h, h->points + present * wz_affine_words(h->g), ptau);
+            status = subtract_from_stray_point(h, ptau, present);
         if (status != WEZK_OK) return status;
-        wz_parallel_ranges(h->ctx->pool, count, GRAIN, subtract_range, h);
+        wz_parallel_ranges(h->ctx->pool, present, GRAIN, subtract_range, h);
         hash_batch(h, count);
     }
     return WEZK_OK;

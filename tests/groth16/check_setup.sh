@@ -6,9 +6,9 @@
 data=$PWD/data/groth16
 cd "$work"
 
-for sizes in "bn254 14 14" "bn254 16 15" "bn254 15 15" "bls12-381 15 15"; do
-    read -r curve power log_n <<<"$sizes"
-    "$WEZK_TOOLS/groth16.ceremony" "$curve" "$power" "$log_n" powers.ptau circuit.r1cs
+for sizes in "bn254 14 14 1100" "bn254 16 15 100" "bn254 15 15 100" "bls12-381 15 15 100"; do
+    read -ra arguments <<<"$sizes"
+    "$WEZK_TOOLS/groth16.ceremony" "${arguments[@]}" powers.ptau circuit.r1cs
     snarkjs groth16 setup circuit.r1cs powers.ptau theirs.zkey >/dev/null
     run 0 setup circuit.r1cs powers.ptau ours.zkey
     cmp ours.zkey theirs.zkey || fail "the keys differ for $sizes"

@@ -1,5 +1,5 @@
-/* ceremony CURVE POWER LOG_N OUT.ptau OUT.r1cs: write prepared powers of tau with known secrets,
- * and a circuit with a domain of 2^LOG_N rows. snarkjs takes minutes to make such a ptau. */
+/* ceremony CURVE POWER LOG_N CHAIN OUT.ptau OUT.r1cs: write prepared powers of tau with known secrets,
+ * and a circuit with a domain of 2^LOG_N rows, of which CHAIN are not empty. snarkjs takes minutes to make such a ptau. */
 #include <stdlib.h>
 
 #include "base/bits.h"
@@ -68,14 +68,14 @@ static void write_ptau(wezk_context *ctx, const char *path, const wz_curve *curv
 }
 
 /* A chain like a hash's rounds: (x + constant) * (3y - x) = z, with constants of full width. */
-static void write_circuit(wezk_context *ctx, const char *path, const wz_curve *curve, size_t rows)
+static void write_circuit(wezk_context *ctx, const char *path, const wz_curve *curve, size_t rows, size_t chain)
 {
     uint64_t seed = 1;
     wezk_builder *builder;
     wezk_scalar one = {{1}}, three = {{3}}, minus_one = wezk_scalar_from_int(curve->id, -1);
     assert_ok(ctx, wezk_builder_create(ctx, &builder, curve->id));
     wezk_variable x = wezk_builder_input(builder, one), y = wezk_builder_private(builder, three);
-    for (size_t row = 0; row + 2 < rows; row++) {
+    for (size_t row = 0; row < wz_min(chain, rows - 2); row++) {
         wezk_term a[] = {{x, one}, {WEZK_ONE}}, b[] = {{y, three}, {x, minus_one}};
         wz_scalar constant;
         test_random_element(&seed, curve->fr, constant.limb);
@@ -85,6 +85,8 @@ static void write_circuit(wezk_context *ctx, const char *path, const wz_curve *c
         x = y;
         y = c.variable;
     }
+    for (size_t row = chain; row < rows - 2; row++)
+        wezk_builder_enforce(builder, (wezk_sum){0}, (wezk_sum){0}, (wezk_sum){0});
 
     wezk_circuit *circuit;
     assert_ok(ctx, wezk_builder_finish(ctx, &circuit, NULL, builder));
@@ -95,11 +97,11 @@ static void write_circuit(wezk_context *ctx, const char *path, const wz_curve *c
 
 int main(int argc, char **argv)
 {
-    if (argc != 6) return 2;
+    if (argc != 7) return 2;
     const wz_curve *curve = strcmp(argv[1], "bn254") == 0 ? &wz_bn254 : &wz_bls12_381;
     wezk_context *ctx = test_context(TEST_CPU);
-    write_ptau(ctx, argv[4], curve, (unsigned)strtoul(argv[2], NULL, 10));
-    write_circuit(ctx, argv[5], curve, wz_pow2((unsigned)strtoul(argv[3], NULL, 10)));
+    write_ptau(ctx, argv[5], curve, (unsigned)strtoul(argv[2], NULL, 10));
+    write_circuit(ctx, argv[6], curve, wz_pow2((unsigned)strtoul(argv[3], NULL, 10)), strtoul(argv[4], NULL, 10));
     wezk_context_destroy(ctx);
     return 0;
 }
