@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_fft,
-    bench_tower;
-
 static const bench_workload *const workloads[] = {
     &bench_groth16, &bench_msm, &bench_ntt, &bench_field, &bench_fft, &bench_tower, NULL,
 };
@@ -21,6 +18,14 @@ wezk_curve bench_curve(bench_run *bench)
 bool bench_on_gpu(const bench_run *bench)
 {
     return bench->cli->options.device == WEZK_DEVICE_GPU;
+}
+
+bool bench_on_hardware(const bench_run *bench)
+{
+    const wezk_adapter *const *adapters;
+    size_t count, chosen = bench->cli->options.adapter;
+    return bench_on_gpu(bench) && wezk_adapters(bench->ctx, &adapters, &count) == WEZK_OK &&
+           chosen < count && adapters[chosen]->kind != WEZK_ADAPTER_SOFTWARE;
 }
 
 wezk_context *bench_oracle(void)
@@ -128,6 +133,10 @@ const cli_command cli_bench = {
             "           resident bases, scalars in host memory\n"
             "  ntt      [--inverse]\n"
             "           natural to bit-reversed order, on the device and from host to host\n"
-            "  field    products and mixed additions a second, on a GPU\n",
+            "  field    products and mixed additions a second, on a GPU\n"
+            "  fft      [--length N] [--count ROWS] [--stage FILE --radix R]\n"
+            "           beside one dispatch per stage, and a stage kernel of your own\n"
+            "  tower    [--bits W] [--basis kuro|binius]\n"
+            "           products, squares, inverses and the packed inner product\n",
     .run = run,
 };

@@ -20,6 +20,9 @@ typedef struct {
     int (*run)(bench_run *bench);
 } bench_workload;
 
+extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_fft,
+    bench_tower;
+
 /* Refuse leftover arguments and make the context. `--device auto` means the best hardware adapter,
  * or the CPU if there is none. False after printing why not. */
 bool bench_begin(bench_run *bench);
@@ -28,6 +31,9 @@ bool bench_begin(bench_run *bench);
 bool bench_restart(bench_run *bench);
 
 bool bench_on_gpu(const bench_run *bench);
+
+/* On a GPU that is not a software adapter. */
+bool bench_on_hardware(const bench_run *bench);
 
 /* A second context, on the CPU, to check results with; NULL if memory has run out. */
 wezk_context *bench_oracle(void);
@@ -42,6 +48,19 @@ void bench_number(bench_run *bench, const char *key, double value);
 
 /* Leave the host memory used so far, such as for making a key, out of the reported peak. */
 void bench_forget_peak(void);
+
+/* An idle GPU lowers its clock several times over, and needs a third of a second of work to raise
+ * it again. So untimed work goes before a timed run, for longer before the first:
+ *     for (bench_warm_up w = {bench, run == 0}; status == WEZK_OK && bench_warming(&w);) ...
+ * The loop runs once where there is no real GPU. */
+typedef struct {
+    const bench_run *bench;
+    bool first;
+    unsigned turns;
+    double end;
+} bench_warm_up;
+
+bool bench_warming(bench_warm_up *w);
 
 /* Sorts the values. */
 double bench_median(double *values, size_t count);

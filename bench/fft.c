@@ -17,7 +17,7 @@ typedef struct {
     wezk_buffer *from, *to;
     double energy; /* of the expected result */
     double error;  /* the worst since it was last reset */
-    bool wrong, hardware;
+    bool wrong;
 } trial;
 
 static bool is_power_of_two(size_t n)
@@ -47,10 +47,9 @@ static int make_data(trial *t)
         uint64_t bits = bench_random(&seed);
         t->input[i] = 0x1p-31F * ((float)(int32_t)bits + (float)(int32_t)(bits >> 32) * I);
     }
-    wezk_context *ctx = NULL;
+    wezk_context *ctx = bench_oracle();
     wezk_fft_plan *plan = NULL;
-    wezk_options options = {sizeof options, WEZK_DEVICE_CPU};
-    wezk_status status = wezk_context_create(&ctx, &options);
+    wezk_status status = ctx ? WEZK_OK : WEZK_ERR_MEMORY;
     if (status == WEZK_OK) status = wezk_fft_plan_create(ctx, &plan, t->length, NULL);
     if (status == WEZK_OK)
         status = wezk_fft(ctx, wezk_to_host(t->expected), plan, WEZK_FFT_FORWARD,
@@ -90,20 +89,15 @@ static wezk_status run_on_host(trial *t, double *seconds, wezk_fft_plan *plan, b
     return status;
 }
 
-/* An idle GPU slows its clock several times over, and takes a third of a second of work to raise it
- * again. So untimed inverses go first, which also leave nothing of the last result. */
+/* Inverses warm the GPU up, and leave nothing of the last result. */
 static wezk_status run_on_device(trial *t, double *seconds, wezk_fft_plan *plan, bool first)
 {
     wezk_context *ctx = t->bench->ctx;
     wezk_output out = wezk_to_buffer(t->to, 0);
     wezk_input in = wezk_from_buffer(t->from, 0);
-    double lead_in = !t->hardware ? 0 : first ? 0.4 : 0.02;
     wezk_status status = WEZK_OK;
-    for (double end = cli_now() + lead_in; status == WEZK_OK;) {
+    for (bench_warm_up w = {t->bench, first}; status == WEZK_OK && bench_warming(&w);)
         status = wezk_fft(ctx, out, plan, WEZK_FFT_INVERSE, in, t->count);
-        if (cli_now() >= end) break;
-        if (status == WEZK_OK) status = wezk_wait(ctx);
-    }
     wezk_trace_start(ctx);
     if (status == WEZK_OK) status = wezk_fft(ctx, out, plan, WEZK_FFT_FORWARD, in, t->count);
     if (status == WEZK_OK) status = bench_gpu_seconds(t->bench, seconds);
@@ -201,14 +195,6 @@ static char *read_stage(cli_session *cli, const char *path)
     return text;
 }
 
-static bool on_hardware(bench_run *bench)
-{
-    const wezk_adapter *const *adapters;
-    size_t count, chosen = bench->cli->options.adapter;
-    return bench_on_gpu(bench) && wezk_adapters(bench->ctx, &adapters, &count) == WEZK_OK &&
-           chosen < count && adapters[chosen]->kind != WEZK_ADAPTER_SOFTWARE;
-}
-
 static int run(bench_run *bench)
 {
     cli_session *cli = bench->cli;
@@ -220,9 +206,8 @@ static int run(bench_run *bench)
     if (!path != !stage.stage_radix) cli_usage(cli, "--stage FILE and --radix R go together");
     if (path && cli->options.device == WEZK_DEVICE_AUTO) cli->options.device = WEZK_DEVICE_GPU;
     if (!bench_begin(bench)) return CLI_FAILED;
-    t.hardware = on_hardware(bench);
     /* Enough samples to fill a real GPU, and few enough for anything else to finish soon. */
-    if (t.count == 0) t.count = (t.hardware ? 1 << 25 : 1 << 20) / t.length;
+    if (t.count == 0) t.count = (bench_on_hardware(bench) ? 1 << 25 : 1 << 20) / t.length;
     if (t.count == 0) t.count = 1;
 
     char *text = path ? read_stage(cli, path) : NULL;

@@ -7,7 +7,9 @@ static wezk_status measure(bench_run *bench, wezk_curve curve, wezk_chain kind, 
                                        "giga_g2_additions_per_s"};
     static const uint32_t steps[] = {1024, 128, 48};
     double times[BENCH_RUNS];
-    wezk_status status = wezk_run_chains(bench->ctx, curve, kind, chains, 1);
+    wezk_status status = WEZK_OK;
+    for (bench_warm_up w = {bench, true}; status == WEZK_OK && bench_warming(&w);)
+        status = wezk_run_chains(bench->ctx, curve, kind, chains, steps[kind]);
     for (size_t run = 0; run < BENCH_RUNS && status == WEZK_OK; run++) {
         wezk_trace_start(bench->ctx);
         status = wezk_run_chains(bench->ctx, curve, kind, chains, steps[kind]);

@@ -71,19 +71,23 @@ static wezk_status time_proof(const problem *p, double *seconds, wezk_key *key)
 static wezk_status measure(const problem *p)
 {
     bench_run *bench = p->bench;
-    double times[MAX_RUNS + 2], start = cli_now();
+    double times[MAX_RUNS + 1], start = cli_now();
     wezk_key *key = NULL;
     wezk_status status = wezk_key_load(bench->ctx, &key, wezk_source_file(p->key_path), NULL);
-    double loading = cli_now() - start;
-    for (size_t run = 0; run < p->runs + 2 && status == WEZK_OK; run++) {
-        if (run > 0) bench_circuit_witness(p->witness, &p->shape, run);
-        if (run > p->runs) wezk_trace_start(bench->ctx);
+    double loading = cli_now() - start, first = 0;
+    if (status == WEZK_OK) status = time_proof(p, &first, key);
+    for (bench_warm_up w = {bench, true};
+         status == WEZK_OK && bench_on_gpu(bench) && bench_warming(&w);)
+        status = time_proof(p, times, key);
+    for (size_t run = 0; run <= p->runs && status == WEZK_OK; run++) {
+        bench_circuit_witness(p->witness, &p->shape, run + 1);
+        if (run == p->runs) wezk_trace_start(bench->ctx);
         status = time_proof(p, &times[run], key);
     }
     if (status == WEZK_OK) {
         bench_number(bench, "load_ms", 1e3 * loading);
-        bench_number(bench, "cold_ms", 1e3 * (loading + times[0]));
-        bench_number(bench, "warm_ms", 1e3 * bench_median(times + 1, p->runs));
+        bench_number(bench, "cold_ms", 1e3 * (loading + first));
+        bench_number(bench, "warm_ms", 1e3 * bench_median(times, p->runs));
         status = bench_profile(bench);
     }
     wezk_key_destroy(key);

@@ -25,6 +25,16 @@ void bench_number(bench_run *bench, const char *key, double value)
     if (!bench->json) putchar('\n');
 }
 
+bool bench_warming(bench_warm_up *w)
+{
+    if (w->turns++ == 0) return true;
+    const wezk_adapter *adapter = wezk_adapter_in_use(w->bench->ctx);
+    if (!adapter || adapter->kind == WEZK_ADAPTER_SOFTWARE) return false;
+    /* Counted from the end of the first turn, which may have compiled kernels. */
+    if (w->turns == 2) w->end = cli_now() + (w->first ? 0.4 : 0.02);
+    return cli_now() < w->end && wezk_wait(w->bench->ctx) == WEZK_OK;
+}
+
 static int compare(const void *a, const void *b)
 {
     double x = *(const double *)a, y = *(const double *)b;

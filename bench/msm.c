@@ -51,22 +51,27 @@ static bool is_the_sum(wezk_context *cpu, const problem *p, const void *point)
            memcmp(point, expected, wezk_point_bytes(p->curve, p->group)) == 0;
 }
 
-/* The first run warms up, and the last is traced. */
+/* The last run is traced, and does not count. */
 static int measure(bench_run *bench, wezk_context *cpu, problem *p, const wezk_bases *bases)
 {
-    double times[BENCH_RUNS + 2];
-    for (size_t run = 0; run < BENCH_RUNS + 2; run++) {
+    double times[BENCH_RUNS + 1];
+    uint8_t sum[WEZK_MAX_G2_BYTES];
+    wezk_status status = WEZK_OK;
+    for (bench_warm_up w = {bench, true}; status == WEZK_OK && bench_warming(&w);)
+        status = wezk_msm(bench->ctx, sum, bases, p->logs, p->count);
+    if (status != WEZK_OK) return cli_report(bench->cli, status);
+
+    for (size_t run = 0; run <= BENCH_RUNS; run++) {
         p->round++;
         bench_parallel(PARTS, draw_part, p);
-        if (run > BENCH_RUNS) wezk_trace_start(bench->ctx);
-        uint8_t sum[WEZK_MAX_G2_BYTES];
+        if (run == BENCH_RUNS) wezk_trace_start(bench->ctx);
         double start = cli_now();
-        wezk_status status = wezk_msm(bench->ctx, sum, bases, p->scalars, p->count);
+        status = wezk_msm(bench->ctx, sum, bases, p->scalars, p->count);
         times[run] = cli_now() - start;
         if (status != WEZK_OK) return cli_report(bench->cli, status);
         if (!is_the_sum(cpu, p, sum)) return cli_fail(bench->cli, "run %zu gave a wrong sum", run);
     }
-    bench_number(bench, "warm_ms", 1e3 * bench_median(times + 1, BENCH_RUNS));
+    bench_number(bench, "warm_ms", 1e3 * bench_median(times, BENCH_RUNS));
     return cli_report(bench->cli, bench_profile(bench));
 }
 

@@ -57,10 +57,15 @@ static wezk_status time_host(problem *p, double *seconds)
     return status;
 }
 
-static wezk_status time_device(problem *p, double *seconds, wezk_buffer *buffer)
+/* The warm-up transforms whatever `spare` holds. */
+static wezk_status time_device(problem *p, double *seconds, wezk_buffer *buffer, wezk_buffer *spare,
+                               bool first)
 {
     wezk_context *ctx = p->bench->ctx;
     wezk_status status = wezk_buffer_write(ctx, buffer, 0, p->input, p->bytes);
+    for (bench_warm_up w = {p->bench, first}; status == WEZK_OK && bench_warming(&w);)
+        status = wezk_ntt(ctx, wezk_to_buffer(spare, 0), p->plan, p->flags,
+                          wezk_from_buffer(spare, 0), 1);
     wezk_trace_start(ctx);
     if (status == WEZK_OK)
         status = wezk_ntt(ctx, wezk_to_buffer(buffer, 0), p->plan, p->flags,
@@ -74,20 +79,23 @@ static wezk_status time_device(problem *p, double *seconds, wezk_buffer *buffer)
 static int measure(problem *p)
 {
     bench_run *bench = p->bench;
-    wezk_buffer *buffer = NULL;
+    wezk_buffer *buffer = NULL, *spare = NULL;
     double host[1 + BENCH_RUNS], device[1 + BENCH_RUNS]; /* The first run warms up. */
     wezk_status status = wezk_ntt_plan_create(bench->ctx, &p->plan, p->curve, p->log_n, NULL);
     for (size_t run = 0; run <= BENCH_RUNS && status == WEZK_OK; run++)
         status = time_host(p, &host[run]);
     if (status == WEZK_OK && bench_on_gpu(bench))
         status = wezk_buffer_create(bench->ctx, &buffer, p->bytes);
-    for (size_t run = 0; run <= BENCH_RUNS && status == WEZK_OK && buffer; run++)
-        status = time_device(p, &device[run], buffer);
+    if (buffer) status = wezk_buffer_create(bench->ctx, &spare, p->bytes);
+    if (spare) status = wezk_buffer_write(bench->ctx, spare, 0, p->input, p->bytes);
+    for (size_t run = 0; run <= BENCH_RUNS && status == WEZK_OK && spare; run++)
+        status = time_device(p, &device[run], buffer, spare, run == 0);
 
     if (status == WEZK_OK && !p->wrong) {
         if (buffer) bench_number(bench, "device_ms", 1e3 * bench_median(device + 1, BENCH_RUNS));
         bench_number(bench, "host_to_host_ms", 1e3 * bench_median(host + 1, BENCH_RUNS));
     }
+    wezk_buffer_destroy(spare);
     wezk_buffer_destroy(buffer);
     wezk_ntt_plan_destroy(p->plan);
     return p->wrong ? cli_fail(bench->cli, "a transform was wrong")

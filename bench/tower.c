@@ -11,7 +11,6 @@ typedef struct {
     bench_run *bench;
     wezk_context *oracle; /* the CPU engine */
     wezk_tower field;
-    bool hardware; /* a real GPU */
     size_t count, bytes;
     uint8_t *a, *b, *expected, *result;
     wezk_buffer *buffers[3]; /* a, b and the result; NULL on the CPU */
@@ -44,22 +43,18 @@ static arguments on_host(const trial *t, uint8_t *out)
     return (arguments){wezk_to_host(out), wezk_from_host(t->a), wezk_from_host(t->b), out};
 }
 
-/* Untimed sums go first, for `lead_in` seconds. They bring an idle GPU's clock back up, and leave
- * nothing of the last result. */
-static wezk_status run_once(trial *t, double *seconds, operation op, double lead_in)
+/* Sums warm the GPU up, and leave nothing of the last result. */
+static wezk_status run_once(trial *t, double *seconds, operation op, bool first)
 {
     wezk_context *ctx = t->bench->ctx;
     wezk_buffer *const *on = t->buffers;
     arguments x = on[0] ? (arguments){wezk_to_buffer(on[2], 0), wezk_from_buffer(on[0], 0),
                                       wezk_from_buffer(on[1], 0), t->result}
                         : on_host(t, t->result);
-    wezk_status status;
-    double ready = cli_now() + (t->hardware ? lead_in : 0);
-    do {
-        status = wezk_wait(ctx);
-        if (status == WEZK_OK) status = wezk_tower_add(ctx, x.out, t->field, x.a, x.b, t->count);
-        if (status != WEZK_OK) return status;
-    } while (cli_now() < ready);
+    wezk_status status = WEZK_OK;
+    for (bench_warm_up w = {t->bench, first}; status == WEZK_OK && bench_warming(&w);)
+        status = wezk_tower_add(ctx, x.out, t->field, x.a, x.b, t->count);
+    if (status != WEZK_OK) return status;
     if (on[0]) wezk_trace_start(ctx);
     double start = cli_now();
     status = apply(ctx, t, op, x);
@@ -77,7 +72,7 @@ static int measure(trial *t, operation op, const char *name, const char *unit, s
         return cli_fail(cli, "%s", wezk_last_error(t->oracle));
     double seconds[1 + BENCH_RUNS] = {0}; /* The first run builds the kernel. */
     for (unsigned i = 0; i <= BENCH_RUNS; i++) {
-        wezk_status status = run_once(t, &seconds[i], op, i == 1 ? 0.4 : 0.02);
+        wezk_status status = run_once(t, &seconds[i], op, i == 1);
         if (status != WEZK_OK) return cli_report(cli, status);
         if (memcmp(t->result, t->expected, op == INNER_PRODUCT ? sizeof(uint64_t) : t->bytes) != 0)
             return cli_fail(cli, "wrong result while timing %s", name);
@@ -106,10 +101,9 @@ static bool oracle_is_sound(const trial *t)
 static int prepare(trial *t)
 {
     cli_session *cli = t->bench->cli;
-    wezk_options options = {sizeof options, WEZK_DEVICE_CPU};
+    t->oracle = bench_oracle();
     t->a = calloc(4, t->bytes);
-    if (!t->a || wezk_context_create(&t->oracle, &options) != WEZK_OK)
-        return cli_fail(cli, "out of memory for the arrays");
+    if (!t->a || !t->oracle) return cli_fail(cli, "out of memory for the arrays");
     t->b = t->a + t->bytes;
     t->expected = t->b + t->bytes;
     t->result = t->expected + t->bytes;
@@ -138,12 +132,8 @@ static int run(bench_run *bench)
     if (t.field.bits & (t.field.bits - 1)) cli_usage(cli, "--bits takes a power of two");
     uint64_t log_n = cli_number(cli, "--log-n", 3, 26, 0);
     if (!bench_begin(bench)) return CLI_FAILED;
-    const wezk_adapter *const *adapters;
-    size_t listed = 0;
-    if (bench_on_gpu(bench) && wezk_adapters(bench->ctx, &adapters, &listed) == WEZK_OK &&
-        cli->options.adapter < listed)
-        t.hardware = adapters[cli->options.adapter]->kind != WEZK_ADAPTER_SOFTWARE;
-    t.count = (size_t)1 << (log_n ? log_n : t.hardware ? 24 : 20);
+    if (log_n == 0) log_n = bench_on_hardware(bench) ? 24 : 20;
+    t.count = (size_t)1 << log_n;
     t.bytes = t.count * ((t.field.bits + 7) / 8);
     bench_text(bench, "basis", bases[t.field.basis]);
     bench_number(bench, "bits", t.field.bits);
