@@ -52,7 +52,7 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_circuit_write(wezk_context *ctx, wezk_si
 
 /* Returns WEZK_OK if the witness satisfies the circuit; WEZK_ERR_INVALID, naming the first broken
  * constraint, if not; WEZK_ERR_ARGUMENT for the wrong count; or WEZK_ERR_FORMAT for a value that is
- * not below r. */
+ * not below r, or a first that is not 1. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_circuit_check(wezk_context *ctx,
                                                       const wezk_circuit *circuit,
                                                       const wezk_scalar *witness, size_t count);

@@ -38,7 +38,8 @@ typedef struct {
     size_t density_bits; /* in each: one for every wire */
 } wezk_key_options;
 
-/* Load a .zkey or bellman's parameters, check every point, and choose the engine for its proofs.
+/* Load a .zkey or bellman's parameters into the engine that will make its proofs, checking every
+ * index and that every point is on the curve.
  *
  * The source may be read again for as long as the key lives: its memory or callback must outlive
  * the key, and its bytes must not change.
@@ -63,7 +64,8 @@ WEZK_API const wezk_vkey *wezk_key_vkey(const wezk_key *key);
  * modulo r. Work on them takes constant time; the rest takes time that depends on the witness.
  * Returns WEZK_OK; WEZK_ERR_INVALID if the proof does not verify, which a wrong witness, a damaged
  * key and a faulty device all cause; WEZK_ERR_ARGUMENT for the wrong count; WEZK_ERR_FORMAT for a
- * value that is not below r; WEZK_ERR_IO (the generator), WEZK_ERR_DEVICE or WEZK_ERR_CANCELLED. */
+ * value that is not below r, or a first that is not 1; WEZK_ERR_IO (the generator), WEZK_ERR_DEVICE
+ * or WEZK_ERR_CANCELLED. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                                               const wezk_scalar *witness, size_t count);
 

@@ -1,5 +1,6 @@
-/* ceremony CURVE POWER LOG_N CHAIN OUT.ptau OUT.r1cs: write prepared powers of tau with known secrets,
- * and a circuit with a domain of 2^LOG_N rows, of which CHAIN are not empty. snarkjs takes minutes to make such a ptau. */
+/* ceremony CURVE POWER LOG_N CHAIN OUT.ptau OUT.r1cs: write prepared powers of tau with known
+ * secrets, and a circuit with a domain of 2^LOG_N rows, of which CHAIN are not empty. snarkjs takes
+ * minutes to make such a ptau. */
 #include <stdlib.h>
 
 #include "base/bits.h"
@@ -68,7 +69,8 @@ static void write_ptau(wezk_context *ctx, const char *path, const wz_curve *curv
 }
 
 /* A chain like a hash's rounds: (x + constant) * (3y - x) = z, with constants of full width. */
-static void write_circuit(wezk_context *ctx, const char *path, const wz_curve *curve, size_t rows, size_t chain)
+static void write_circuit(wezk_context *ctx, const char *path, const wz_curve *curve, size_t rows,
+                          size_t chain)
 {
     uint64_t seed = 1;
     wezk_builder *builder;
@@ -101,7 +103,8 @@ int main(int argc, char **argv)
     const wz_curve *curve = strcmp(argv[1], "bn254") == 0 ? &wz_bn254 : &wz_bls12_381;
     wezk_context *ctx = test_context(TEST_CPU);
     write_ptau(ctx, argv[5], curve, (unsigned)strtoul(argv[2], NULL, 10));
-    write_circuit(ctx, argv[6], curve, wz_pow2((unsigned)strtoul(argv[3], NULL, 10)), strtoul(argv[4], NULL, 10));
+    write_circuit(ctx, argv[6], curve, wz_pow2((unsigned)strtoul(argv[3], NULL, 10)),
+                  strtoul(argv[4], NULL, 10));
     wezk_context_destroy(ctx);
     return 0;
 }
