@@ -21,6 +21,9 @@ typedef struct {
     bool (*match)(cli_session *cli);
 } cli_command;
 
+extern const cli_command cli_prove, cli_verify, cli_setup, cli_export, cli_check, cli_info;
+extern const cli_command cli_hemera, cli_fft, cli_tower, cli_devices, cli_kernels, cli_bench;
+
 struct cli_session {
     /* The arguments that nobody has taken yet. The first `open` of them came before any "--", so
      * they may be options. */

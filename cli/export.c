@@ -32,7 +32,7 @@ static int export_proof(cli_session *cli, cli_format format)
     if (result != CLI_OK) return result;
 
     wezk_proof proof;
-    wezk_status status = wezk_proof_load(cli->ctx, &proof, 0, wezk_source_file(paths[PROOF]));
+    wezk_status status = wezk_proof_load(cli->ctx, &proof, NULL, wezk_source_file(paths[PROOF]));
     if (status == WEZK_OK)
         status = wezk_proof_write(cli->ctx, wezk_sink_file(paths[OUT]), (wezk_sink){0},
                                   cli_format_for(format, paths[OUT], proof.curve), &proof, NULL, 0);
@@ -50,7 +50,7 @@ static int export_calldata(cli_session *cli)
     wezk_proof proof;
     wezk_status status = wezk_publics_load(cli->ctx, &publics, wezk_source_file(paths[PUBLIC]));
     if (status == WEZK_OK)
-        status = wezk_proof_load(cli->ctx, &proof, 0, wezk_source_file(paths[PROOF]));
+        status = wezk_proof_load(cli->ctx, &proof, NULL, wezk_source_file(paths[PROOF]));
     if (status != WEZK_OK)
         result = cli_report(cli, status);
     else if (wezk_calldata_write(cli->ctx, cli_standard_output(), &proof, publics.scalars,

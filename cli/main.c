@@ -4,9 +4,6 @@
 
 #include "cli.h"
 
-extern const cli_command cli_prove, cli_verify, cli_setup, cli_export, cli_check, cli_info;
-extern const cli_command cli_fft, cli_tower, cli_devices, cli_kernels, cli_bench;
-
 static const cli_command *const commands[] = {
     &cli_prove, &cli_verify, &cli_setup,   &cli_export,  &cli_check, &cli_info,
     &cli_fft,   &cli_tower,  &cli_devices, &cli_kernels, &cli_bench, NULL,

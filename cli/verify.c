@@ -19,8 +19,7 @@ static int run(cli_session *cli)
     if (status == WEZK_OK)
         status = wezk_publics_load(ctx, &publics, wezk_source_file(paths[PUBLIC]));
     if (status == WEZK_OK)
-        status =
-            wezk_proof_load(ctx, &proof, wezk_vkey_curve(vkey), wezk_source_file(paths[PROOF]));
+        status = wezk_proof_load(ctx, &proof, vkey, wezk_source_file(paths[PROOF]));
     if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &proof, publics.scalars, publics.count);
     wezk_values_destroy(&publics);
     wezk_vkey_destroy(vkey);

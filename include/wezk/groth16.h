@@ -103,10 +103,10 @@ typedef enum {
     WEZK_FORMAT_BELLMAN = 1 /* bellman's bytes, for BLS12-381 only; a proof has 192 */
 } wezk_format;
 
-/* Read a proof in either format, which must be for `curve`. If that is 0 the file decides, and JSON
- * that names no curve is for BN254. Returns WEZK_OK or WEZK_ERR_FORMAT. */
+/* Read a proof in either format, which must be on the curve of `vkey`. If that is NULL the file
+ * decides, and JSON that names no curve is for BN254. Returns WEZK_OK or WEZK_ERR_FORMAT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_proof_load(wezk_context *ctx, wezk_proof *proof,
-                                                   wezk_curve curve, wezk_source source);
+                                                   const wezk_vkey *vkey, wezk_source source);
 
 /* Read a JSON array of public signals. Returns WEZK_OK or WEZK_ERR_FORMAT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_publics_load(wezk_context *ctx, wezk_values *publics,

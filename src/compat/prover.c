@@ -84,9 +84,10 @@ static bool read_device(wezk_options *options)
     options->device = strcasecmp(text, "cpu") == 0 ? WEZK_DEVICE_CPU : WEZK_DEVICE_GPU;
     if (options->device == WEZK_DEVICE_CPU || strcasecmp(text, "gpu") == 0) return true;
     if (strncasecmp(text, "gpu:", 4) != 0) return false;
-    size_t digits = strspn(text + 4, "0123456789");
-    options->adapter = (uint32_t)strtoul(text + 4, NULL, 10);
-    return digits > 0 && digits < 10 && !text[4 + digits];
+    char *end;
+    unsigned long adapter = strtoul(text + 4, &end, 10);
+    options->adapter = (uint32_t)adapter;
+    return end > text + 4 && !*end && adapter == options->adapter;
 }
 
 static int create(void **prover, wezk_source zkey, uint32_t proofs, wz_message why)

@@ -24,8 +24,7 @@ int groth16_verify(const char *proof, const char *publics, const char *verifying
     wezk_proof points;
     status = wezk_vkey_load(ctx, &vkey, text_source(verifying_key));
     if (status == WEZK_OK) status = wezk_publics_load(ctx, &signals, text_source(publics));
-    if (status == WEZK_OK)
-        status = wezk_proof_load(ctx, &points, wezk_vkey_curve(vkey), text_source(proof));
+    if (status == WEZK_OK) status = wezk_proof_load(ctx, &points, vkey, text_source(proof));
     if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &points, signals.scalars, signals.count);
 
     int code = VERIFIER_VALID_PROOF;

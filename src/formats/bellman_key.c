@@ -79,16 +79,23 @@ static wezk_status decode_points(const wz_bellman_list *list, wz_error *error, u
     return WEZK_OK;
 }
 
+/* Any range will do, also one that begins or ends within a point. */
 static wezk_status read_list(const wz_source *source, wz_error *error, void *out, uint64_t offset,
                              size_t length)
 {
     const wz_bellman_list *list = source->state;
     size_t size = wz_affine_bytes(list->g);
-    wezk_status status = WEZK_OK;
-    for (size_t done = 0; done < length && status == WEZK_OK; done += DECODE_BYTES)
-        status = decode_points(list, error, (uint8_t *)out + done, (offset + done) / size,
-                               (size_t)wz_min(length - done, DECODE_BYTES) / size);
-    return status;
+    uint8_t points[DECODE_BYTES];
+    for (size_t done = 0; done < length;) {
+        size_t skip = (size_t)((offset + done) % size);
+        size_t step = (size_t)wz_min(length - done, sizeof points - skip);
+        wezk_status status = decode_points(list, error, points, (offset + done) / size,
+                                           (size_t)wz_div_up(skip + step, size));
+        if (status != WEZK_OK) return status;
+        memcpy((uint8_t *)out + done, points + skip, step);
+        done += step;
+    }
+    return WEZK_OK;
 }
 
 static wz_source list_source(const wz_bellman_list *list, uint64_t length)

@@ -123,11 +123,10 @@ wezk_status wz_file_open(wz_file *file, wz_error *error, wezk_source source, uns
                    wz_kind_name(file->kind), advice(file->kind, accepted));
 }
 
-wezk_status wz_file_blame(const wz_file *file, wz_error *error, wezk_status status)
+void wz_file_blame(const wz_file *file, wz_error *error, wezk_status status)
 {
     if (status == WEZK_ERR_FORMAT || status == WEZK_ERR_IO || status == WEZK_ERR_ARGUMENT)
         wz_error_prefix(error, file->reader.path);
-    return status;
 }
 
 void wz_file_close(wz_file *file)
@@ -139,7 +138,7 @@ void wz_file_close(wz_file *file)
 
 wezk_status wz_file_finish(wz_file *file, wz_error *error, wezk_status status)
 {
-    status = wz_file_blame(file, error, status);
+    wz_file_blame(file, error, status);
     wz_file_close(file);
     return status;
 }

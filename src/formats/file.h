@@ -42,12 +42,12 @@ typedef struct {
 wezk_status wz_file_open(wz_file *file, wz_error *error, wezk_source source, unsigned accepted,
                          const char *wanted);
 
-/* Returns `status`, having put the file's name before the message if the file is to blame. */
-wezk_status wz_file_blame(const wz_file *file, wz_error *error, wezk_status status);
+/* Put the file's name before the message, if the file is to blame for this status. */
+void wz_file_blame(const wz_file *file, wz_error *error, wezk_status status);
 
 void wz_file_close(wz_file *file);
 
-/* Blame, then close. */
+/* Blame, close, and return `status`. */
 wezk_status wz_file_finish(wz_file *file, wz_error *error, wezk_status status);
 
 /* "a witness (.wtns)" */

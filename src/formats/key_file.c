@@ -44,8 +44,8 @@ wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key, wezk_source source,
     if (status == WEZK_OK) status = wz_key_create(ctx, key, &data, chosen.proofs);
     wz_stage(ctx, NULL);
 
-    status = wz_file_blame(&origin->file, &ctx->error, status);
     if (status != WEZK_OK) {
+        wz_file_blame(&origin->file, &ctx->error, status);
         release(origin);
         return status;
     }

@@ -34,17 +34,14 @@ wezk_status wz_proof_read(wz_error *error, wezk_proof *proof, const wz_curve *cu
     return status;
 }
 
-wezk_status wezk_proof_load(wezk_context *ctx, wezk_proof *proof, wezk_curve curve,
+wezk_status wezk_proof_load(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
                             wezk_source source)
 {
-    const wz_curve *known = NULL;
-    wezk_status status = curve ? wz_known_curve(&ctx->error, &known, curve) : WEZK_OK;
-    if (status != WEZK_OK) return status;
-
     wz_file file;
     wezk_proof read;
-    status = wz_file_open(&file, &ctx->error, source, WZ_PROOF_KINDS, "a proof");
-    if (status == WEZK_OK) status = wz_proof_read(&ctx->error, &read, known, &file);
+    wezk_status status = wz_file_open(&file, &ctx->error, source, WZ_PROOF_KINDS, "a proof");
+    if (status == WEZK_OK)
+        status = wz_proof_read(&ctx->error, &read, vkey ? vkey->curve : NULL, &file);
     if (status == WEZK_OK) *proof = read;
     return wz_file_finish(&file, &ctx->error, status);
 }

@@ -208,8 +208,9 @@ wezk_status wz_setup_from_lagrange(wezk_context *ctx, uint64_t **points, wz_key_
     size_t stride = parts->wires * wz_affine_words(g1);
     uint64_t *a = *points, *b1 = a + stride, *k = b1 + stride, *b2 = k + stride;
 
-    key->ic = wz_source_memory(k, ((uint64_t)parts->publics + 1) * wz_affine_bytes(g1));
-    const uint64_t *queries[] = {a, b1, b2, k + key->ic.length / sizeof *k};
+    size_t bound = (size_t)parts->publics + 1;
+    key->ic = wz_source_memory(k, bound * wz_affine_bytes(g1));
+    const uint64_t *queries[] = {a, b1, b2, k + bound * wz_affine_words(g1)};
     for (wz_query query = 0; query < WZ_COUNT(queries); query++)
         parts->queries[query] = wz_source_memory(queries[query], wz_query_bytes(parts, query));
     key->fixed[WZ_DELTA_1] = g1->generator;

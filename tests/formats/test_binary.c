@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "formats/blake2b.h"
+#include "groth16/key.h"
 #include "support/groth16.h"
 
 #define SMALL TEST_DATA "multiplier-bn254"
@@ -173,7 +174,7 @@ static void sections_come_in_any_order(void **state)
     out.write(out.user, "tail", 4);
 
     test_prover prover = test_prover_load(*state, SMALL, test_source(odd), NULL);
-    assert_ok(*state, test_prove(*state, &(wezk_proof){0}, &prover));
+    assert_ok(*state, test_prove(*state, NULL, &prover));
     test_prover_free(&prover);
     free(original.data);
     free(odd.data);
@@ -215,6 +216,33 @@ static void parameters_need_their_own_circuit(void **state)
     free(file.data);
 }
 
+/* Large sources are read in pieces of a fixed number of bytes, which cut points in two. */
+static void parameters_decode_in_any_pieces(void **state)
+{
+    wezk_context *ctx = *state;
+    wezk_circuit *circuit;
+    wezk_key *key;
+    assert_ok(ctx, wezk_circuit_load(ctx, &circuit, test_file(BELLMAN, "circuit.r1cs")));
+    wezk_key_options options = {.size = sizeof options, .circuit = circuit};
+    assert_ok(ctx, wezk_key_load(ctx, &key, test_file(BELLMAN, "circuit.params"), &options));
+
+    uint64_t seed = 1;
+    for (wz_query query = 0; query < WZ_QUERIES; query++) {
+        const wz_source *source = &key->parts.queries[query];
+        uint8_t *whole = test_alloc(2, source->length), *piece = whole + source->length;
+        assert_ok(ctx, wz_source_read(source, &ctx->error, whole, 0, source->length));
+        for (int round = 0; round < 50; round++) {
+            size_t offset = test_random(&seed) % source->length;
+            size_t length = 1 + test_random(&seed) % (source->length - offset);
+            assert_ok(ctx, wz_source_read(source, &ctx->error, piece, offset, length));
+            assert_memory_equal(piece, whole + offset, length);
+        }
+        free(whole);
+    }
+    wezk_key_destroy(key);
+    wezk_circuit_destroy(circuit);
+}
+
 static void bellman_proofs_are_canonical(void **state)
 {
     static const struct {
@@ -231,13 +259,13 @@ static void bellman_proofs_are_canonical(void **state)
     wezk_proof proof, negated;
     for (size_t i = 0; i < WZ_COUNT(edits); i++) {
         file.data[edits[i].offset] ^= edits[i].flip;
-        assert_fails(ctx, wezk_proof_load(ctx, &proof, 0, test_source(file)), WEZK_ERR_FORMAT,
+        assert_fails(ctx, wezk_proof_load(ctx, &proof, NULL, test_source(file)), WEZK_ERR_FORMAT,
                      edits[i].words);
         file.data[edits[i].offset] ^= edits[i].flip;
     }
-    assert_ok(ctx, wezk_proof_load(ctx, &proof, 0, test_source(file)));
+    assert_ok(ctx, wezk_proof_load(ctx, &proof, NULL, test_source(file)));
     file.data[0] ^= 0x20;
-    assert_ok(ctx, wezk_proof_load(ctx, &negated, 0, test_source(file)));
+    assert_ok(ctx, wezk_proof_load(ctx, &negated, NULL, test_source(file)));
     assert_memory_equal(proof.a, negated.a, 48);
     assert_memory_not_equal(proof.a + 48, negated.a + 48, 48);
     free(file.data);
@@ -268,10 +296,15 @@ static void blake2b_has_its_known_values(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_CPU(every_truncation_is_refused),  ON_CPU(random_damage_to_headers_is_survived),
-        ON_CPU(bad_fields_are_named),         ON_CPU(sections_come_in_any_order),
-        ON_CPU(custom_gates_are_refused),     ON_CPU(parameters_need_their_own_circuit),
-        ON_CPU(bellman_proofs_are_canonical), ON_CPU(blake2b_has_its_known_values),
+        ON_CPU(every_truncation_is_refused),
+        ON_CPU(random_damage_to_headers_is_survived),
+        ON_CPU(bad_fields_are_named),
+        ON_CPU(sections_come_in_any_order),
+        ON_CPU(custom_gates_are_refused),
+        ON_CPU(parameters_need_their_own_circuit),
+        ON_CPU(parameters_decode_in_any_pieces),
+        ON_CPU(bellman_proofs_are_canonical),
+        ON_CPU(blake2b_has_its_known_values),
     };
     return RUN_TESTS(tests);
 }

@@ -18,7 +18,7 @@ static void prove_with(wezk_context *ctx, test_bytes zkey, wezk_values witness)
 {
     test_prover prover = {.witness = witness};
     assert_ok(ctx, wezk_key_load(ctx, &prover.key, test_source(zkey), NULL));
-    assert_ok(ctx, test_prove(ctx, &(wezk_proof){0}, &prover));
+    assert_ok(ctx, test_prove(ctx, NULL, &prover));
     wezk_key_destroy(prover.key);
 }
 
@@ -158,6 +158,7 @@ static void the_first_mistake_is_kept(void **state)
     wezk_circuit *circuit;
     wezk_scalar r;
     memcpy(&r, wz_bn254_fr.modulus, sizeof r);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the mistake. */
     assert_fails(ctx, wezk_builder_create(ctx, &builder, 9), WEZK_ERR_ARGUMENT, "not a curve");
     builder = new_builder(ctx, WEZK_BN254);
 

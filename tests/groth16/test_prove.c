@@ -109,8 +109,7 @@ static void a_damaged_key_is_refused(void **state)
     uint8_t *h = test_section(zkey, 9).data;
     memcpy(h, h + 64, 64);
     test_prover prover = test_prover_load(ctx, POLY, test_source(zkey), NULL);
-    assert_fails(ctx, test_prove(ctx, &(wezk_proof){0}, &prover), WEZK_ERR_INVALID,
-                 "the key is damaged");
+    assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_INVALID, "the key is damaged");
     test_prover_free(&prover);
     free(zkey.data);
 }
@@ -133,7 +132,7 @@ static void keys_come_from_memory_and_callbacks(void **state)
                                    wezk_source_callback(read_bytes, &zkey, zkey.length)};
     for (size_t i = 0; i < WZ_COUNT(sources); i++) {
         test_prover prover = test_prover_load(ctx, POLY, sources[i], NULL);
-        assert_ok(ctx, test_prove(ctx, &(wezk_proof){0}, &prover));
+        assert_ok(ctx, test_prove(ctx, NULL, &prover));
         test_prover_free(&prover);
     }
     free(odd);
@@ -175,7 +174,7 @@ static void evaluated_rows_give_the_same_proof(void **state)
     assert_ok(ctx, wezk_key_load(ctx, &key, test_file(BELLMAN, "circuit.params"), &options));
     test_fix_blinding(ctx);
     assert_ok(ctx, wezk_prove_rows(ctx, &proof, key, w.scalars, WIRES, a, b, ROWS));
-    assert_ok(ctx, wezk_proof_load(ctx, &expected, 0, test_file(BELLMAN, "proof.bin")));
+    assert_ok(ctx, wezk_proof_load(ctx, &expected, NULL, test_file(BELLMAN, "proof.bin")));
     assert_memory_equal(&proof, &expected, sizeof proof);
 
     assert_fails(ctx, wezk_prove(ctx, &proof, key, w.scalars, WIRES), WEZK_ERR_ARGUMENT,
@@ -221,7 +220,7 @@ static void every_engine_makes_the_same_key(void **state)
         assert_memory_equal(ours.data, reference.data, ours.length);
 
         test_prover prover = test_prover_load(cpu, *folder, test_source(ours), NULL);
-        assert_ok(cpu, test_prove(cpu, &(wezk_proof){0}, &prover));
+        assert_ok(cpu, test_prove(cpu, NULL, &prover));
         test_prover_free(&prover);
         free(ours.data);
         free(reference.data);

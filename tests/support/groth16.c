@@ -101,7 +101,9 @@ test_prover test_prover_load(wezk_context *ctx, const char *folder, wezk_source 
 
 wezk_status test_prove(wezk_context *ctx, wezk_proof *proof, const test_prover *prover)
 {
-    return wezk_prove(ctx, proof, prover->key, prover->witness.scalars, prover->witness.count);
+    wezk_proof unwanted;
+    return wezk_prove(ctx, proof ? proof : &unwanted, prover->key, prover->witness.scalars,
+                      prover->witness.count);
 }
 
 void test_prover_free(test_prover *prover)

@@ -51,6 +51,8 @@ typedef struct {
 
 test_prover test_prover_load(wezk_context *ctx, const char *folder, wezk_source key,
                              const wezk_key_options *options);
+
+/* `proof` may be NULL. */
 wezk_status test_prove(wezk_context *ctx, wezk_proof *proof, const test_prover *prover);
 void test_prover_free(test_prover *prover);
 
