@@ -5,7 +5,10 @@
 #include <string.h>
 #include <sys/resource.h>
 
+extern const bench_workload bench_hemera;
+
 static const bench_workload *const workloads[] = {
+    &bench_hemera,
     NULL,
 };
 

@@ -4,9 +4,10 @@
 
 #include "cli.h"
 
-extern const cli_command cli_devices, cli_kernels, cli_bench;
+extern const cli_command cli_devices, cli_kernels, cli_bench, cli_hemera;
 
 static const cli_command *const commands[] = {
+    &cli_hemera,
     &cli_devices,
     &cli_kernels,
     &cli_bench,

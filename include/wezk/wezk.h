@@ -5,5 +5,6 @@
 #include "buffer.h"
 #include "core.h"
 #include "curve.h"
+#include "hemera.h"
 
 #endif

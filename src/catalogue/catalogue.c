@@ -1,8 +1,10 @@
 /* Every kernel of every module, for people to read and for other compilers to check. */
 #include "context/context.h"
+#include "hemera/hemera.h"
 
 static void (*const modules[])(wz_catalogue *catalogue) = {
     wz_gpu_list_kernels,
+    wz_hemera_list_kernels,
 };
 
 typedef struct {

@@ -1,0 +1,174 @@
+/* wezk hemera verify-batch and sparse verify: reading proofs and judging them. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hemera.h"
+
+enum { CHUNK = WEZK_HEMERA_CHUNK_SIZE, MOST_FIELDS = 3 };
+
+/* A proof's text, cut up: the values of its "name: value" lines, and its "[N] HEX" lines. */
+typedef struct {
+    const char *path;
+    char *text;
+    char *values[MOST_FIELDS];
+    uint8_t *siblings;
+    size_t sibling_count;
+} proof_file;
+
+static bool read_line(hemera_run *run, proof_file *proof, char *line, const char *const *names)
+{
+    char *rest = strchr(line, *line == '[' ? ']' : ':');
+    if (!rest) return true;
+    *rest = '\0';
+    char *value = hemera_trim(rest + 1);
+    for (size_t i = 0; names[i]; i++)
+        if (strcmp(line, names[i]) == 0) proof->values[i] = value;
+    if (*line != '[') return true;
+
+    hemera_digest sibling;
+    if (!hemera_hex_operand(run, sibling, run->digest_size, value, "a sibling")) return false;
+    memcpy(proof->siblings + proof->sibling_count++ * run->digest_size, sibling, run->digest_size);
+    return true;
+}
+
+/* Every one of the NULL-terminated `names` must be there. Other lines are ignored. */
+static bool read_proof(hemera_run *run, proof_file *proof, const char *const *names)
+{
+    char *rest = proof->text = hemera_read_text(run, proof->path);
+    if (!rest) return false;
+    proof->siblings = malloc(strlen(rest) / 2 + 1);
+    if (!proof->siblings) return !cli_fail(run->cli, "%s: out of memory", proof->path);
+    for (char *line; (line = hemera_next_line(&rest));)
+        if (!read_line(run, proof, line, names)) return false;
+    for (size_t i = 0; names[i]; i++) {
+        if (proof->values[i]) continue;
+        cli_fail(run->cli, "%s: there is no '%s:' line", proof->path, names[i]);
+        return false;
+    }
+    return true;
+}
+
+static void free_proof(proof_file *proof)
+{
+    free(proof->text);
+    free(proof->siblings);
+}
+
+/* ---- Batch proofs ---- */
+
+/* "[0, 1, 3]". `indices` has room for one more than the commas. Returns their number, or 0. */
+static size_t parse_indices(uint64_t *indices, const char *text)
+{
+    text += *text == '[';
+    for (size_t count = 0;; text++) {
+        text = hemera_parse_number(&indices[count++], text + strspn(text, " \t"));
+        if (!text) return 0;
+        text += strspn(text, " \t");
+        if (*text != ',') return *text == '\0' || strcmp(text, "]") == 0 ? count : 0;
+    }
+}
+
+/* Gather the proof's chunks. Those past the end of the file add nothing, and so cannot pass. */
+static bool read_chunks(hemera_run *run, uint8_t *data, size_t *length,
+                        const wezk_hemera_batch_proof *proof)
+{
+    const char *path = run->cli->args[0];
+    FILE *file = hemera_open(run, path);
+    if (!file) return false;
+    bool seekable = fseeko(file, 0, SEEK_CUR) == 0;
+    if (!seekable) cli_fail(run->cli, "%s: %s", path, strerror(errno));
+    *length = 0;
+    for (size_t i = 0; seekable && i < proof->index_count && !ferror(file); i++) {
+        uint64_t index = proof->indices[i];
+        if (index < INT64_MAX / CHUNK && fseeko(file, (off_t)(index * CHUNK), SEEK_SET) == 0)
+            *length += fread(data + *length, 1, CHUNK, file);
+    }
+    return hemera_close(run, file, path) && seekable;
+}
+
+static int judge_batch(hemera_run *run, const wezk_hemera_batch_proof *proof, const uint8_t *root)
+{
+    size_t length;
+    uint8_t *data = calloc(proof->index_count, CHUNK);
+    if (!data) return cli_fail(run->cli, "out of memory for %zu chunks", proof->index_count);
+    int exit_status = CLI_FAILED;
+    if (read_chunks(run, data, &length, proof)) {
+        wezk_status status = wezk_hemera_verify_batch(run->hemera, proof, data, length, root);
+        exit_status = cli_report(run->cli, status);
+        if (status == WEZK_OK || status == WEZK_ERR_INVALID)
+            printf("verify-batch: %s\n", status == WEZK_OK ? "OK" : "FAILED");
+    }
+    free(data);
+    return exit_status;
+}
+
+static int parse_batch(hemera_run *run, const proof_file *file)
+{
+    hemera_digest root;
+    if (!hemera_hex_operand(run, root, run->digest_size, file->values[0], "the proof's root"))
+        return CLI_FAILED;
+    wezk_hemera_batch_proof proof = {.siblings = file->siblings,
+                                     .sibling_count = file->sibling_count};
+    const char *rest = hemera_parse_number(&proof.chunks, file->values[1]);
+    if (!rest || *rest) return cli_fail(run->cli, "%s: 'chunks:' is not a number", file->path);
+
+    uint64_t *indices = calloc(strlen(file->values[2]) / 2 + 1, sizeof *indices);
+    if (!indices) return cli_fail(run->cli, "%s: out of memory", file->path);
+    proof.indices = indices;
+    proof.index_count = parse_indices(indices, file->values[2]);
+    int exit_status =
+        proof.index_count
+            ? judge_batch(run, &proof, root)
+            : cli_fail(run->cli, "%s: 'indices:' is not a list of numbers", file->path);
+    free(indices);
+    return exit_status;
+}
+
+int hemera_verify_batch(hemera_run *run)
+{
+    static const char *const names[] = {"root", "chunks", "indices", NULL};
+    proof_file file = {.path = run->cli->args[1]};
+    int exit_status = read_proof(run, &file, names) ? parse_batch(run, &file) : CLI_FAILED;
+    free_proof(&file);
+    return exit_status;
+}
+
+/* ---- Sparse proofs ---- */
+
+static int judge_sparse(hemera_run *run, const proof_file *file)
+{
+    hemera_digest root;
+    wezk_hemera_sparse_claim claim = {
+        .proof = {.siblings = file->siblings, .sibling_count = file->sibling_count},
+        .root = root,
+        .present = run->value,
+    };
+    wezk_hemera_sparse_proof *proof = &claim.proof;
+    if (!hemera_hex_operand(run, root, run->digest_size, run->cli->args[1], "the root") ||
+        !hemera_hex_operand(run, proof->key, sizeof proof->key, file->values[0], "the key") ||
+        !hemera_hex_operand(run, proof->mask, sizeof proof->mask, file->values[1], "the bitmask"))
+        return CLI_FAILED;
+    char *value = claim.present ? hemera_read_all(run, &claim.length, run->value) : NULL;
+    if (claim.present && !value) return CLI_FAILED;
+    claim.value = value;
+
+    bool valid;
+    wezk_status status = wezk_hemera_sparse_verify(run->hemera, &valid, &claim, 1, run->depth);
+    free(value);
+    if (cli_report(run->cli, status) != CLI_OK) return CLI_FAILED;
+    if (valid)
+        printf("sparse verify (%sinclusion): OK\n", claim.present ? "" : "non-");
+    else
+        puts("sparse verify: FAILED");
+    return valid ? CLI_OK : CLI_FAILED;
+}
+
+int hemera_sparse_verify(hemera_run *run)
+{
+    static const char *const names[] = {"key", "bitmask", NULL};
+    proof_file file = {.path = run->cli->args[0]};
+    int exit_status = read_proof(run, &file, names) ? judge_sparse(run, &file) : CLI_FAILED;
+    free_proof(&file);
+    return exit_status;
+}
