@@ -1,10 +1,14 @@
 /* wezk hemera: hex, file names and lines of text. */
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "hemera.h"
+
+enum { MOST_BYTES = 1 << 30 }; /* in a file that is read whole */
 
 static int hex_digit(char c)
 {
@@ -108,8 +112,10 @@ bool hemera_unescape(char *name)
 
 FILE *hemera_open(hemera_run *run, const char *path)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
     if (!file) cli_fail(run->cli, "%s: %s", path, strerror(errno));
+    if (!file && descriptor >= 0) close(descriptor);
     return file;
 }
 
@@ -117,7 +123,7 @@ bool hemera_close(hemera_run *run, FILE *file, const char *path)
 {
     bool failed = ferror(file);
     if (failed) cli_fail(run->cli, "%s: %s", path, strerror(errno));
-    if (file != stdin) fclose(file);
+    fclose(file);
     return !failed;
 }
 
@@ -126,27 +132,30 @@ wezk_source hemera_source(const char *path)
     return wezk_source_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path);
 }
 
-char *hemera_read_all(hemera_run *run, size_t *length, const char *path)
+/* The rest of a file and then a NUL, for free(); or NULL with errno set. */
+static char *read_rest(FILE *file, size_t *length)
 {
-    enum { MOST_MIB = 1024 };
-    FILE *file = hemera_open(run, path);
-    if (!file) return NULL;
     char *bytes = NULL;
     *length = 0;
-    for (size_t capacity = 65536;; capacity *= 2) {
-        bool too_large = capacity >> 20 > MOST_MIB;
-        char *larger = too_large ? NULL : realloc(bytes, capacity + 1);
-        if (!larger) {
-            cli_fail(run->cli, "%s: %s", path, too_large ? "1 GiB or more" : "out of memory");
-            free(bytes);
-            bytes = NULL;
-            break;
-        }
+    for (size_t capacity = 65536; capacity <= MOST_BYTES; capacity *= 2) {
+        char *larger = realloc(bytes, capacity + 1);
+        if (!larger) break;
         bytes = larger;
         *length += fread(bytes + *length, 1, capacity - *length, file);
-        bytes[*length] = '\0';
-        if (*length < capacity || ferror(file) || feof(file)) break;
+        bytes[*length] = '\0'; /* NOLINT(*.ArrayBound): fread gives no more than was asked */
+        if (ferror(file) || feof(file)) return bytes;
     }
+    free(bytes);
+    errno = *length == MOST_BYTES ? EFBIG : ENOMEM;
+    return NULL;
+}
+
+char *hemera_read_all(hemera_run *run, size_t *length, const char *path)
+{
+    FILE *file = hemera_open(run, path);
+    if (!file) return NULL;
+    char *bytes = read_rest(file, length);
+    if (!bytes) cli_fail(run->cli, "%s: %s", path, strerror(errno));
     if (hemera_close(run, file, path)) return bytes;
     free(bytes);
     return NULL;
@@ -156,7 +165,7 @@ char *hemera_read_all(hemera_run *run, size_t *length, const char *path)
 static char *from_utf16(const uint8_t *in, size_t *length)
 {
     size_t units = *length / 2, high = in[0] == 0xff;
-    char *text = malloc(3 * units + 1);
+    char *text = malloc(3 * units + 1); /* NOLINT(*.TaintedAlloc): bounded by MOST_BYTES */
     *length = 0;
     for (size_t i = 1; text && i < units; i++) {
         uint32_t c = (uint32_t)in[2 * i + high] << 8 | in[2 * i + !high];

@@ -45,11 +45,12 @@ static wezk_status run(wezk_hemera *hemera, wz_hemera_job *job, wezk_output out,
     wezk_status status = attach_arrays(hemera, job, out, in);
     if (status != WEZK_OK || job->count == 0) return status;
 
-    double count = (double)job->count, turns = (double)wz_hemera_job_turns(hemera, job);
+    uint64_t turns = wz_hemera_job_turns(hemera, job);
+    double count = (double)job->count;
     wz_hemera_cost cost = {
         .what = what,
-        .permutations = count * turns,
-        .chain = turns,
+        .permutations = count * (double)turns,
+        .chain = (double)turns,
         .host_bytes = (double)job->in_length + count * (double)job->out_size,
         .needs_gpu = in.buffer || out.buffer,
     };

@@ -30,6 +30,7 @@ fn spread(a: Lane) -> Sum {
 fn settle(sum: Sum) -> Lane {
     let middle = sum.y + (sum.x >> 24u);
     let top = sum.z + (middle >> 24u);
-    let low = Lane((sum.x & 0xffffffu) | (middle << 24u), ((middle >> 8u) & 0xffffu) | (top << 16u));
-    return add(low, wrapped(top >> 16u));
+    let low = (sum.x & 0xffffffu) | (middle << 24u);
+    let high = ((middle >> 8u) & 0xffffu) | (top << 16u);
+    return add(Lane(low, high), wrapped(top >> 16u));
 }

@@ -36,12 +36,14 @@ fn canonical_quad(q: Quad) -> Quad {
 
 alias Sums = array<Sum, 4>;
 
-fn mix_row(row: vec4<u32>, q: Quad) -> Sum {
-    return row.x * spread(q[0]) + row.y * spread(q[1]) + row.z * spread(q[2]) + row.w * spread(q[3]);
+fn mix_row(m: vec4<u32>, q: Quad) -> Sum {
+    return m.x * spread(q[0]) + m.y * spread(q[1]) + m.z * spread(q[2]) + m.w * spread(q[3]);
 }
 
 fn mix_quad(q: Quad) -> Sums {
-    return Sums(mix_row(MATRIX[0], q), mix_row(MATRIX[1], q), mix_row(MATRIX[2], q), mix_row(MATRIX[3], q));
+    return Sums(
+        mix_row(MATRIX[0], q), mix_row(MATRIX[1], q),
+        mix_row(MATRIX[2], q), mix_row(MATRIX[3], q));
 }
 
 fn add_sums(a: Sums, b: Sums) -> Sums {
@@ -70,7 +72,9 @@ fn sum_quad(q: Quad) -> Sum {
 }
 
 fn scale_quad(q: Quad, d: array<Factor, 4>, c: Lane) -> Quad {
-    return Quad(scale(q[0], d[0], c), scale(q[1], d[1], c), scale(q[2], d[2], c), scale(q[3], d[3], c));
+    return Quad(
+        scale(q[0], d[0], c), scale(q[1], d[1], c),
+        scale(q[2], d[2], c), scale(q[3], d[3], c));
 }
 
 fn inner_layer(s: State) -> State {
@@ -89,13 +93,13 @@ fn seventh_power(x: Lane) -> Lane {
     return mul(mul(square, x), mul(square, square));
 }
 
-// The state turns past one quad's worth of code, which is much quicker to compile than four.
+// The state turns past one quad's worth of code, which compiles sooner than four and runs as fast.
 fn full_sboxes(state: State, round: u32) -> State {
     var s = state;
     for (var i = 0u; i < 4u; i++) {
         let q = add_quad(s[0], constants[4u * round + i]);
-        s = State(s[1], s[2], s[3],
-            Quad(seventh_power(q[0]), seventh_power(q[1]), seventh_power(q[2]), seventh_power(q[3])));
+        s = State(s[1], s[2], s[3], Quad(
+            seventh_power(q[0]), seventh_power(q[1]), seventh_power(q[2]), seventh_power(q[3])));
     }
     return s;
 }

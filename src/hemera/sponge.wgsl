@@ -1,5 +1,5 @@
-// Hash one message in each invocation, and perhaps make a leaf of it. The messages are evenly spaced
-// pieces or come from a list. A piece with more than TURNS blocks takes several dispatches.
+// Hash one message in each invocation, and perhaps make a leaf of it. The messages are evenly
+// spaced pieces or come from a list. A piece with more than TURNS blocks takes several dispatches.
 
 struct Params {
     start: PackedState,
@@ -58,14 +58,16 @@ fn padded_word(message: Message, position: u32) -> u32 {
 
     let ahead = message.left - skipped;
     let mark = 1u << (8u * (ahead % 4u));
-    return select(select(word, (word & (mark - 1u)) | mark, ahead < 4u), 0u, skipped > message.left);
+    let padded = select(word, (word & (mark - 1u)) | mark, ahead < 4u);
+    return select(padded, 0u, skipped > message.left);
 }
 
 // 28 bytes, seven to a lane.
 fn message_quad(message: Message, position: u32) -> Quad {
     var w: array<u32, 7>;
     for (var i = 0u; i < 7u; i++) {
-        w = array<u32, 7>(w[1], w[2], w[3], w[4], w[5], w[6], padded_word(message, position + 4u * i));
+        let next = padded_word(message, position + 4u * i);
+        w = array<u32, 7>(w[1], w[2], w[3], w[4], w[5], w[6], next);
     }
     return Quad(
         Lane(w[0], w[1] & 0xffffffu),
@@ -75,7 +77,8 @@ fn message_quad(message: Message, position: u32) -> Quad {
 }
 
 fn start_leaf(s: State, message: Message) -> State {
-    var leaf = State(s[0], Quad(), Quad(message.counter, Lane(message.leaf_flags, 0u), ZERO, ZERO), Quad());
+    let context = Quad(message.counter, Lane(message.leaf_flags, 0u), ZERO, ZERO);
+    var leaf = State(s[0], Quad(), context, Quad());
     if DIGEST_QUADS == 2u {
         leaf[1] = s[1];
     }

@@ -4,13 +4,13 @@
 struct Params {
     count: u32,
     steps: u32,
-    width: u32,        // quads written in each step
+    width: u32,          // quads written in each step
     first_permuted: u32, // 1 if step 0 writes the state as it came
     in_offset: u32,
     out_offset: u32,
     out_stride: u32,
-    resume: u32,       // take the states from `saved`
-    suspend: u32,      // leave them there
+    resume: u32,         // take the states from `saved`
+    suspend: u32,        // leave them there
 }
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read> states: array<Quad>;
