@@ -129,7 +129,7 @@ static int check_sums(hemera_run *run, const char *sums)
     for (char *line; (line = hemera_next_line(&rest)); lines++)
         failures += !check_line(run, line, sums);
     free(text);
-    if (lines == 0) cli_fail(run->cli, "%s: warning: there is nothing to check", sums);
+    if (lines == 0) return cli_fail(run->cli, "%s: there is nothing to check", sums);
     if (failures == 0) return CLI_OK;
     return cli_fail(run->cli, "%s: %zu of %zu lines failed", sums, failures, lines);
 }

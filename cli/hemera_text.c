@@ -207,8 +207,8 @@ char *hemera_trim(char *text)
 char *hemera_next_line(char **text)
 {
     while (**text) {
-        char *line = *text, *end = line + strcspn(line, "\n");
-        *text = end + (*end == '\n');
+        char *line = *text, *end = line + strcspn(line, "\r\n");
+        *text = end + (*end != '\0');
         *end = '\0';
         /* Files that were joined may each have brought a byte-order mark. */
         if (strncmp(line, "\xef\xbb\xbf", 3) == 0) line += 3;

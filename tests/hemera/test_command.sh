@@ -70,6 +70,9 @@ contains "$out" '\odd/new\nline: FAILED'
 printf '\xef\xbb\xbf%s  data\r\n\r\n  %s   data  ' "${root^^}" "$root" >windows
 run 0 hemera --check windows
 prints $'data: OK\ndata: OK'
+tr -d '\n' <windows >returns
+run 0 hemera --check returns
+prints $'data: OK\ndata: OK'
 for order in LE BE; do
     { printf '\xef\xbb\xbf' && "$WEZK" hemera 'odd/ünï😀'; } |
         iconv -f UTF-8 -t "UTF-16$order" >wide
@@ -83,6 +86,7 @@ contains "$err" "malformed line: nonsense"
 contains "$err" "malformed escape"
 prints $'data: FAILED\ndata: OK'
 refuses 1 "other --profile" hemera --profile 32 verify data "$root"
+refuses 1 "nothing to check" hemera --check /dev/null
 refuses 1 "not a text file" hemera --check expected
 refuses 1 "Is a directory" hemera verify odd "$root"
 
