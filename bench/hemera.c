@@ -59,13 +59,28 @@ static void report_rate(workload *w, const char *key, size_t units, double secon
     bench_number(w->bench, key, (double)units / bench_median(seconds + 1, BENCH_RUNS) / 1e6);
 }
 
+/* A GPU that has idled, as it has while the CPU found the answers, is several times slower until
+ * it has been busy for a good part of a second. */
+static wezk_status warm_up(workload *w)
+{
+    wezk_status status = WEZK_OK;
+    double start = 0;
+    for (size_t run = 0; status == WEZK_OK && (run < 2 || cli_now() < start + 1); run++) {
+        if (run == 1) start = cli_now(); /* The kernel has been compiled. */
+        status = wezk_hemera_permute(w->hemera, wezk_to_buffer(w->buffers[1], 0),
+                                     wezk_from_buffer(w->buffers[0], 0), w->states);
+        if (status == WEZK_OK) status = wezk_wait(w->bench->ctx);
+    }
+    return status;
+}
+
 /* Each run permutes what the one before gave, so that one check at the end covers them all. */
 static int measure_permutations(workload *w)
 {
     wezk_context *ctx = w->bench->ctx;
     size_t size = w->states * STATE;
     double seconds[RUNS];
-    wezk_status status = WEZK_OK;
+    wezk_status status = w->buffers[0] ? warm_up(w) : WEZK_OK;
     for (size_t run = 0; run < RUNS && status == WEZK_OK; run++) {
         wezk_buffer *from = w->buffers[run % 2], *to = w->buffers[(run + 1) % 2];
         double start = cli_now();
