@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const bench_workload *const workloads[] = {
-    &bench_groth16, &bench_msm, &bench_ntt, &bench_field, &bench_fft, &bench_tower, NULL,
+    &bench_groth16, &bench_msm, &bench_ntt,   &bench_field,
+    &bench_hemera,  &bench_fft, &bench_tower, NULL,
 };
 
 wezk_curve bench_curve(bench_run *bench)
@@ -134,6 +135,8 @@ const cli_command cli_bench = {
             "  ntt      [--inverse]\n"
             "           natural to bit-reversed order, on the device and from host to host\n"
             "  field    products and mixed additions a second, on a GPU\n"
+            "  hemera   [--profile 64|32]\n"
+            "           permutations on the device, and the root of 2^N bytes in host memory\n"
             "  fft      [--length N] [--count ROWS] [--stage FILE --radix R]\n"
             "           beside one dispatch per stage, and a stage kernel of your own\n"
             "  tower    [--bits W] [--basis kuro|binius]\n"

@@ -20,8 +20,8 @@ typedef struct {
     int (*run)(bench_run *bench);
 } bench_workload;
 
-extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_fft,
-    bench_tower;
+extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_hemera,
+    bench_fft, bench_tower;
 
 /* Refuse leftover arguments and make the context. `--device auto` means the best hardware adapter,
  * or the CPU if there is none. False after printing why not. */
@@ -49,7 +49,7 @@ void bench_number(bench_run *bench, const char *key, double value);
 /* Leave the host memory used so far, such as for making a key, out of the reported peak. */
 void bench_forget_peak(void);
 
-/* An idle GPU lowers its clock several times over, and needs a third of a second of work to raise
+/* An idle GPU lowers its clock several times over, and needs up to a second of work to raise
  * it again. So untimed work goes before a timed run, for longer before the first:
  *     for (bench_warm_up w = {bench, run == 0}; status == WEZK_OK && bench_warming(&w);) ...
  * The loop runs once where there is no real GPU. */

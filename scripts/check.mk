@@ -2,7 +2,7 @@
 # it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
 CHECKS := check-format check-tidy check-shell check-js check-peers check-manual check-kernels \
           check-interop check-sanitize check-install check-rust
-.PHONY: check $(CHECKS) format lint-tools node-tools rust-tools
+.PHONY: check $(CHECKS) check-large format lint-tools node-tools rust-tools
 
 export PATH := $(CURDIR)/scripts/node_modules/.bin:$(CURDIR)/.tools-rust/bin:$(PATH):$(CURDIR)/.tools-node/bin
 
@@ -67,6 +67,10 @@ check-sanitize: deps
 
 check-install: dist
 	CMAKE='$(CMAKE)' JOBS=$(JOBS) scripts/on-lavapipe scripts/check-install build '$(PREFIXES)'
+
+# Minutes of work on a software adapter, so not part of `make check`. It needs GNU time.
+check-large: test-programs
+	cd tests && ../scripts/on-lavapipe bash hemera/large.sh $(CURDIR)/build
 
 check-rust: all rust-tools
 	cd rust && cargo fmt --check && cargo clippy --release --all-targets -- -D warnings

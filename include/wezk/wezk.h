@@ -8,6 +8,7 @@
 #include "curve.h"
 #include "fft.h"
 #include "groth16.h"
+#include "hemera.h"
 #include "msm.h"
 #include "ntt.h"
 #include "tower.h"

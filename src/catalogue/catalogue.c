@@ -3,13 +3,14 @@
 #include "curve/chain.h"
 #include "fft/fft.h"
 #include "groth16/engine.h"
+#include "hemera/hemera.h"
 #include "msm/msm.h"
 #include "ntt/ntt.h"
 #include "tower/tower.h"
 
 static void (*const modules[])(wz_catalogue *catalogue) = {
-    wz_gpu_list_kernels,     wz_chain_list_kernels, wz_msm_list_kernels,   wz_ntt_list_kernels,
-    wz_groth16_list_kernels, wz_fft_list_kernels,   wz_tower_list_kernels,
+    wz_gpu_list_kernels,     wz_chain_list_kernels,  wz_msm_list_kernels, wz_ntt_list_kernels,
+    wz_groth16_list_kernels, wz_hemera_list_kernels, wz_fft_list_kernels, wz_tower_list_kernels,
 };
 
 typedef struct {

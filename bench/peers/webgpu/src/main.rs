@@ -59,7 +59,25 @@ fn run(arguments: &[&str]) -> Result<(), Failure> {
     }
 }
 
+/// wgpu reports why it has given up on a device only in its log.
+struct Errors;
+
+impl log::Log for Errors {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        eprintln!("{}: {}", record.target(), record.args());
+    }
+
+    fn flush(&self) {}
+}
+
 fn main() {
+    if log::set_logger(&Errors).is_ok() {
+        log::set_max_level(log::LevelFilter::Warn);
+    }
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if let Err(error) = run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
         eprintln!("{error:#}");
