@@ -6,8 +6,25 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* Move these options and their values behind the rest, lest a value be taken for a word. */
+static void defer_values(cli_session *cli)
+{
+    char **args = cli->args;
+    for (int i = 0, end = cli->open; i + 1 < end;) {
+        if (strcmp(args[i], "--r1cs") != 0 && strcmp(args[i], "--format") != 0) {
+            i++;
+            continue;
+        }
+        char *pair[] = {args[i], args[i + 1]};
+        memmove(args + i, args + i + 2, (size_t)(cli->open - i - 2) * sizeof *args);
+        memcpy(args + cli->open - 2, pair, sizeof pair);
+        end -= 2;
+    }
+}
+
 bool cli_spelling(cli_session *cli, const char *const *phrases)
 {
+    defer_values(cli);
     while (*phrases && !cli_words(cli, *phrases)) phrases++;
     return *phrases != NULL;
 }

@@ -28,6 +28,7 @@ const char *wz_kind_name(wz_kind kind)
         [WZ_CIRCOM] = "circom source",
         [WZ_ARCHIVE] = "compressed, and must be unpacked first",
         [WZ_WEB_PAGE] = "a web page, perhaps from a download that failed",
+        [WZ_ANNOTATED] = "text that begins with a comment or a Markdown fence",
         [WZ_LFS_POINTER] = "a Git LFS pointer, which `git lfs pull` replaces",
         [WZ_EMPTY] = "empty",
         [WZ_UNKNOWN] = "in no format that wezk knows",
@@ -70,6 +71,9 @@ static wz_kind kind_of_text(const uint8_t *head, size_t length)
     case '{': return WZ_JSON_OBJECT;
     case '[': return WZ_JSON_ARRAY;
     case '<': return WZ_WEB_PAGE;
+    case '`':
+    case '/':
+    case '#': return WZ_ANNOTATED;
     default: return WZ_UNKNOWN;
     }
 }

@@ -23,6 +23,7 @@ typedef enum {
     WZ_CIRCOM,
     WZ_ARCHIVE,
     WZ_WEB_PAGE,
+    WZ_ANNOTATED,
     WZ_LFS_POINTER,
     WZ_EMPTY,
     WZ_UNKNOWN

@@ -60,6 +60,7 @@ for text in '[3.3e1]' '[33.0]' '[""]' '["0x"]' '["3 3"]'; do
     rejects "public signal 0 is not a whole number" "$key" <(echo "$text") "$proof"
 done
 rejects "public signal 0 is not a number" "$key" <(echo '[["33"]]') "$proof"
+rejects "begins with a comment" "$key" <(printf '// signals\n["33"]') "$proof"
 rejects "not valid JSON at line 2" "$key" <(printf '[\n"33",]') "$proof"
 
 # ---- Wrong proofs ----

@@ -144,6 +144,7 @@ spelled() {
     done
 }
 spelled proof.json "groth16 prove" "GROTH16 -v Prove" g16p zpw "zksnark proof" proof prove
+spelled proof.json "--r1cs circuit.r1cs groth16 --format json prove"
 spelled "$out" "groth16 verify" g16v verify "wtns check" wchk "r1cs info" ri info
 spelled "$out" "zkey export soliditycalldata" zkesc generatecall
 spelled circuit_0000.zkey "groth16 setup" g16s zkn "zkey new"
