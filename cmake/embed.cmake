@@ -1,5 +1,5 @@
 # Turns each of FILES, relative to ROOT, into a string in OUT/wgsl.c, declared in OUT/wgsl.h.
-set(header "/* Generated from the .wgsl files. */\n#pragma once\n")
+set(header "/* Generated from the .wgsl files. */\n#ifndef WZ_WGSL_H\n#define WZ_WGSL_H\n")
 set(source "/* Generated from the .wgsl files. */\n#include \"wgsl.h\"\n")
 foreach(file ${FILES})
   string(REGEX REPLACE "\\.wgsl$" "" name "wz_wgsl_${file}")
@@ -11,4 +11,4 @@ foreach(file ${FILES})
 endforeach()
 file(WRITE ${OUT}/wgsl.c "${source}")
 # Left alone when it is unchanged, so that editing a kernel recompiles one file.
-file(CONFIGURE OUTPUT ${OUT}/wgsl.h CONTENT "${header}" @ONLY)
+file(CONFIGURE OUTPUT ${OUT}/wgsl.h CONTENT "${header}#endif\n" @ONLY)

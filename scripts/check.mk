@@ -1,7 +1,7 @@
 # `make check`: everything beyond the quick tests. Each part is a target too, and installs the tools
 # it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
-CHECKS := check-format check-tidy check-shell check-js check-peers check-manual check-kernels \
-          check-interop check-sanitize check-install check-rust
+CHECKS := check-format check-warnings check-tidy check-shell check-js check-peers check-manual \
+          check-kernels check-interop check-sanitize check-install check-rust
 .PHONY: check $(CHECKS) check-large format lint-tools node-tools rust-tools
 
 export PATH := $(CURDIR)/scripts/node_modules/.bin:$(CURDIR)/.tools-rust/bin:$(PATH):$(CURDIR)/.tools-node/bin
@@ -32,6 +32,11 @@ format: lint-tools
 check-format: lint-tools
 	@.tools/bin/clang-format --dry-run --Werror $(C_FILES)
 
+# Apart from the sanitizers, which make the compiler warn of things that are not there.
+check-warnings: deps
+	@$(CONFIGURE) -B build-warnings -DWEZK_TESTS=ON -DWEZK_WERROR=ON -DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2
+	@$(CMAKE) --build build-warnings -j $(JOBS)
+
 check-tidy: lint-tools test-programs
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
 
@@ -60,7 +65,7 @@ check-interop: test-programs node-tools
 check-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/scripts/driver-leaks.txt:print_suppressions=0
 check-sanitize: export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING := 1
 check-sanitize: deps
-	@$(CONFIGURE) -B build-sanitize -DWEZK_TESTS=ON -DWEZK_WERROR=ON -DWEZK_SANITIZE=address,undefined \
+	@$(CONFIGURE) -B build-sanitize -DWEZK_TESTS=ON -DWEZK_SANITIZE=address,undefined \
 	    -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
 	@$(CMAKE) --build build-sanitize -j $(JOBS)
 	$(CTEST) --test-dir build-sanitize -L '^test$$'

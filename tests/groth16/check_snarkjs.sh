@@ -22,6 +22,8 @@ for i in "${!keys[@]}"; do
     ln -s "${key%/*}/witness.wtns" "case-$i/witness.wtns"
     run 0 export vkey "$key" "case-$i/our-vkey.json"
     for e in "${!engines[@]}"; do
+        # Our own keys are here for snarkjs to prove with, and each run on a GPU costs seconds.
+        [[ $key != "$work"/* || ${engines[e]} == *cpu ]] || continue
         # shellcheck disable=SC2086
         run 0 prove "case-$i"/{circuit.zkey,witness.wtns,"our-proof-$e.json",our-public.json} ${engines[e]}
     done
@@ -32,4 +34,3 @@ for folder in case-*; do
     cmp "$folder"/{our,their}-vkey.json
     run 0 verify "$folder"/their-{vkey,public,proof}.json
 done
-echo "${#keys[@]} keys, ${#engines[@]} engines"
