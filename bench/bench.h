@@ -42,7 +42,7 @@ wezk_context *bench_oracle(void);
 wezk_curve bench_curve(bench_run *bench);
 
 /* Lines of the report, or members of its JSON object. A key is lower case with underscores, and
- * ends in its unit: "warm_ms". */
+ * ends in its unit: "warm_ms". A figure that could not be measured is left out. */
 void bench_text(bench_run *bench, const char *key, const char *value);
 void bench_number(bench_run *bench, const char *key, double value);
 

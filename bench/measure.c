@@ -1,5 +1,6 @@
 /* Figures: taking them and printing them. */
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,7 @@ void bench_text(bench_run *bench, const char *key, const char *value)
 
 void bench_number(bench_run *bench, const char *key, double value)
 {
+    if (!isfinite(value)) return;
     printf(bench->json ? ", \"%s\": " : "  %-44s ", key);
     printf(value >= 1000 ? "%.0f" : "%.4g", value);
     if (!bench->json) putchar('\n');
@@ -58,6 +60,7 @@ wezk_status bench_gpu_seconds(bench_run *bench, double *seconds)
         if (!first) first = &events[i];
         *seconds = events[i].start + events[i].duration - first->start;
     }
+    if (!first) *seconds = NAN; /* The adapter has no timestamps. */
     return status;
 }
 

@@ -58,7 +58,7 @@ static int measure(bench_run *bench, wezk_context *cpu, problem *p, const wezk_b
     uint8_t sum[WEZK_MAX_G2_BYTES];
     wezk_status status = WEZK_OK;
     for (bench_warm_up w = {bench, true}; status == WEZK_OK && bench_warming(&w);)
-        status = wezk_msm(bench->ctx, sum, bases, p->logs, p->count);
+        status = wezk_msm(bench->ctx, sum, bases, wezk_from_host(p->logs), p->count);
     if (status != WEZK_OK) return cli_report(bench->cli, status);
 
     for (size_t run = 0; run <= BENCH_RUNS; run++) {
@@ -66,7 +66,7 @@ static int measure(bench_run *bench, wezk_context *cpu, problem *p, const wezk_b
         bench_parallel(PARTS, draw_part, p);
         if (run == BENCH_RUNS) wezk_trace_start(bench->ctx);
         double start = cli_now();
-        status = wezk_msm(bench->ctx, sum, bases, p->scalars, p->count);
+        status = wezk_msm(bench->ctx, sum, bases, wezk_from_host(p->scalars), p->count);
         times[run] = cli_now() - start;
         if (status != WEZK_OK) return cli_report(bench->cli, status);
         if (!is_the_sum(cpu, p, sum)) return cli_fail(bench->cli, "run %zu gave a wrong sum", run);

@@ -28,7 +28,7 @@ static void draw_part(void *user, size_t part)
 static void compare(problem *p, const wezk_scalar *expected)
 {
     if (memcmp(p->output, expected, p->bytes) != 0) p->wrong = true;
-    memset(p->output, 0xff, sizeof *p->output);
+    memset(p->output, 0xff, p->bytes);
 }
 
 static bool find_expected(problem *p)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -104,9 +105,26 @@ static bool apply_tuning(cli_session *cli, const char *list)
     return true;
 }
 
+/* A forgotten FILE makes --trace take the next argument, which may be a key. */
+static bool may_write_trace(cli_session *cli)
+{
+    static const char opening[] = "{\"traceEvents\"";
+    struct stat info;
+    if (stat(cli->trace_path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == 0)
+        return true;
+    char start[sizeof opening] = "";
+    FILE *file = fopen(cli->trace_path, "rb");
+    bool is_trace = file && fgets(start, sizeof start, file) && strcmp(start, opening) == 0;
+    if (file) fclose(file);
+    if (!is_trace)
+        cli_usage(cli, "%s: --trace would overwrite it, and it is not a trace", cli->trace_path);
+    return is_trace;
+}
+
 wezk_context *cli_context(cli_session *cli)
 {
     if (cli->ctx) return cli->ctx;
+    if (cli->trace_path && !may_write_trace(cli)) return NULL;
     wezk_status status = wezk_context_create(&cli->ctx, &cli->options);
     if (status != WEZK_OK) {
         cli_fail(cli, "cannot start: %s", wezk_status_text(status));
@@ -123,7 +141,7 @@ wezk_context *cli_context(cli_session *cli)
 int cli_finish(cli_session *cli, int exit_status)
 {
     cli_hide_progress(cli);
-    if (cli->ctx && cli->trace_path && !cli->misused &&
+    if (cli->ctx && cli->trace_path && !cli->misused && may_write_trace(cli) &&
         cli_report(cli, wezk_trace_write(cli->ctx, wezk_sink_file(cli->trace_path))) != CLI_OK)
         exit_status = CLI_FAILED;
     wezk_context_destroy(cli->ctx);

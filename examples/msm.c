@@ -17,9 +17,10 @@ int main(void)
     wezk_bases *bases = NULL;
     if (wezk_context_create(&ctx, NULL) != WEZK_OK) return 1;
     wezk_status status = wezk_bases_create(ctx, &bases, WEZK_BN254, WEZK_G1, points, 2, NULL);
-    if (status == WEZK_OK) status = wezk_msm(ctx, sum, bases, two_and_three, 2);
+    if (status == WEZK_OK) status = wezk_msm(ctx, sum, bases, wezk_from_host(two_and_three), 2);
     if (status == WEZK_OK)
-        status = wezk_msm_once(ctx, product, WEZK_BN254, WEZK_G1, points, &five, 1, NULL);
+        status = wezk_msm_once(ctx, product, WEZK_BN254, WEZK_G1, points, wezk_from_host(&five), 1,
+                               NULL);
     if (status != WEZK_OK) fprintf(stderr, "%s\n", wezk_last_error(ctx));
     wezk_bases_destroy(bases);
     wezk_context_destroy(ctx);

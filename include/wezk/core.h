@@ -63,7 +63,7 @@ typedef struct {
     uint32_t adapter;    /* a position in the list of wezk_adapters, where 0 is the best */
     uint32_t threads;    /* at most 1024; 0 is one for each processor */
     bool portable;       /* only standard WGSL and WebGPU's default limits */
-    uint64_t gpu_memory; /* the most bytes of GPU memory to hold; 0 is no limit */
+    uint64_t gpu_memory; /* the most to hold, not counting 128 MiB of staging; 0 is no limit */
 } wezk_options;
 
 /* Make a context. This is cheap: threads start and the GPU opens when first needed.

@@ -91,7 +91,8 @@ WEZK_API size_t wezk_vkey_publics(const wezk_vkey *vkey);
 
 /* Only WEZK_OK means that the proof holds. Anything wrong with the proof or the signals gives
  * WEZK_ERR_INVALID and its reason: the other curve, the wrong count, a number that is not reduced,
- * a point off the curve or outside the subgroup, or the pairing check. Runs on the CPU. */
+ * a point off the curve or outside the subgroup, or the pairing check. Runs on the CPU, and with
+ * many signals reports progress and may return WEZK_ERR_CANCELLED. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_verify(wezk_context *ctx, const wezk_vkey *vkey,
                                                const wezk_proof *proof, const wezk_scalar *publics,
                                                size_t count);

@@ -1,11 +1,12 @@
 /* Multi-scalar multiplication: the sum of scalars[i] * bases[i], in G1 or G2 of either curve.
  *
- * Scalars and points are laid out as in curve.h, in host memory, and are not kept after a call.
+ * Scalars and points are laid out as in curve.h, and the caller's arrays are not used after a call.
  * Running time depends on the scalars. Besides the statuses listed, a call may return
  * WEZK_ERR_ARGUMENT, WEZK_ERR_MEMORY or WEZK_ERR_DEVICE. Threads: as for the context. */
 #ifndef WEZK_MSM_H
 #define WEZK_MSM_H
 
+#include "buffer.h"
 #include "curve.h"
 
 #ifdef __cplusplus
@@ -31,22 +32,26 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_bases_create(wezk_context *ctx, wezk_bas
                                                      wezk_curve curve, wezk_group group,
                                                      const void *points, size_t count,
                                                      const wezk_bases_options *options);
+
+/* On a GPU this also wipes and frees the context's working memory. */
 WEZK_API void wezk_bases_destroy(wezk_bases *bases);
 
 /* Sum the first `count` bases times their scalars.
  *
- * out    wezk_point_bytes bytes for the result, never in Montgomery form; written only on WEZK_OK.
- * count  may be 0, which gives infinity; scalars may then be NULL.
+ * out      wezk_point_bytes bytes, never in Montgomery form; written only on WEZK_OK.
+ * scalars  below r in host memory; in a device buffer they are taken modulo r.
+ * count    may be 0, which gives infinity; scalars may then be NULL.
  *
- * Returns WEZK_OK, WEZK_ERR_FORMAT for a scalar that is not below r, or WEZK_ERR_CANCELLED. */
+ * Returns WEZK_OK, WEZK_ERR_FORMAT for a scalar that is not below r, or WEZK_ERR_CANCELLED. A sum
+ * that a GPU has begun runs to its end. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_msm(wezk_context *ctx, void *out, const wezk_bases *bases,
-                                            const wezk_scalar *scalars, size_t count);
+                                            wezk_input scalars, size_t count);
 
 /* The arguments of wezk_msm. */
 typedef struct {
     void *out;
     const wezk_bases *bases;
-    const wezk_scalar *scalars;
+    wezk_input scalars;
     size_t count;
 } wezk_msm_job;
 
@@ -58,7 +63,7 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_msm_many(wezk_context *ctx, const wezk_m
 /* One sum, over points that are not needed again. options->sums is ignored. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_msm_once(wezk_context *ctx, void *out, wezk_curve curve,
                                                  wezk_group group, const void *points,
-                                                 const wezk_scalar *scalars, size_t count,
+                                                 wezk_input scalars, size_t count,
                                                  const wezk_bases_options *options);
 
 #ifdef __cplusplus

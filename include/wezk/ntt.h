@@ -35,6 +35,8 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_ntt_root(wezk_context *ctx, wezk_scalar 
 WEZK_API WEZK_MUST_USE wezk_status wezk_ntt_plan_create(wezk_context *ctx, wezk_ntt_plan **plan,
                                                         wezk_curve curve, unsigned log_n,
                                                         const wezk_ntt_options *options);
+
+/* On a GPU this also wipes and frees the context's working memory. */
 WEZK_API void wezk_ntt_plan_destroy(wezk_ntt_plan *plan);
 
 /* Flags for wezk_ntt. A transform is fastest with exactly one side in bit-reversed order. */

@@ -1,6 +1,7 @@
 #include "base/sink.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,12 +40,43 @@ static wezk_status open_temporary(wz_writer *writer, wz_error *error, const char
     return status;
 }
 
+/* The descriptor that a name such as /dev/stdout stands for, or -1. */
+static int descriptor_named(const char *path)
+{
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    if (strcmp(path, "/dev/stdout") == 0) return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0) return STDERR_FILENO;
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        if (strncmp(path, folders[i], strlen(folders[i])) != 0) continue;
+        const char *digits = path + strlen(folders[i]);
+        char *end;
+        long number = strtol(digits, &end, 10);
+        if (end != digits && !*end && number >= 0 && number <= INT_MAX) return (int)number;
+    }
+    return -1;
+}
+
+/* Such a name means "go on writing there", even when the descriptor leads to a file. */
+static wezk_status open_descriptor(wz_writer *writer, wz_error *error, int descriptor)
+{
+    int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0) return file_error(writer, error);
+    writer->file = fdopen(copy, "wb");
+    if (writer->file) return WEZK_OK;
+    wezk_status status = file_error(writer, error);
+    close(copy);
+    return status;
+}
+
 wezk_status wz_writer_open(wz_writer *writer, wz_error *error, wezk_sink sink)
 {
     *writer = (wz_writer){.given = sink};
     if (!sink.path && sink.write) return WEZK_OK;
     if (!sink.path || !*sink.path)
         return wz_fail(error, WEZK_ERR_ARGUMENT, "the output has no path or callback");
+
+    int descriptor = descriptor_named(sink.path);
+    if (descriptor >= 0) return open_descriptor(writer, error, descriptor);
 
     struct stat old;
     if (stat(sink.path, &old) != 0)

@@ -39,6 +39,10 @@ typedef struct {
 /* Choose the engine, opening the GPU if need be. `*gpu` is NULL for the CPU. */
 wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estimate);
 
+/* Whether a job that ended with `status` on the GPU should be done again on the CPU, which is so
+ * when `auto` chose a GPU that then failed or had no room. */
+bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status);
+
 /* Name the step that the host is in, for the trace; NULL when the public call ends. */
 static inline void wz_stage(wezk_context *ctx, const char *stage)
 {

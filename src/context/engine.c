@@ -76,3 +76,12 @@ wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estima
            wz_gpu_target(*gpu)->wide ? "wide" : "portable");
     return WEZK_OK;
 }
+
+bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status)
+{
+    if (ctx->options.device != WEZK_DEVICE_AUTO) return false;
+    if (status != WEZK_ERR_MEMORY && status != WEZK_ERR_DEVICE) return false;
+    wz_log(ctx, "%s: CPU after all: %s", what, ctx->error.message);
+    wz_gpu_drop_scratch(ctx->gpu);
+    return true;
+}

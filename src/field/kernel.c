@@ -15,9 +15,15 @@ unsigned wz_field_workgroup(const wz_target *target)
     return target->tuning->workgroup_size ? target->tuning->workgroup_size : 64;
 }
 
+/* Barriers only slow a software adapter down, but tests can ask for them by size. */
+static bool in_lockstep(const wz_target *target, const wz_recipe *recipe)
+{
+    return recipe->lockstep && (!target->software || target->tuning->workgroup_size);
+}
+
 unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe)
 {
-    bool large = recipe->lockstep && !target->software && !target->tuning->workgroup_size;
+    bool large = in_lockstep(target, recipe) && !target->tuning->workgroup_size;
     return large ? (unsigned)wz_min(256, target->max_workgroup_size) : wz_field_workgroup(target);
 }
 
@@ -26,7 +32,7 @@ void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *rec
 {
     wz_text_printf(out, "const WORKGROUP = %uu;\nconst LOCKSTEP = %s;\n\n",
                    wz_recipe_workgroup(target, recipe),
-                   recipe->lockstep && !target->software ? "true" : "false");
+                   in_lockstep(target, recipe) ? "true" : "false");
     for (size_t i = 0; i < sizeof recipe->includes / sizeof *recipe->includes; i++)
         if (recipe->includes[i]) wz_text_printf(out, "%s\n", recipe->includes[i]);
     if (recipe->write) recipe->write(out, target, f);

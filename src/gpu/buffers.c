@@ -58,8 +58,8 @@ wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label)
 
 static void release(wz_gpu *gpu, wz_buffer *buffer)
 {
-    /* The wipe goes ahead after a failure of our own, which has not harmed the device. */
-    if (!wz_backend_failure(gpu->backend)) {
+    /* The wipe goes ahead after any failure that the device has survived. */
+    if (wz_gpu_recover(gpu)) {
         wz_backend_clear(gpu->backend, (wz_range){buffer->memory, 0, buffer->length});
         wz_gpu_submit(gpu);
     }

@@ -92,10 +92,18 @@ void wz_gpu_fail(wz_gpu *gpu, wezk_status status, const char *format, ...)
     join_lines(gpu->failure.message);
 }
 
-static wezk_status report(wz_gpu *gpu)
+bool wz_gpu_recover(wz_gpu *gpu)
 {
     const char *failure = wz_backend_failure(gpu->backend);
-    if (failure) wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s: %s", gpu->facts.adapter.name, failure);
+    if (!failure) return true;
+    wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s: %s", gpu->facts.adapter.name, failure);
+    wz_backend_recover(gpu->backend);
+    return !wz_backend_failure(gpu->backend);
+}
+
+static wezk_status report(wz_gpu *gpu)
+{
+    wz_gpu_recover(gpu);
     if (gpu->status != WEZK_OK) *gpu->options.error = gpu->failure;
     return gpu->status;
 }
@@ -111,6 +119,8 @@ wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)
     wz_gpu_submit(gpu);
     /* A job that has failed may already have freed what its downloads point to. */
     if (status == WEZK_OK) status = wz_gpu_await(gpu, gpu->requested);
+    /* Their maps must run out, or a slot's next map could be granted before its copy has run. */
+    if (gpu->delivered != gpu->requested) wz_backend_wait(gpu->backend);
     gpu->delivered = gpu->requested;
     if (wz_gpu_failed(gpu)) {
         wz_backend_recover(gpu->backend);

@@ -71,6 +71,10 @@ struct wz_gpu {
 /* Remember a failure, unless there already is one. */
 void wz_gpu_fail(wz_gpu *gpu, wezk_status status, const char *format, ...) WZ_PRINTF(3, 4);
 
+/* Take over any failure of the back end, so that it can submit again. False if the device is lost.
+ */
+bool wz_gpu_recover(wz_gpu *gpu);
+
 /* Memory from the back end, or NULL after recording why not. */
 wz_memory *wz_gpu_memory(wz_gpu *gpu, wz_memory_kind kind, uint64_t length, const char *label);
 

@@ -27,7 +27,7 @@ const NO_KEY = 0xffffffffu;
 fn sum_runs(group: u32, lane: u32, items: u32, least_share: u32) {
     let share = max(least_share, (items + params.runs.threads - 1u) / params.runs.threads);
     let thread = group * WORKGROUP + lane;
-    let begin = thread * share;
+    let begin = min(thread, params.runs.threads) * share; // Spare lanes must not wrap around.
     let end = min(begin + share, items);
     let head = params.runs.first_head + thread;
 

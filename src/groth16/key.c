@@ -76,11 +76,22 @@ static wezk_status choose_engine(wezk_context *ctx, wezk_key *key, uint32_t proo
     if (status != WEZK_OK) return status;
     if (gpu) {
         status = start_engine(ctx, key, &wz_gpu_engine);
-        bool gpu_failed = status == WEZK_ERR_MEMORY || status == WEZK_ERR_DEVICE;
-        if (!gpu_failed || ctx->options.device != WEZK_DEVICE_AUTO) return status;
-        wz_log(ctx, "the key: CPU after all: %s", ctx->error.message);
+        if (!wz_fall_back(ctx, "the key", status)) return status;
     }
     return start_engine(ctx, key, &wz_cpu_engine);
+}
+
+wezk_status wz_key_sum(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                       const wz_assignment *assignment)
+{
+    wezk_status status = key->engine->sum(key->prover, sums, assignment);
+    /* A proof needs working memory that loading the key did not. */
+    if (key->engine != &wz_gpu_engine || !wz_fall_back(ctx, "the key", status)) return status;
+    void *on_gpu = key->prover;
+    status = start_engine(ctx, key, &wz_cpu_engine);
+    if (status != WEZK_OK) return status;
+    wz_gpu_engine.destroy(on_gpu);
+    return key->engine->sum(key->prover, sums, assignment);
 }
 
 wezk_status wz_key_create(wezk_context *ctx, wezk_key **key, const wz_key_data *data,

@@ -60,6 +60,10 @@ const char *wz_fixed_name(int point);
 wezk_status wz_key_create(wezk_context *ctx, wezk_key **key, const wz_key_data *data,
                           uint32_t proofs);
 
+/* The engine's sums. A key that `auto` put on a GPU moves to the CPU if that fails. */
+wezk_status wz_key_sum(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                       const wz_assignment *assignment);
+
 /* The coset on which a key with 2^log_n rows takes its H scalars: for snarkjs's keys the odd points
  * of the domain of twice the size, which must exist. */
 wz_quotient wz_snarkjs_quotient(const wz_field *fr, unsigned log_n);

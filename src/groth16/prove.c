@@ -114,7 +114,7 @@ static wezk_status prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
     wezk_proof made;
     blinding b = {key->vkey};
     status = draw_blinders(ctx, &b);
-    if (status == WEZK_OK) status = key->engine->sum(key->prover, b.sums, assignment);
+    if (status == WEZK_OK) status = wz_key_sum(ctx, b.sums, key, assignment);
     if (status == WEZK_OK) {
         wz_stage(ctx, "blind");
         blind(ctx, &made, &b);

@@ -42,7 +42,10 @@ wezk_status wezk_hemera_create(wezk_context *ctx, wezk_hemera **hemera, wezk_hem
 void wezk_hemera_destroy(wezk_hemera *hemera)
 {
     if (!hemera) return;
-    if (hemera->gpu_constants.buffer) wz_gpu_free(hemera->ctx->gpu, &hemera->gpu_constants);
+    if (hemera->gpu_constants.buffer) {
+        wz_gpu_free(hemera->ctx->gpu, &hemera->gpu_constants);
+        wz_gpu_drop_scratch(hemera->ctx->gpu); /* It may hold keys and messages. */
+    }
     wz_free(hemera);
 }
 

@@ -123,7 +123,8 @@ static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
     double weight = bases->group->fq->limbs == 4 ? 1 : 2;
     if (bases->group->degree == 2) weight *= 2.5;
     double points = weight * (double)bases->count;
-    return (wz_estimate){"the bases", sums * points * 4.5e-6, sums * (weight * 1e-3 + points * 1e-8)};
+    return (wz_estimate){"the bases", sums * points * 4.5e-6,
+                         sums * (weight * 1e-3 + points * 1e-8)};
 }
 
 static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_options *options)
@@ -134,7 +135,11 @@ static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_
     reading given = {bases->group, points, options->montgomery};
     if (!gpu) return load_on_cpu(bases, given);
     if (glv_pays(bases, options)) status = try_glv(bases, given, options->in_subgroup);
-    return status != WEZK_OK || bases->glv ? status : load_on_gpu(bases, given);
+    if (status == WEZK_OK && !bases->glv) status = load_on_gpu(bases, given);
+    if (!wz_fall_back(bases->ctx, "the bases", status)) return status;
+    wz_gpu_bases_free(gpu, &bases->resident);
+    bases->glv = false;
+    return load_on_cpu(bases, given);
 }
 
 wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve curve,
@@ -171,6 +176,7 @@ wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve 
 void wezk_bases_destroy(wezk_bases *bases)
 {
     if (!bases) return;
+    if (bases->resident.group) wz_gpu_drop_scratch(bases->ctx->gpu);
     wz_gpu_bases_free(bases->ctx->gpu, &bases->resident);
     wz_free(bases->points);
     wz_free(bases);

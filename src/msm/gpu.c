@@ -142,9 +142,23 @@ static void accumulate(const party *p, const wz_group *g, wz_span buckets, wz_sp
     wz_gpu_submit(gpu);
 }
 
+static wz_span reduce(const party *p, wz_span given)
+{
+    wz_gpu *gpu = p->gpu;
+    uint32_t count = (uint32_t)(given.length / sizeof(wz_scalar));
+    wz_span span = wz_gpu_scratch(gpu, given.length, "scalars", 0);
+    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_reduce, p->sums[0]->bases->group->fr),
+               wz_div_up(count, wz_field_workgroup(wz_gpu_target(gpu))), WZ_PARAMS(count),
+               {given, span});
+    return span;
+}
+
 static wz_span slice_of_scalars(const party *p, uint64_t first, uint64_t count)
 {
-    if (p->scalars->array) return wz_array_part(p->scalars->array, first, count);
+    if (p->scalars->array) {
+        wz_span part = wz_array_part(p->scalars->array, first, count);
+        return p->scalars->unreduced ? reduce(p, part) : part;
+    }
     wz_source part =
         wz_source_part(p->scalars->source, first * sizeof(wz_scalar), count * sizeof(wz_scalar));
     wz_span span = wz_gpu_scratch(p->gpu, part.length, "scalars", 0);

@@ -43,6 +43,7 @@ typedef struct {
     uint64_t count;          /* at most the number of bases */
     unsigned bits;
     double density; /* the share that is not tiny: a hint for choosing the windows */
+    bool unreduced; /* the array holds any 256-bit integers instead, to be taken modulo r */
 } wz_gpu_scalars;
 
 /* The density of `count` scalars in host memory, from a sample. */

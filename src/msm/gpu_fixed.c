@@ -48,7 +48,6 @@ wezk_status wz_fixed_base_gpu(wezk_context *ctx, const wz_group *g, uint64_t *po
     wz_gpu_bases table = {0};
     wezk_status status = load_table(ctx, &table, g);
 
-    /* Not scratch, which would outlive the call: these scalars are a setup's secrets. */
     size_t step = wz_min(count, wz_pow2(wz_gpu_slice_log(gpu, wz_affine_bytes(g), 18)));
     wz_span in = wz_gpu_alloc(gpu, step * sizeof *scalars, "scalars");
     wz_span out = wz_gpu_alloc(gpu, step * wz_affine_bytes(g), "multiples");

@@ -14,6 +14,7 @@ const wz_recipe wz_msm_merge = {
 const wz_recipe wz_msm_fold = {{"msm-fold", wz_wgsl_msm_fold}, 8};
 const wz_recipe wz_msm_fixed = {{"msm-fixed", wz_wgsl_msm_fixed}};
 const wz_recipe wz_msm_export = {{"msm-export", wz_wgsl_msm_export}};
+const wz_recipe wz_msm_reduce = {{"msm-reduce", wz_wgsl_msm_reduce}};
 
 static void write_text(wz_text *out, const wz_target *target, const void *text)
 {
@@ -48,5 +49,6 @@ void wz_msm_list_kernels(wz_catalogue *catalogue)
             wz_group_list_kernel(catalogue, recipes[i], curve->g2);
         }
         wz_field_list_kernel(catalogue, &wz_msm_export, curve->fq);
+        wz_field_list_kernel(catalogue, &wz_msm_reduce, curve->fr);
     }
 }

@@ -4,9 +4,10 @@
 
 #include "curve/kernel.h"
 
-/* Over a group, except for the last, which is over its prime field. */
-extern const wz_recipe wz_msm_import, wz_msm_accumulate, wz_msm_merge, wz_msm_fold, wz_msm_fixed,
-    wz_msm_export;
+/* Over a group. */
+extern const wz_recipe wz_msm_import, wz_msm_accumulate, wz_msm_merge, wz_msm_fold, wz_msm_fixed;
+/* Over its Fq, and over its Fr. */
+extern const wz_recipe wz_msm_export, wz_msm_reduce;
 
 typedef enum { WZ_SORT_COUNT, WZ_SORT_OFFSETS, WZ_SORT_SCATTER, WZ_SORT_STEPS } wz_sort_step;
 enum { WZ_SORT_WORKGROUP = 256 };

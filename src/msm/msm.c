@@ -7,21 +7,48 @@
 
 enum { IN_FLIGHT = 3 };
 
-static wezk_status check_job(wezk_context *ctx, const wezk_msm_job *job)
+/* A job from its queueing to its result. */
+typedef struct {
+    const wezk_msm_job *job;
+    wz_span on_device; /* its scalars, if they are to be used from there */
+    wz_values on_host;
+    wz_scalar *fetched;
+    wz_gpu_msm sum;
+} flight;
+
+static wezk_status check_job(wezk_context *ctx, wz_span *scalars, const wezk_msm_job *job)
 {
     if (!job->bases || job->bases->ctx != ctx)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the bases are not of this context");
-    if (!job->out || (job->count > 0 && !job->scalars))
-        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%s is NULL", job->out ? "scalars" : "out");
+    if (!job->out) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "out is NULL");
     if (job->count > job->bases->count)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "there are %zu scalars but only %zu bases",
                        job->count, job->bases->count);
-    return WEZK_OK;
+    return wz_check_input(ctx, scalars, job->scalars, (uint64_t)job->count * sizeof(wz_scalar),
+                          "scalars");
 }
 
-static wz_values scalars_of(const wezk_msm_job *job)
+/* For the CPU engine, and for splitting, scalars in a device buffer come to the host. */
+static wezk_status fetch_scalars(wezk_context *ctx, flight *f)
 {
-    return (wz_values){job->bases->group->fr, "scalar", job->scalars, job->count};
+    wz_values *values = &f->on_host;
+    values->data = f->fetched = wz_alloc(values->count, sizeof *f->fetched);
+    if (!f->fetched) return wz_out_of_memory(&ctx->error, "the scalars");
+    wezk_status status =
+        wz_gpu_await(ctx->gpu, wz_gpu_download(ctx->gpu, f->fetched,
+                                               values->count * sizeof *f->fetched, f->on_device));
+    for (size_t i = 0; i < values->count; i++) {
+        wz_fe_from_plain(values->field, f->fetched[i].limb, f->fetched[i].limb);
+        wz_fe_to_plain(values->field, f->fetched[i].limb, f->fetched[i].limb);
+    }
+    f->on_device = (wz_span){0};
+    return status;
+}
+
+static void drop_fetched(flight *f)
+{
+    wz_free_secret(f->fetched, f->on_host.count, sizeof *f->fetched);
+    f->fetched = NULL;
 }
 
 static void write_result(const wezk_msm_job *job, const wz_point *sum)
@@ -31,13 +58,13 @@ static void write_result(const wezk_msm_job *job, const wz_point *sum)
     wz_affine_to_plain(job->bases->group, job->out, affine.word);
 }
 
-static wezk_status sum_on_cpu(wezk_context *ctx, const wezk_msm_job *job)
+static wezk_status sum_on_cpu(wezk_context *ctx, const flight *f)
 {
+    const wezk_msm_job *job = f->job;
     /* A copy, because the engine needs them aligned. */
     wz_scalar *scalars = wz_alloc(job->count, sizeof *scalars);
     if (!scalars) return wz_out_of_memory(&ctx->error, "the scalars");
-    wz_values values = scalars_of(job);
-    wz_source source = wz_values_source(&values);
+    wz_source source = wz_values_source(&f->on_host);
     wz_point sum;
     wezk_status status = wz_source_read_all(&source, &ctx->error, ctx->pool, scalars);
     if (status == WEZK_OK)
@@ -51,15 +78,14 @@ static wezk_status sum_on_cpu(wezk_context *ctx, const wezk_msm_job *job)
 static wezk_status read_halves(const wz_source *source, wz_error *error, void *out, uint64_t offset,
                                size_t length)
 {
-    const wezk_msm_job *job = source->state;
-    wz_values values = scalars_of(job);
+    const flight *f = source->state;
     wz_scalar pair[2];
     size_t first = (size_t)(offset / sizeof pair), count = length / sizeof pair;
-    wezk_status status = wz_values_check(&values, error, first, first + count);
+    wezk_status status = wz_values_check(&f->on_host, error, first, first + count);
     for (size_t i = 0; i < count && status == WEZK_OK; i++) {
-        memcpy(pair, &job->scalars[first + i], sizeof *pair);
+        memcpy(pair, (const char *)f->on_host.data + (first + i) * sizeof *pair, sizeof *pair);
         wz_half halves[2];
-        wz_glv_split(wz_glv_of(job->bases->group->curve), halves, pair);
+        wz_glv_split(wz_glv_of(f->job->bases->group->curve), halves, pair);
         for (size_t j = 0; j < 2; j++)
             pair[j] = (wz_scalar){{halves[j].magnitude[0], halves[j].magnitude[1], 0,
                                    (uint64_t)halves[j].negative << 63}};
@@ -69,27 +95,50 @@ static wezk_status read_halves(const wz_source *source, wz_error *error, void *o
     return status;
 }
 
-static void queue_on_gpu(wz_gpu *gpu, wz_gpu_msm *sum, const wezk_msm_job *job)
+static void queue_on_gpu(wz_gpu *gpu, flight *f)
 {
-    wz_values values = scalars_of(job);
-    wz_source source = wz_values_source(&values);
-    wz_gpu_scalars scalars = {NULL, &source, job->count, values.field->bits,
-                              wz_scalar_density(job->scalars, job->count)};
-    if (job->bases->glv) {
-        source = (wz_source){read_halves, job, 0, 2 * source.length, true};
+    const wezk_bases *bases = f->job->bases;
+    size_t count = f->job->count;
+    wz_source source = wz_values_source(&f->on_host);
+    wz_gpu_scalars scalars = {NULL, &source, count, bases->group->fr->bits, 1};
+    wz_array view = {0};
+    if (f->on_device.buffer) {
+        wz_shape shape = {count, sizeof(wz_scalar), bases->resident.points.shape.slice_log};
+        view = wz_array_view(gpu, shape, f->on_device);
+        scalars.array = &view;
+        scalars.unreduced = true;
+    } else {
+        scalars.density = wz_scalar_density(f->on_host.data, count);
+    }
+    if (bases->glv) {
+        source = (wz_source){read_halves, f, 0, 2 * source.length, true};
         scalars.count *= 2;
         scalars.bits = WZ_GLV_BITS;
     }
-    sum->bases = &job->bases->resident;
-    wz_gpu_msm_queue(gpu, sum, 1, &scalars);
+    f->sum.bases = &bases->resident;
+    wz_gpu_msm_queue(gpu, &f->sum, 1, &scalars);
+    wz_array_free(gpu, &view);
 }
 
-static wezk_status collect(wezk_context *ctx, const wezk_msm_job *job, wz_gpu_msm *sum)
+static wezk_status launch(wezk_context *ctx, flight *f, const wezk_msm_job *job)
 {
-    if (job->bases->points) return sum_on_cpu(ctx, job);
+    const wezk_bases *bases = job->bases;
+    drop_fetched(f);
+    f->job = job;
+    f->on_host = (wz_values){bases->group->fr, "scalar", job->scalars.host, job->count};
+    wezk_status status = check_job(ctx, &f->on_device, job);
+    if (status == WEZK_OK && f->on_device.buffer && (bases->points || bases->glv))
+        status = fetch_scalars(ctx, f);
+    if (status == WEZK_OK && !bases->points) queue_on_gpu(ctx->gpu, f);
+    return status;
+}
+
+static wezk_status land(wezk_context *ctx, flight *f)
+{
+    if (f->job->bases->points) return sum_on_cpu(ctx, f);
     wz_point point;
-    wezk_status status = wz_gpu_msm_result(ctx->gpu, &point, sum);
-    if (status == WEZK_OK) write_result(job, &point);
+    wezk_status status = wz_gpu_msm_result(ctx->gpu, &point, &f->sum);
+    if (status == WEZK_OK) write_result(f->job, &point);
     return status;
 }
 
@@ -97,34 +146,35 @@ wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t co
 {
     wezk_status status = WEZK_OK;
     if (count > 0 && !jobs) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "jobs is NULL");
-    for (size_t i = 0; i < count && status == WEZK_OK; i++) status = check_job(ctx, &jobs[i]);
+    for (size_t i = 0; i < count && status == WEZK_OK; i++)
+        status = check_job(ctx, &(wz_span){0}, &jobs[i]);
     if (status != WEZK_OK) return status;
-    size_t slots = wz_min(count, IN_FLIGHT);
-    wz_gpu_msm *sums = wz_alloc(slots, sizeof *sums);
-    if (!sums) return wz_out_of_memory(&ctx->error, "the sums");
+    size_t slots = (size_t)wz_min(count, IN_FLIGHT);
+    flight *flights = wz_alloc(slots, sizeof *flights);
+    if (!flights) return wz_out_of_memory(&ctx->error, "the sums");
 
     wz_stage(ctx, "MSM");
     for (size_t done = 0, queued = 0; done < count && status == WEZK_OK; done++) {
-        for (; queued < count && queued < done + slots; queued++)
-            if (!jobs[queued].bases->points)
-                queue_on_gpu(ctx->gpu, &sums[queued % slots], &jobs[queued]);
-        status = collect(ctx, &jobs[done], &sums[done % slots]);
-        if (status == WEZK_OK && count > 1) status = wz_progress(ctx, "sums", done + 1, count);
+        status = wz_progress(ctx, "sums", done, count);
+        for (; queued < count && queued < done + slots && status == WEZK_OK; queued++)
+            status = launch(ctx, &flights[queued % slots], &jobs[queued]);
+        if (status == WEZK_OK) status = land(ctx, &flights[done % slots]);
     }
     if (ctx->gpu) status = wz_gpu_send(ctx->gpu, status);
     wz_stage(ctx, NULL);
-    wz_free_secret(sums, slots, sizeof *sums);
+    for (size_t i = 0; i < slots; i++) drop_fetched(&flights[i]);
+    wz_free_secret(flights, slots, sizeof *flights);
     return status;
 }
 
-wezk_status wezk_msm(wezk_context *ctx, void *out, const wezk_bases *bases,
-                     const wezk_scalar *scalars, size_t count)
+wezk_status wezk_msm(wezk_context *ctx, void *out, const wezk_bases *bases, wezk_input scalars,
+                     size_t count)
 {
     return wezk_msm_many(ctx, &(wezk_msm_job){out, bases, scalars, count}, 1);
 }
 
 wezk_status wezk_msm_once(wezk_context *ctx, void *out, wezk_curve curve, wezk_group group,
-                          const void *points, const wezk_scalar *scalars, size_t count,
+                          const void *points, wezk_input scalars, size_t count,
                           const wezk_bases_options *options)
 {
     wezk_bases_options once;

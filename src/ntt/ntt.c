@@ -20,6 +20,7 @@ typedef struct {
     void *out_host;
     wz_span out;
     bool needs_gpu;
+    bool untouched; /* the GPU failed before any output was written */
 } call;
 
 static wezk_status begin(call *c, wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan,
@@ -65,8 +66,10 @@ static void bring(const call *c, const wz_array *to, const operand *from)
 }
 
 /* `result` is NULL if it is already where the caller wants it. */
-static wezk_status deliver(const call *c, const wz_array *result)
+static wezk_status deliver(call *c, const wz_array *result)
 {
+    c->plan->used_gpu = true;
+    c->untouched = wz_gpu_failed(c->gpu);
     if (result && c->out.buffer) {
         wz_array view = wz_array_view(c->gpu, result->shape, c->out);
         wz_array_copy(c->gpu, &view, result);
@@ -79,7 +82,7 @@ static wezk_status deliver(const call *c, const wz_array *result)
     return status;
 }
 
-static wezk_status transform_on_gpu(const call *c, const wz_transform *transform, const operand *in)
+static wezk_status transform_on_gpu(call *c, const wz_transform *transform, const operand *in)
 {
     /* WebGPU cannot copy within a buffer, so such a move goes by way of scratch. */
     bool one_buffer = c->out.buffer && in->span.buffer == c->out.buffer;
@@ -95,7 +98,7 @@ static wezk_status transform_on_gpu(const call *c, const wz_transform *transform
     return status;
 }
 
-static wezk_status quotient_on_gpu(const call *c, bool divide, const operand in[3])
+static wezk_status quotient_on_gpu(call *c, bool divide, const operand in[3])
 {
     static const char *const labels[] = {"the transform", "the second polynomial", "the third"};
     wz_array arrays[3];
@@ -168,6 +171,12 @@ static wezk_status quotient_on_cpu(const call *c, bool divide, const operand in[
 
 /* ---- The calls ---- */
 
+static bool is_for_cpu(const call *c, wezk_status gpu_status)
+{
+    return !c->gpu ||
+           (c->untouched && !c->needs_gpu && wz_fall_back(c->ctx, "the NTT", gpu_status));
+}
+
 wezk_status wezk_ntt(wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan, unsigned flags,
                      wezk_input in, size_t count)
 {
@@ -183,7 +192,8 @@ wezk_status wezk_ntt(wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan, un
     wz_transform transform = {plan->ntt.domain, flags & WEZK_NTT_INVERSE,
                               flags & WEZK_NTT_INPUT_REVERSED, flags & WEZK_NTT_OUTPUT_REVERSED};
     wz_stage(ctx, "NTT");
-    status = (c.gpu ? transform_on_gpu : transform_on_cpu)(&c, &transform, &input);
+    if (c.gpu) status = transform_on_gpu(&c, &transform, &input);
+    if (is_for_cpu(&c, status)) status = transform_on_cpu(&c, &transform, &input);
     wz_stage(ctx, NULL);
     return status;
 }
@@ -214,8 +224,9 @@ wezk_status wezk_h_polynomial(wezk_context *ctx, wezk_output out, wezk_ntt_plan 
     if (status != WEZK_OK) return status;
 
     wz_stage(ctx, "H polynomial");
-    status =
-        (job.gpu ? quotient_on_gpu : quotient_on_cpu)(&job, form == WEZK_H_COEFFICIENTS, inputs);
+    bool divide = form == WEZK_H_COEFFICIENTS;
+    if (job.gpu) status = quotient_on_gpu(&job, divide, inputs);
+    if (is_for_cpu(&job, status)) status = quotient_on_cpu(&job, divide, inputs);
     wz_stage(ctx, NULL);
     return status;
 }

@@ -9,6 +9,7 @@
 struct wezk_ntt_plan {
     wezk_context *ctx;
     wz_gpu_ntt ntt; /* its domain serves the CPU too */
+    bool used_gpu;
 };
 
 #endif

@@ -41,6 +41,15 @@ if grep -rlw u64 "$work/portable"; then fail "a portable kernel uses u64"; fi
 refuses 1 "$work/no/such: No such file" kernels "$work/no/such"
 if "$WEZK" devices >/dev/full 2>"$err"; then fail "a full standard output went unnoticed"; fi
 
+# Neither a trace nor /dev/stdout replaces a file that holds something else.
+echo precious >"$work/key"
+refuses 2 "it is not a trace" devices --trace "$work/key"
+run 0 devices --trace "$work/trace.json"
+run 0 devices --trace "$work/trace.json"
+"$WEZK" export vkey data/groth16/multiplier-bn254/circuit.zkey /dev/stdout >>"$work/key"
+contains "$work/key" precious
+contains "$work/key" vk_alpha_1
+
 examples=$(dirname "$WEZK")/examples
 # The x of 5 G on BN254, from big-integer arithmetic.
 "$examples/msm" >"$out"

@@ -92,6 +92,26 @@ static void failures_are_reported_once_and_leave_the_device_usable(void **state)
     round_trip(ctx, 1000);
 }
 
+/* A map that is left pending must not be taken for the next one of its slot. */
+static void abandoned_downloads_leave_nothing_stale(void **state)
+{
+    enum { SLOTS = 8, GROUPS = 200000 };
+    wezk_context *ctx = *state;
+    wz_gpu *gpu = test_gpu(ctx);
+    uint32_t count = GROUPS, got[2][SLOTS];
+    wz_span span = wz_gpu_alloc(gpu, 4 * GROUPS, "data");
+    for (unsigned job = 0; job < 2; job++) {
+        for (unsigned i = 0; i < SLOTS; i++) {
+            wz_gpu_run(gpu, wz_gpu_kernel(gpu, &add_index, NULL), GROUPS, WZ_PARAMS(count), {span});
+            wz_gpu_download(gpu, &got[job][i], 4, wz_span_part(span, 4, 4));
+        }
+        wezk_status ending = job == 0 ? WEZK_ERR_CANCELLED : WEZK_OK;
+        assert_int_equal(wz_gpu_send(gpu, ending), ending);
+    }
+    for (unsigned i = 0; i < SLOTS; i++) assert_int_equal(got[1][i], SLOTS + i + 1);
+    wz_gpu_free(gpu, &span);
+}
+
 static void buffers_refuse_bad_ranges(void **state)
 {
     wezk_context *ctx = *state;
@@ -160,6 +180,7 @@ int main(void)
         ON_GPU(bytes_survive_the_staging_rings),
         ON_GPU(large_and_costly_dispatches_are_split),
         ON_GPU(failures_are_reported_once_and_leave_the_device_usable),
+        ON_GPU(abandoned_downloads_leave_nothing_stale),
         ON_GPU(buffers_refuse_bad_ranges),
         ON_GPU(the_trace_times_every_dispatch),
         cmocka_unit_test(the_budget_is_kept),

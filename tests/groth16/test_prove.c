@@ -235,6 +235,41 @@ static bool give_zeros(void *succeeds, void *out, size_t length)
     return *(bool *)succeeds;
 }
 
+static bool refuse(void *user, const char *stage, uint64_t done, uint64_t total)
+{
+    (void)user, (void)stage, (void)done, (void)total;
+    return false;
+}
+
+static void a_cancelled_proof_spoils_no_later_one(void **state)
+{
+    wezk_context *ctx = *state;
+    const char *folder = TEST_DATA "poly-bn254";
+    test_prover prover = test_prover_load(ctx, folder, test_file(folder, "circuit.zkey"), NULL);
+    for (int round = 0; round < 3; round++) {
+        wezk_set_progress(ctx, refuse, NULL);
+        assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_CANCELLED, "cancelled");
+        wezk_set_progress(ctx, NULL, NULL);
+        assert_ok(ctx, test_prove(ctx, NULL, &prover));
+    }
+    test_prover_free(&prover);
+}
+
+static void auto_moves_a_key_that_fits_but_cannot_prove(void **state)
+{
+    (void)state;
+    wezk_context *ctx;
+    wezk_options options = {sizeof options, WEZK_DEVICE_GPU, .gpu_memory = 128 << 10};
+    assert_int_equal(wezk_context_create(&ctx, &options), WEZK_OK);
+    const char *folder = TEST_DATA "poly-bn254";
+    test_prover prover = test_prover_load(ctx, folder, test_file(folder, "circuit.zkey"), NULL);
+    assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_MEMORY, "budget");
+    ctx->options.device = WEZK_DEVICE_AUTO;
+    assert_ok(ctx, test_prove(ctx, NULL, &prover));
+    test_prover_free(&prover);
+    wezk_context_destroy(ctx);
+}
+
 static void no_proof_goes_unblinded(void **state)
 {
     wezk_context *ctx = *state, *other = test_context(TEST_CPU);
@@ -267,6 +302,8 @@ int main(void)
         ON_ALL(keys_come_from_memory_and_callbacks),
         ON_ALL(evaluated_rows_give_the_same_proof),
         ON_ALL(every_engine_makes_the_same_key),
+        ON_ALL(a_cancelled_proof_spoils_no_later_one),
+        cmocka_unit_test(auto_moves_a_key_that_fits_but_cannot_prove),
         ON_CPU(no_proof_goes_unblinded),
     };
     return RUN_TESTS(tests);

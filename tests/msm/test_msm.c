@@ -87,7 +87,7 @@ static void assert_sum(const problem *p, const void *got, size_t count)
 static void check_prefix(const problem *p, const wezk_bases *bases, size_t count)
 {
     uint8_t got[WEZK_MAX_G2_BYTES];
-    assert_ok(p->ctx, wezk_msm(p->ctx, got, bases, (const wezk_scalar *)p->scalars, count));
+    assert_ok(p->ctx, wezk_msm(p->ctx, got, bases, wezk_from_host(p->scalars), count));
     assert_sum(p, got, count);
 }
 
@@ -211,7 +211,7 @@ static void batch(problem *p)
     uint8_t sums[JOBS][WEZK_MAX_G2_BYTES];
     wezk_msm_job jobs[JOBS];
     for (size_t i = 0; i < JOBS; i++)
-        jobs[i] = (wezk_msm_job){sums[i], bases, (const wezk_scalar *)p->scalars, 6 * i};
+        jobs[i] = (wezk_msm_job){sums[i], bases, wezk_from_host(p->scalars), 6 * i};
     assert_ok(p->ctx, wezk_msm_many(p->ctx, jobs, JOBS));
     for (size_t i = 0; i < JOBS; i++) assert_sum(p, sums[i], 6 * i);
     wezk_bases_destroy(bases);
@@ -225,7 +225,7 @@ static void batch(problem *p)
     }
     wezk_bases_options options = {sizeof options, .montgomery = true};
     assert_ok(p->ctx, wezk_msm_once(p->ctx, sums[0], g->curve->id, p->which, p->points,
-                                    (const wezk_scalar *)p->scalars, p->count, &options));
+                                    wezk_from_host(p->scalars), p->count, &options));
     assert_sum(p, sums[0], p->count);
 }
 
@@ -242,10 +242,11 @@ static void bad_input(problem *p)
     uint8_t out[WEZK_MAX_G2_BYTES];
     randomise(p, 40);
     wezk_bases *bases = load(p);
-    const wezk_scalar *scalars = (const wezk_scalar *)p->scalars;
+    wezk_input scalars = wezk_from_host(p->scalars);
     assert_fails(ctx, wezk_msm(ctx, out, bases, scalars, 41), WEZK_ERR_ARGUMENT, "only 40 bases");
-    assert_fails(ctx, wezk_msm(ctx, out, bases, NULL, 1), WEZK_ERR_ARGUMENT, "scalars is NULL");
-    memcpy(&p->scalars[39], p->group->fr->modulus, sizeof *scalars);
+    assert_fails(ctx, wezk_msm(ctx, out, bases, wezk_from_host(NULL), 1), WEZK_ERR_ARGUMENT,
+                 "scalars is NULL");
+    memcpy(&p->scalars[39], p->group->fr->modulus, sizeof *p->scalars);
     assert_fails(ctx, wezk_msm(ctx, out, bases, scalars, 40), WEZK_ERR_FORMAT, "scalar value 39");
     check_prefix(p, bases, 39);
     wezk_bases_destroy(bases);
@@ -279,9 +280,76 @@ static void a_base_outside_the_subgroup_is_summed_exactly(void **state)
     assert_ok(ctx, wezk_bases_create(ctx, &bases, WEZK_BLS12_381, WEZK_G1, point, 1, NULL));
     assert_false(bases->glv);
     const wezk_scalar one_mod_three = {{[31] = 0x40}};
-    assert_ok(ctx, wezk_msm(ctx, out, bases, &one_mod_three, 1));
+    assert_ok(ctx, wezk_msm(ctx, out, bases, wezk_from_host(&one_mod_three), 1));
     assert_memory_equal(out, point, sizeof out);
     wezk_bases_destroy(bases);
+}
+
+static void on_device(problem *p)
+{
+    enum { COUNT = 20 };
+    randomise(p, COUNT);
+    memset(&p->scalars[3], 0xff, sizeof *p->scalars);
+    wezk_buffer *buffer;
+    assert_ok(p->ctx, wezk_buffer_create(p->ctx, &buffer, 256 + COUNT * sizeof *p->scalars));
+    assert_ok(p->ctx,
+              wezk_buffer_write(p->ctx, buffer, 256, p->scalars, COUNT * sizeof *p->scalars));
+    for (uint32_t glv = 1; glv <= 2; glv++) {
+        p->ctx->tuning = (wz_tuning){.slice_log = 3, .glv = glv};
+        wezk_bases *bases = load(p);
+        uint8_t got[WEZK_MAX_G2_BYTES];
+        assert_ok(p->ctx, wezk_msm(p->ctx, got, bases, wezk_from_buffer(buffer, 256), COUNT));
+        assert_sum(p, got, COUNT);
+        assert_fails(p->ctx, wezk_msm(p->ctx, got, bases, wezk_from_buffer(buffer, 512), COUNT),
+                     WEZK_ERR_ARGUMENT, "do not fit");
+        wezk_bases_destroy(bases);
+    }
+    p->ctx->tuning = (wz_tuning){0};
+    wezk_buffer_destroy(buffer);
+}
+
+static void scalars_in_a_device_buffer(void **state)
+{
+    in_groups(*state, 2, on_device);
+}
+
+/* As on every real GPU, where a software adapter would not. */
+static void accumulating_in_lockstep(void **state)
+{
+    wezk_context *ctx = test_tuned_context(*state, "workgroup-size", 256);
+    in_groups(ctx, 1, edge_sizes);
+    wezk_context_destroy(ctx);
+}
+
+static bool stop_after_one(void *user, const char *stage, uint64_t done, uint64_t total)
+{
+    (void)user, (void)total;
+    return strcmp(stage, "sums") != 0 || done == 0;
+}
+
+static void cancel(problem *p)
+{
+    enum { JOBS = 4 };
+    randomise(p, MOST);
+    wezk_bases *bases = load(p);
+    uint8_t sums[JOBS][WEZK_MAX_G2_BYTES];
+    wezk_msm_job jobs[JOBS];
+    for (size_t i = 0; i < JOBS; i++)
+        jobs[i] = (wezk_msm_job){sums[i], bases, wezk_from_host(p->scalars), MOST - i};
+    /* Often enough for the abandoned downloads' slots to come round again. */
+    for (size_t round = 0; round < 3; round++) {
+        wezk_set_progress(p->ctx, stop_after_one, NULL);
+        assert_fails(p->ctx, wezk_msm_many(p->ctx, jobs, JOBS), WEZK_ERR_CANCELLED, "cancelled");
+        wezk_set_progress(p->ctx, NULL, NULL);
+        assert_ok(p->ctx, wezk_msm_many(p->ctx, jobs, JOBS));
+        for (size_t i = 0; i < JOBS; i++) assert_sum(p, sums[i], MOST - i);
+    }
+    wezk_bases_destroy(bases);
+}
+
+static void a_cancelled_call_spoils_no_later_one(void **state)
+{
+    in_groups(*state, 1, cancel);
 }
 
 static void fixed_base(problem *p)
@@ -314,6 +382,9 @@ int main(void)
         ON_ALL(sizes_around_workgroups),
         ON_GPU(tuning_changes_no_sum),
         ON_ALL(several_sums_and_one_shot_sums),
+        ON_GPU(scalars_in_a_device_buffer),
+        {"accumulating_in_lockstep (wide)", accumulating_in_lockstep, test_use_wide},
+        ON_ALL(a_cancelled_call_spoils_no_later_one),
         ON_ALL(bad_input_is_named),
         ON_ALL(a_base_outside_the_subgroup_is_summed_exactly),
         ON_ALL(multiples_of_the_generator),

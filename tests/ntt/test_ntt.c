@@ -272,6 +272,33 @@ static void bad_input_is_named_and_spoils_nothing(void **state)
     wezk_ntt_plan_destroy(x.plan);
 }
 
+static void working_memory_is_given_back_and_auto_does_without(void **state)
+{
+    (void)state;
+    wezk_context *ctx;
+    wezk_options options = {sizeof options, WEZK_DEVICE_GPU, .threads = 1, .gpu_memory = 3 << 20};
+    assert_int_equal(wezk_context_create(&ctx, &options), WEZK_OK);
+    wz_scalar *in = random_scalars(&wz_bn254_fr, 1 << 17, 3),
+              *out = test_alloc(1 << 17, sizeof *out);
+    fixture x = open_plan(ctx, WEZK_BN254, 10, false);
+    assert_ok(ctx, wezk_ntt(ctx, wezk_to_host(out), x.plan, 0, wezk_from_host(in), 64));
+    wezk_ntt_plan_destroy(x.plan);
+    wezk_buffer *buffer;
+    assert_ok(ctx, wezk_buffer_create(ctx, &buffer, 2 << 20));
+    wezk_buffer_destroy(buffer);
+
+    x = open_plan(ctx, WEZK_BN254, 17, false);
+    assert_fails(ctx, wezk_ntt(ctx, wezk_to_host(out), x.plan, 0, wezk_from_host(in), 1),
+                 WEZK_ERR_MEMORY, "budget");
+    ctx->options.device = WEZK_DEVICE_AUTO; /* With the adapter already open, it tries that. */
+    assert_ok(ctx, wezk_ntt(ctx, wezk_to_host(out), x.plan, 0, wezk_from_host(in), 1));
+    assert_transform(&x, 0, out, in);
+    wezk_ntt_plan_destroy(x.plan);
+    wezk_context_destroy(ctx);
+    free(out);
+    free(in);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +308,7 @@ int main(void)
         ON_ALL(the_h_polynomial_in_both_forms),
         ON_GPU(calls_chain_through_device_buffers),
         ON_ALL(bad_input_is_named_and_spoils_nothing),
+        cmocka_unit_test(working_memory_is_given_back_and_auto_does_without),
     };
     return RUN_TESTS(tests);
 }
