@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 
-enum { READ_GRAIN = 2 << 20, PIPE_LIMIT = INT32_MAX };
+enum { READ_GRAIN = 2 << 20, ITEM_GRAIN = 1 << 14, PIPE_LIMIT = INT32_MAX };
 
 static wezk_status read_memory(const wz_source *source, wz_error *error, void *out, uint64_t offset,
                                size_t length)
@@ -82,6 +82,15 @@ wezk_status wz_source_read_all(const wz_source *source, wz_error *error, wz_pool
     copy_job job = {source, out};
     return wz_parallel_try(source->concurrent ? pool : NULL, error, (size_t)source->length,
                            READ_GRAIN, copy_range, &job);
+}
+
+wezk_status wz_source_read_items(const wz_source *source, wz_error *error, wz_pool *pool, void *out,
+                                 size_t item_bytes)
+{
+    size_t length = (size_t)source->length;
+    if (!source->concurrent) return wz_source_read(source, error, out, 0, length);
+    return wz_parallel_try(pool, error, length, ITEM_GRAIN * item_bytes, copy_range,
+                           &(copy_job){source, out});
 }
 
 /* A pipe may carry a witness, so every block is wiped as it is outgrown. */

@@ -29,6 +29,11 @@ wezk_status wz_source_read(const wz_source *source, wz_error *error, void *out, 
 /* Read all of the source, on several threads if it allows that. */
 wezk_status wz_source_read_all(const wz_source *source, wz_error *error, wz_pool *pool, void *out);
 
+/* The same for a source that computes whole items, and if it cannot share that out, does it best
+ * at one go. */
+wezk_status wz_source_read_items(const wz_source *source, wz_error *error, wz_pool *pool, void *out,
+                                 size_t item_bytes);
+
 /* A public wezk_source, opened. It must not move while `source` is in use. */
 typedef struct {
     wz_source source;

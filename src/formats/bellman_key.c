@@ -240,7 +240,7 @@ static wezk_status attach_circuit(wezk_context *ctx, wz_bellman *file, wz_key_pa
     file->terms = wz_alloc(terms.length, 1);
     if (!file->terms) return wz_out_of_memory(&ctx->error, "the circuit's terms");
     parts->terms = wz_source_memory(file->terms, terms.length);
-    return wz_read_items(ctx, file->terms, &terms, sizeof(wz_term));
+    return wz_source_read_items(&terms, &ctx->error, ctx->pool, file->terms, sizeof(wz_term));
 }
 
 static wezk_status attach_densities(wz_error *error, wz_bellman *file, const wz_key_parts *parts,

@@ -150,7 +150,8 @@ static void put_items(key_writer *writer, const wz_source *source, size_t item_b
     for (uint64_t offset = 0; offset < source->length && output->status == WEZK_OK;) {
         wz_source part =
             wz_source_part(source, offset, wz_min(source->length - offset, BATCH * item_bytes));
-        output->status = wz_read_items(ctx, writer->batch, &part, item_bytes);
+        output->status =
+            wz_source_read_items(&part, &ctx->error, ctx->pool, writer->batch, item_bytes);
         wz_put(output, writer->batch, (size_t)part.length);
         offset += part.length;
         writer->done += part.length;

@@ -4,7 +4,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 
-enum { SNARKJS_GENERATOR = 5, BELLMAN_GENERATOR = 7, MANY_PROOFS = 1000, READ_GRAIN = 1 << 14 };
+enum { SNARKJS_GENERATOR = 5, BELLMAN_GENERATOR = 7, MANY_PROOFS = 1000 };
 
 wz_quotient wz_snarkjs_quotient(const wz_field *fr, unsigned log_n)
 {
@@ -28,25 +28,6 @@ uint64_t wz_query_bytes(const wz_key_parts *parts, wz_query query)
                      : query == WZ_QUERY_C ? parts->wires - parts->publics - 1
                                            : parts->wires;
     return count * wz_affine_bytes(wz_query_group(parts->curve, query));
-}
-
-typedef struct {
-    const wz_source *source;
-    char *out;
-} read_job;
-
-static wezk_status read_range(void *user, wz_error *error, size_t begin, size_t end)
-{
-    const read_job *job = user;
-    return wz_source_read(job->source, error, job->out + begin, begin, end - begin);
-}
-
-wezk_status wz_read_items(wezk_context *ctx, void *out, const wz_source *source, size_t item_bytes)
-{
-    size_t length = (size_t)source->length;
-    if (!source->concurrent) return wz_source_read(source, &ctx->error, out, 0, length);
-    return wz_parallel_try(ctx->pool, &ctx->error, length, READ_GRAIN * item_bytes, read_range,
-                           &(read_job){source, out});
 }
 
 /* A G2 addition costs three in G1, and about half of a real witness or query costs nothing. */

@@ -72,7 +72,4 @@ wz_quotient wz_bellman_quotient(const wz_field *fr, unsigned log_n);
 /* The length of a query's source. */
 uint64_t wz_query_bytes(const wz_key_parts *parts, wz_query query);
 
-/* Read all of a source in whole items: on several threads if it allows that, or else at one go. */
-wezk_status wz_read_items(wezk_context *ctx, void *out, const wz_source *source, size_t item_bytes);
-
 #endif

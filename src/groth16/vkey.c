@@ -55,7 +55,8 @@ static wezk_status fill(wezk_context *ctx, wezk_vkey *vkey, const wz_key_data *d
     if (!vkey->ic) return wz_out_of_memory(&ctx->error, "a verifying key");
 
     wz_error *error = &ctx->error;
-    wezk_status status = wz_read_items(ctx, vkey->ic, &data->ic, wz_affine_bytes(vkey->curve->g1));
+    wezk_status status = wz_source_read_items(&data->ic, &ctx->error, ctx->pool, vkey->ic,
+                                              wz_affine_bytes(vkey->curve->g1));
     if (status == WEZK_OK)
         status = wz_parallel_try(ctx->pool, error, WZ_FIXED_POINTS, 1, check_fixed, vkey);
     if (status == WEZK_OK)
