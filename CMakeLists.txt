@@ -30,7 +30,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     $<$<BOOL:${WEZK_WERROR}>:-Werror>)
 if(WEZK_SANITIZE)
   add_compile_options(-fsanitize=${WEZK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${WEZK_SANITIZE})
+  # A sanitizer's dlopen does not search its caller's path, where the Vulkan loader is. It does
+  # search the program's, if that is of the older kind.
+  add_link_options(-fsanitize=${WEZK_SANITIZE} LINKER:--disable-new-dtags)
 endif()
 
 include(cmake/dependencies.cmake)
