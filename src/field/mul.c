@@ -63,12 +63,59 @@ WZ_INLINE void add_row(unsigned n, bool adx, uint64_t *t, const uint64_t *a, uin
         add_row_portable(n, t, a, b);
 }
 
+/* WebAssembly has no 64 by 64 bit product, and a library call for each is slower than making the
+ * same rows of half limbs. There each word of t holds 32 bits. */
+#ifdef __wasm__
+enum { BY_HALVES = true };
+#else
+enum { BY_HALVES = false };
+#endif
+
+WZ_INLINE uint64_t half(const uint64_t *a, unsigned i)
+{
+    return (uint32_t)(a[i / 2] >> i % 2 * 32);
+}
+
+WZ_INLINE void add_half_row(unsigned n, uint64_t *t, const uint64_t *a, uint64_t b)
+{
+    uint64_t sum = 0;
+    WZ_UNROLL
+    for (unsigned i = 0; i < 2 * n; i++) {
+        sum = half(a, i) * b + t[i] + (sum >> 32);
+        t[i] = (uint32_t)sum;
+    }
+    t[2 * n] += sum >> 32;
+}
+
+WZ_INLINE void montgomery_by_halves(unsigned n, unsigned terms, const wz_field *f, uint64_t *out,
+                                    const uint64_t *a, const uint64_t *b, const uint64_t *c,
+                                    const uint64_t *d)
+{
+    uint64_t t[2 * WZ_MAX_LIMBS + 1] = {0};
+    WZ_UNROLL
+    for (unsigned i = 0; i < 2 * n; i++) {
+        add_half_row(n, t, a, half(b, i));
+        if (terms == 2) add_half_row(n, t, c, half(d, i));
+        add_half_row(n, t, f->modulus, (uint32_t)(t[0] * f->minus_inverse));
+        WZ_UNROLL
+        for (unsigned j = 0; j < 2 * n; j++) t[j] = t[j + 1];
+        t[2 * n] = 0;
+    }
+    WZ_UNROLL
+    for (unsigned i = 0; i < n; i++) t[i] = t[2 * i] | t[2 * i + 1] << 32;
+    wz_limbs_reduce(n, f, out, t);
+}
+
 /* (a * b + c * d) / R, or a * b / R for one term. Between rows t stays below (terms + 1) * p, which
  * must fit the limbs: two terms are for the base fields only. It ends below 2p. */
 WZ_INLINE void montgomery(unsigned n, bool adx, unsigned terms, const wz_field *f, uint64_t *out,
                           const uint64_t *a, const uint64_t *b, const uint64_t *c,
                           const uint64_t *d)
 {
+    if (BY_HALVES) {
+        montgomery_by_halves(n, terms, f, out, a, b, c, d);
+        return;
+    }
     uint64_t t[WZ_MAX_LIMBS + 1] = {0};
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) {
