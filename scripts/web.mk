@@ -1,0 +1,30 @@
+# The npm package in web/: `make web` builds it and serves its page, and `make check-web` tests it.
+PORT ?= 8000
+.PHONY: web web-package web-tools web-node check-web chromium
+
+web: web-package web-node
+	@node web/demo/serve.js build-web/site $(PORT)
+
+web-package: deps
+	@scripts/conda-env scripts/environments/web.yml .tools-web
+	@scripts/conda-env scripts/environments/web-binaryen.yml .tools-web-binaryen
+	@PATH='$(CURDIR)/.tools-web/bin':$$PATH EM_BINARYEN_ROOT='$(CURDIR)/.tools-web-binaryen' \
+	    $(MAKE) -C web -j $(JOBS) CMAKE='$(CMAKE)'
+
+web-node:
+	@command -v npm >/dev/null || scripts/conda-env scripts/environments/node.yml .tools-node
+
+web-tools: web-node
+	@cmp -s web/package-lock.json web/node_modules/installed-lock.json || \
+	    (cd web && npm ci && cp package-lock.json node_modules/installed-lock.json)
+
+# conda-forge has no Chromium, so this is the one step that needs root. CHROMIUM may name a browser.
+chromium: AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
+chromium:
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { $(AS_ROOT) apt-get update -qq && \
+	    $(AS_ROOT) apt-get install -qqy --no-install-recommends chromium >/dev/null; }
+
+check-web: web-package web-tools chromium
+	web/node_modules/.bin/eslint --config web/eslint.config.js web src/gpu/js
+	web/node_modules/.bin/tsc -p web
+	scripts/on-lavapipe node --test --test-reporter=spec --test-concurrency=2 web/test/*.test.js

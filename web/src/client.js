@@ -1,0 +1,113 @@
+// The caller's end of the worker.
+import { WezkError } from "./common.js";
+
+/**
+ * @typedef {object} Thread
+ * @property {(message: unknown, transfer: ArrayBuffer[]) => void} post
+ * @property {(busy: boolean) => void} setBusy  an idle worker must not keep a process alive
+ * @property {() => void} end
+ *
+ * @typedef {object} Platform
+ * @property {(onMessage: (message: any) => void, onCrash: (why: string) => void) => Thread} start
+ * @property {(name: string | URL) => {url: string} | {path: string}} locate
+ *
+ * @typedef {import("./wezk.js").Options & {logger?: import("./wezk.js").Logger | null}} Listeners
+ * @typedef {{resolve: (value: any) => void, reject: (why: unknown) => void, listeners: Listeners, abort: () => void}} Call
+ */
+
+/** @type {Platform} node.js replaces both members */
+export const platform = {
+  start(onMessage, onCrash) {
+    // Bundlers recognise exactly this expression.
+    const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => onMessage(data);
+    worker.onerror = ({ message }) => onCrash(message || "its script could not be loaded");
+    return {
+      post: (message, transfer) => worker.postMessage(message, transfer),
+      setBusy() {},
+      end: () => worker.terminate(),
+    };
+  },
+  locate: (name) => ({ url: new URL(name, globalThis.document?.baseURI ?? location.href).href }),
+};
+
+/** @type {Thread | undefined} */
+let thread;
+/** @type {Map<number, Call>} */
+const calls = new Map();
+let lastId = 0;
+
+/** @param {number} id */
+function take(id) {
+  const call = calls.get(id);
+  calls.delete(id);
+  call?.listeners.signal?.removeEventListener("abort", call.abort);
+  thread?.setBusy(calls.size > 0);
+  return call;
+}
+
+/**
+ * @param {number} id
+ * @param {unknown} why
+ */
+function cancel(id, why) {
+  thread?.post({ cancel: id }, []);
+  take(id)?.reject(why);
+}
+
+/** @param {import("./queue.js").Reply} reply */
+function receive({ id, progress, log, engine, error, result }) {
+  const listeners = calls.get(id)?.listeners;
+  if (!listeners) return;
+  try {
+    if (progress) listeners.onProgress?.(progress);
+    else if (log) listeners.logger?.[log.level]?.(log.line);
+    else if (engine) listeners.onEngine?.(engine);
+    else if (error) take(id)?.reject(new WezkError(error.code, error.message));
+    else take(id)?.resolve(result);
+  } catch (thrown) {
+    cancel(id, thrown);
+  }
+}
+
+/** @param {unknown} why */
+export function stop(why) {
+  thread?.end();
+  thread = undefined;
+  for (const id of [...calls.keys()]) take(id)?.reject(why);
+}
+
+/**
+ * The buffers of the arguments' byte arrays, which are all our own copies.
+ * @param {object} args
+ */
+function buffersOf(args) {
+  return Object.values(args).flatMap((value) =>
+    value instanceof Uint8Array ? [value.buffer] : [],
+  );
+}
+
+/**
+ * Queue one of the worker's jobs.
+ * @template {keyof import("./queue.js").Jobs} Name
+ * @param {Name} name
+ * @param {Parameters<import("./queue.js").Jobs[Name]>[1]} args
+ * @param {Listeners | null} [options]
+ * @returns {Promise<Awaited<ReturnType<import("./queue.js").Jobs[Name]>>>}
+ */
+export function request(name, args, options) {
+  const listeners = options ?? {};
+  return new Promise((resolve, reject) => {
+    const { signal, device } = listeners;
+    signal?.throwIfAborted();
+    const id = ++lastId;
+    const abort = () => cancel(id, signal?.reason);
+    thread ??= platform.start(receive, (why) =>
+      stop(new WezkError("internal", `the worker failed: ${why}`)),
+    );
+    thread.post({ id, name, args, device }, /** @type {ArrayBuffer[]} */ (buffersOf(args)));
+    signal?.addEventListener("abort", abort);
+    calls.set(id, { resolve, reject, listeners, abort });
+    thread.setBusy(true);
+  });
+}

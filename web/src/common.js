@@ -1,0 +1,53 @@
+// What both sides of the worker's boundary use.
+
+export class WezkError extends Error {
+  name = "WezkError";
+
+  /**
+   * @param {import("./wezk.js").ErrorCode} code
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * @param {unknown} condition
+ * @param {string} complaint
+ * @returns {asserts condition}
+ */
+export function demand(condition, complaint) {
+  if (!condition) throw new WezkError("argument", complaint);
+}
+
+/**
+ * The position of an argument among those allowed.
+ * @param {string} name
+ * @param {unknown} value
+ * @param {readonly unknown[]} choices
+ */
+export function choose(name, value, choices) {
+  const index = choices.indexOf(value);
+  const list = choices.map((choice) => JSON.stringify(choice)).join(", ");
+  demand(index >= 0, `${name} must be one of ${list}, not ${String(value)}`);
+  return index;
+}
+
+/** In the order of wezk_curve, which counts from 1. */
+export const CURVES = /** @type {const} */ (["bn254", "bls12-381"]);
+export const SCALAR_BYTES = 32;
+
+/**
+ * @param {bigint} value  not negative, and small enough
+ * @param {number} length
+ */
+export function toBytes(value, length) {
+  return Uint8Array.from({ length }, (_, i) => Number((value >> BigInt(8 * i)) & 255n));
+}
+
+/** @param {Uint8Array} bytes */
+export function fromBytes(bytes) {
+  return bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
+}

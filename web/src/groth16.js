@@ -1,0 +1,201 @@
+// The worker's Groth16 jobs.
+import { calculateWitness } from "./circom.js";
+import { CURVES, demand, fromBytes, SCALAR_BYTES, WezkError } from "./common.js";
+import { Source, withSource } from "./source.js";
+
+/**
+ * @import * as Api from "./wezk.js"
+ * @import { Library } from "./library.js"
+ * @import { Job } from "./queue.js"
+ * @import { Origin } from "./source.js"
+ * @typedef {{witness: Origin} | {inputs: import("./circom.js").Inputs, wasm: Origin, sanityCheck: boolean}} Witness
+ * @typedef {{publics: Uint8Array, proof: Uint8Array}} Claim  both as JSON
+ * @typedef {{library: Library, address: number, engine: Api.Engine, curve: Api.Curve, wires: number, publics: number}} Loaded
+ */
+
+/** The library's estimates are for native code, so one proof on the CPU costs several of its own. */
+const ONE_PROOF = 8,
+  MANY_PROOFS = 0;
+
+const SNARKJS_NAMES = { bn254: "bn128", "bls12-381": "bls12381" };
+
+/** A proving key that loads when it is needed, and again if its device has been lost. */
+class Key {
+  #source;
+  #proofs;
+  /** @type {Loaded | undefined} */
+  #loaded;
+
+  /**
+   * @param {Origin} origin
+   * @param {number} proofs
+   */
+  constructor(origin, proofs) {
+    this.#source = new Source(origin);
+    this.#proofs = proofs;
+  }
+
+  /** @param {Job} job */
+  async ready(job) {
+    const library = await job.library();
+    if (this.#loaded?.library !== library) this.#loaded = await this.#load(job, library);
+    job.engine = this.#loaded.engine;
+    return this.#loaded;
+  }
+
+  /**
+   * @param {Job} job
+   * @param {Library} library
+   */
+  async #load(job, library) {
+    try {
+      await this.#source.open(job);
+      job.begin("key");
+      const [facts] = await library.run(job, "key_load", [this.#source, this.#proofs]);
+      const [address, curve, wires, publics] = new Uint32Array(facts.buffer);
+      library.attach(this.#source);
+      return { library, address, engine: job.engine, curve: CURVES[curve - 1], wires, publics };
+    } finally {
+      await this.#source.close(); // The engine now has the only copy.
+    }
+  }
+
+  /** @param {Job} job */
+  async destroy(job) {
+    const loaded = this.#loaded;
+    if (loaded && !loaded.library.isBroken())
+      await loaded.library.run(job, "key_destroy", [loaded.address]);
+    loaded?.library.detach(this.#source);
+    await this.#source.close();
+  }
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {number} width
+ */
+function decimals(bytes, width) {
+  return Array.from({ length: bytes.length / width }, (_, i) =>
+    String(fromBytes(bytes.subarray(i * width, (i + 1) * width))),
+  );
+}
+
+/**
+ * A proof that has passed the library's own check has no point at infinity.
+ * @param {Api.Curve} curve
+ * @param {Uint8Array[]} results
+ * @returns {Api.ProofAndSignals}
+ */
+function asSnarkjs(curve, [a, b, c, publics]) {
+  const width = a.length / 2;
+  const g2 = decimals(b, width);
+  const proof = {
+    pi_a: [...decimals(a, width), "1"],
+    pi_b: [g2.slice(0, 2), g2.slice(2), ["1", "0"]],
+    pi_c: [...decimals(c, width), "1"],
+    protocol: "groth16",
+    curve: SNARKJS_NAMES[curve],
+  };
+  return { proof, publicSignals: decimals(publics, SCALAR_BYTES) };
+}
+
+/**
+ * @param {Job} job
+ * @param {Witness} args
+ * @returns {Promise<Origin>}
+ */
+async function witnessOf(job, args) {
+  if ("witness" in args) return args.witness;
+  return withSource(job, args.wasm, async (wasm) => {
+    job.begin("witness");
+    return calculateWitness(await wasm.read(job, 0, wasm.size), args.inputs, args.sanityCheck);
+  });
+}
+
+/**
+ * The witness comes first, so that a bad input fails before a long download.
+ * @param {Job} job
+ * @param {Key} key
+ * @param {Witness} args
+ */
+async function proveWith(job, key, args) {
+  return withSource(job, await witnessOf(job, args), async (witness) => {
+    const { library, address, curve } = await key.ready(job);
+    job.begin("prove");
+    return asSnarkjs(curve, await library.run(job, "prove", [address, witness]));
+  });
+}
+
+/**
+ * @param {Job} job
+ * @param {Library} library
+ * @param {"verify" | "key_verify"} name
+ * @param {Source | number} key
+ * @param {Claim} claim
+ */
+async function judge(job, library, name, key, claim) {
+  job.begin("verify");
+  try {
+    await withSource(job, claim.publics, (publics) =>
+      withSource(job, claim.proof, (proof) => library.run(job, name, [key, publics, proof])),
+    );
+  } catch (error) {
+    if (!(error instanceof WezkError && error.code === "invalid")) throw error;
+    job.log("error", `Invalid proof: ${error.message}`);
+    return false;
+  }
+  job.log("info", "OK!");
+  return true;
+}
+
+/** @type {(job: Job, args: {zkey: Origin} & Witness) => Promise<Api.ProofAndSignals>} */
+export async function proveOnce(job, args) {
+  const key = new Key(args.zkey, ONE_PROOF);
+  try {
+    return await proveWith(job, key, args);
+  } finally {
+    await key.destroy(job);
+  }
+}
+
+/** @type {(job: Job, args: {vkey: Uint8Array} & Claim) => Promise<boolean>} */
+export async function verify(job, args) {
+  const library = await job.library();
+  return withSource(job, args.vkey, (vkey) => judge(job, library, "verify", vkey, args));
+}
+
+/** @type {Map<number, Key>} */
+const provers = new Map();
+
+/** @param {number} id */
+function keyOf(id) {
+  const key = provers.get(id);
+  demand(key, "the prover is closed");
+  return key;
+}
+
+/** @type {(job: Job, args: {id: number, zkey: Origin}) => Promise<Pick<Api.Prover, "curve" | "wires" | "publics">>} */
+export async function openProver(job, { id, zkey }) {
+  const key = new Key(zkey, MANY_PROOFS);
+  const { curve, wires, publics } = await key.ready(job);
+  provers.set(id, key);
+  return { curve, wires, publics };
+}
+
+/** @type {(job: Job, args: {id: number} & Witness) => Promise<Api.ProofAndSignals>} */
+export async function prove(job, args) {
+  return proveWith(job, keyOf(args.id), args);
+}
+
+/** @type {(job: Job, args: {id: number} & Claim) => Promise<boolean>} */
+export async function verifyByProver(job, args) {
+  const { library, address } = await keyOf(args.id).ready(job);
+  return judge(job, library, "key_verify", address, args);
+}
+
+/** @type {(job: Job, args: {id: number}) => Promise<void>} */
+export async function closeProver(job, { id }) {
+  const key = provers.get(id);
+  provers.delete(id);
+  await key?.destroy(job);
+}

@@ -1,0 +1,180 @@
+// The C library with one context, called with arrays and sources in place of addresses.
+import { WezkError } from "./common.js";
+import { messageOf } from "./device.js";
+import { jsonImports } from "./json.js";
+import { Module } from "./module.js";
+import { Source } from "./source.js";
+import { createBackend } from "./webgpu.js";
+
+/**
+ * @import { Host, Job } from "./queue.js"
+ * @typedef {number | boolean | undefined | Uint8Array | Source} Argument
+ */
+
+/** @type {import("./wezk.js").ErrorCode[]} by wezk_status */
+const CODES = ["internal", "argument", "format", "invalid", "io", "memory", "device"];
+
+/** How the library logs its choice of engine: "the key: CPU, ..." or "the key: NAME, portable tier". */
+const GPU_CHOSEN = /^[^:]*: (.*), portable tier$/;
+const CPU_CHOSEN = /^[^:]*: CPU\b/;
+
+/** @type {WebAssembly.Module | undefined} */
+let compiled;
+
+export class Library {
+  #module = new Module();
+  #backend;
+  #broken = false;
+  /** @type {Map<number, Source>} those that the C side may still read */
+  #sources = new Map();
+  /** @type {{job: Job, results: Uint8Array[], readError?: WezkError}} the call under way */
+  #call = /** @type {any} */ (null);
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.#backend = createBackend(this.#module, host.gpu);
+  }
+
+  /**
+   * @param {Host} host
+   * @param {number} device  a wezk_device
+   */
+  static async load(host, device) {
+    compiled ??= await WebAssembly.compile(await host.code());
+    const library = new Library(host);
+    const module = library.#module;
+    await module.instantiate(compiled, {
+      gpu: library.#backend.imports,
+      json: jsonImports(module),
+      host: library.#hostImports(),
+    });
+    if (await module.call("start", device))
+      throw new WezkError("memory", "out of memory for the context");
+    return library;
+  }
+
+  isBroken() {
+    return this.#broken || this.#backend.isLost();
+  }
+
+  discard() {
+    this.#broken = true;
+    this.#backend.close();
+    this.#module.wipe();
+  }
+
+  /** @returns {import("./module.js").Imports} */
+  #hostImports() {
+    const module = this.#module;
+    const sourceAt = (/** @type {number} */ id) => /** @type {Source} */ (this.#sources.get(id));
+    return {
+      length: (id) => sourceAt(id).size,
+      read: (id, out, offset, length) => this.#read(sourceAt(id), out, offset, length),
+      progress: (done, total) => this.#call.job.progress(done, total),
+      log: (_user, line) => this.#log(module.text(line)),
+      result: (data, length) => this.#call.results.push(module.bytes(data, length).slice()),
+    };
+  }
+
+  /**
+   * @param {Source} source
+   * @param {number} out
+   * @param {number} offset
+   * @param {number} length
+   */
+  async #read(source, out, offset, length) {
+    // A long read goes in parts, so that no second copy of it builds up out here.
+    const PART = 4 << 20;
+    try {
+      for (let done = 0; done < length; done += PART) {
+        const part = await source.read(
+          this.#call.job,
+          offset + done,
+          Math.min(PART, length - done),
+        );
+        this.#module.bytes(out + done, part.length).set(part);
+      }
+      return true;
+    } catch (error) {
+      this.#call.readError = new WezkError("io", messageOf(error));
+      return false;
+    }
+  }
+
+  /** @param {string} line */
+  #log(line) {
+    const { job } = this.#call;
+    const name = GPU_CHOSEN.exec(line)?.[1];
+    if (name) job.engine = { kind: "gpu", name };
+    else if (CPU_CHOSEN.test(line)) job.engine = { kind: "cpu", name: "CPU" };
+    job.log("debug", line);
+  }
+
+  /**
+   * Let the C side read a source until it is detached, and not only during one call.
+   * @param {Source} source
+   */
+  attach(source) {
+    this.#sources.set(source.id, source);
+    return source.id;
+  }
+
+  /** @param {Source} source */
+  detach(source) {
+    this.#sources.delete(source.id);
+  }
+
+  /**
+   * Call an export that returns a status. Arrays are copied in, and wiped afterwards.
+   * @param {Job} job
+   * @param {string} name
+   * @param {Argument[]} args  undefined is NULL
+   * @param {Uint8Array} [output]  the one among them to copy back
+   * @returns {Promise<Uint8Array[]>} what the export passed to host_result
+   */
+  async run(job, name, args, output) {
+    const module = this.#module;
+    /** @type {Map<Uint8Array, number>} */
+    const blocks = new Map();
+    /** @param {Argument} arg */
+    const lower = (arg) => {
+      if (arg instanceof Source) return this.attach(arg);
+      if (!(arg instanceof Uint8Array)) return Number(arg ?? 0);
+      const address = module.allocate(arg.length);
+      if (!address)
+        throw new WezkError("memory", `out of memory for an array of ${arg.length} bytes`);
+      blocks.set(arg, address);
+      module.bytes(address, arg.length).set(arg);
+      return address;
+    };
+
+    this.#call = { job, results: [] };
+    try {
+      await this.#check(name, args.map(lower));
+      output?.set(module.bytes(/** @type {number} */ (blocks.get(output)), output.length));
+      return this.#call.results;
+    } finally {
+      for (const arg of args) if (arg instanceof Source) this.detach(arg);
+      for (const [array, address] of blocks) {
+        if (!this.#broken) module.release(address, array.length);
+        if (array !== output) array.fill(0);
+      }
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {number[]} args
+   */
+  async #check(name, args) {
+    const status = await this.#module.call(name, ...args).catch((error) => {
+      this.#broken = true;
+      throw error;
+    });
+    if (status === 0) return;
+    const message = this.#module.text(await this.#module.call("last_error"));
+    const code = this.#backend.isLost() ? "device" : (CODES[status] ?? "internal");
+    this.#broken ||= code === "device";
+    throw this.#call.readError ?? new WezkError(code, message);
+  }
+}

@@ -1,0 +1,221 @@
+/**
+ * Groth16 proofs, MSM, NTT, FFT, Hemera and binary tower fields on WebGPU.
+ *
+ * Calls run in one worker, in the order they were made. Arguments are copied when the call is
+ * made, and are never changed.
+ */
+
+/**
+ * A file. A string is a URL, or in Node a path unless it starts with `http:`, `https:` or `file:`.
+ * Blobs, paths and URLs are read in slices.
+ */
+export type Source =
+  | string
+  | URL
+  | Blob
+  | ArrayBuffer
+  | ArrayBufferView
+  | { type: "mem"; data?: Uint8Array }
+  | { type: "file"; fileName: string };
+
+/** Any typed array, taken as its bytes. */
+export type Bytes = ArrayBuffer | ArrayBufferView;
+
+export type Curve = "bn254" | "bls12-381";
+export type Stage = "download" | "key" | "witness" | "prove" | "verify" | "compute";
+
+/** Each stage starts with a `done` of 0. `total` is 0 while it is unknown. */
+export interface Progress {
+  stage: Stage;
+  done: number;
+  total: number;
+}
+
+export interface Engine {
+  kind: "cpu" | "gpu";
+  /** The adapter's name, or "CPU". */
+  name: string;
+}
+
+export interface CallOptions {
+  /** Rejects the call at once with the signal's reason. The worker stops at its next step. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Options extends CallOptions {
+  /**
+   * "auto", the default, takes whichever should finish first, and never a software adapter.
+   * "gpu" takes any adapter, and fails without one.
+   */
+  device?: "auto" | "cpu" | "gpu";
+  /** Told which engine did the work, just before the call resolves. */
+  onEngine?: (engine: Engine) => void;
+}
+
+export type ErrorCode = "argument" | "format" | "invalid" | "io" | "memory" | "device" | "internal";
+
+export class WezkError extends Error {
+  constructor(code: ErrorCode, message: string);
+  readonly code: ErrorCode;
+}
+
+/** The adapter that WebGPU offers, or null. */
+export function adapter(): Promise<{ name: string; software: boolean } | null>;
+
+/** End the worker, rejecting unfinished calls and closing every prover. A later call starts anew. */
+export function shutdown(): void;
+
+// ---- Groth16 ----
+
+export interface Groth16Proof {
+  pi_a: string[];
+  pi_b: string[][];
+  pi_c: string[];
+  protocol: string;
+  curve: string;
+}
+
+export type PublicSignals = string[];
+
+export interface ProofAndSignals {
+  proof: Groth16Proof;
+  publicSignals: PublicSignals;
+}
+
+export type Signal = string | number | bigint | boolean | ArrayLike<Signal> | CircuitSignals;
+export interface CircuitSignals {
+  [name: string]: Signal;
+}
+
+export interface Logger {
+  debug?(message: string): void;
+  info?(message: string): void;
+  error?(message: string): void;
+}
+
+export interface WitnessOptions {
+  sanityCheck?: boolean;
+}
+
+/** These take and return what snarkjs's functions of the same names do. */
+export const groth16: {
+  prove(
+    zkey: Source,
+    witness: Source,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<ProofAndSignals>;
+  fullProve(
+    input: CircuitSignals,
+    wasm: Source,
+    zkey: Source,
+    logger?: Logger | null,
+    witnessOptions?: WitnessOptions | null,
+    options?: Options,
+  ): Promise<ProofAndSignals>;
+  /** False for any fault in the proof or the signals. A malformed key rejects. */
+  verify(
+    verificationKey: object,
+    publicSignals: readonly Signal[],
+    proof: object,
+    logger?: Logger | null,
+  ): Promise<boolean>;
+  exportSolidityCallData(proof: Groth16Proof, publicSignals: PublicSignals): Promise<string>;
+};
+
+/** A key that stays on its engine until it is closed. */
+export interface Prover {
+  readonly curve: Curve;
+  readonly wires: number;
+  readonly publics: number;
+  /** Where the key was when it was last used. */
+  readonly engine: Engine;
+  prove(witness: Source, options?: CallOptions): Promise<ProofAndSignals>;
+  fullProve(
+    input: CircuitSignals,
+    wasm: Source,
+    options?: CallOptions & WitnessOptions,
+  ): Promise<ProofAndSignals>;
+  verify(publicSignals: readonly Signal[], proof: object, options?: CallOptions): Promise<boolean>;
+  /** Release the key, after the calls made so far. */
+  close(): Promise<void>;
+}
+
+export function createProver(zkey: Source, options?: Options): Promise<Prover>;
+
+// ---- Arrays. Numbers are little-endian; a scalar has 32 bytes, and points are affine. ----
+
+export interface MsmOptions extends Options {
+  /** 1, the default, or 2. */
+  group?: 1 | 2;
+  /** The points' coordinates are in Montgomery form, as in a .zkey. The result's never are. */
+  montgomery?: boolean;
+  /** The caller vouches that the points have order r. If that is untrue, the sum may be wrong. */
+  inSubgroup?: boolean;
+}
+
+/** The sum of each point times its scalar. */
+export function msm(
+  curve: Curve,
+  points: Bytes,
+  scalars: Bytes,
+  options?: MsmOptions,
+): Promise<Uint8Array>;
+
+export interface TransformOptions extends Options {
+  inverse?: boolean;
+  /** The elements in each of several consecutive rows. By default the array is one row. */
+  length?: number;
+}
+
+export interface NttOptions extends TransformOptions {
+  /** The domain is shift * root^j. By default the root is snarkjs's, and the shift 1. */
+  root?: bigint;
+  shift?: bigint;
+}
+
+/** From a polynomial's coefficients to its values, or back. */
+export function ntt(curve: Curve, scalars: Bytes, options?: NttOptions): Promise<Uint8Array>;
+
+/** The Fourier transform of samples that are each two floats: real, then imaginary. */
+export function fft(samples: Float32Array, options?: TransformOptions): Promise<Float32Array>;
+
+export interface HemeraOptions extends Options {
+  /** The bytes in a digest: 64, the default, or 32. */
+  profile?: 64 | 32;
+}
+
+export interface HashOptions extends HemeraOptions {
+  /** For a keyed hash: as long as a digest. */
+  key?: Bytes;
+  /** For deriving a key from the data. */
+  context?: string;
+}
+
+export const hemera: {
+  /** One digest, or `length` bytes of the endless output that starts with it. Runs on the CPU. */
+  hash(data: Bytes, options?: HashOptions & { length?: number }): Promise<Uint8Array>;
+  /** A digest for every `pieceSize` bytes. The last piece may be shorter. */
+  hashPieces(data: Bytes, pieceSize: number, options?: HashOptions): Promise<Uint8Array>;
+  /** The root of the tree over the data's 4096-byte chunks. */
+  root(data: Source, options?: HemeraOptions): Promise<Uint8Array>;
+};
+
+export type Basis = "kuro" | "binius";
+
+/** An element has bits / 8 bytes, or one byte if it has fewer than 8 bits. */
+export interface TowerField {
+  basis: Basis;
+  bits: 1 | 2 | 4 | 8 | 16 | 32 | 64 | 128;
+}
+
+/** Element by element. Zero's inverse is zero. */
+export const tower: {
+  add(field: TowerField, a: Bytes, b: Bytes, options?: Options): Promise<Uint8Array>;
+  mul(field: TowerField, a: Bytes, b: Bytes, options?: Options): Promise<Uint8Array>;
+  square(field: TowerField, a: Bytes, options?: Options): Promise<Uint8Array>;
+  invert(field: TowerField, a: Bytes, options?: Options): Promise<Uint8Array>;
+  pow(field: TowerField, a: Bytes, exponent: bigint, options?: Options): Promise<Uint8Array>;
+  convert(field: TowerField, a: Bytes, to: Basis, options?: Options): Promise<Uint8Array>;
+};
