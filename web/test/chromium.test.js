@@ -1,0 +1,163 @@
+// The package on Chromium's WebGPU. Kernels compile slowly on its software adapter, so all of these
+// share one page.
+import assert from "node:assert/strict";
+import { after, before, describe, it } from "node:test";
+import { serve } from "../demo/serve.js";
+import {
+  assertSnarkjsAccepts,
+  badWitness,
+  bytesOf,
+  dataPath,
+  fromRoot,
+  inputOf,
+  launchChromium,
+  stopSnarkjs,
+} from "./support.js";
+import { testVectors } from "./vectors.js";
+
+const KEY = "data/poly-bn254/circuit.zkey",
+  WITNESS = "data/poly-bn254/witness.wtns";
+let server, browser, page;
+
+/** Runs in the page. */
+async function install() {
+  const wezk = await import("./wezk/index.js");
+  const faultOf = (call) =>
+    call.then(
+      () => "it succeeded",
+      ({ name, code, message }) => `${name} ${code}: ${message}`,
+    );
+  async function onGpu(name, ...args) {
+    let engine;
+    const options = { ...args.pop(), device: "gpu", onEngine: ({ kind }) => (engine = kind) };
+    const result = await name.split(".").reduce((object, member) => object[member], wezk)(
+      ...args,
+      options,
+    );
+    if (engine !== "gpu") throw new Error(`${name} ran on the ${engine}`);
+    return result;
+  }
+  Object.assign(globalThis, { wezk, faultOf, onGpu });
+}
+/* global wezk, faultOf, onGpu, prover */
+
+const call = (...args) => page.evaluate((args) => onGpu(...args), args);
+
+before(async () => {
+  const folders = {
+    "/data/": dataPath("groth16"),
+    "/circuits/": fromRoot("web/test/data"),
+    "/": fromRoot("build-web/site"),
+  };
+  server = await serve(folders, 0);
+  browser = await launchChromium({ webgpu: true });
+  page = await browser.newPage();
+  await page.goto(`${server.url}style.css`);
+  await page.evaluate(install);
+});
+
+after(async () => {
+  await browser?.close();
+  server?.close();
+  await stopSnarkjs();
+});
+
+describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
+  it("has an adapter, and no cross-origin isolation", async () => {
+    assert.match((await page.evaluate(() => wezk.adapter())).name, /\w/);
+    assert.equal(await page.evaluate(() => crossOriginIsolated), false);
+  });
+
+  it("proves on BN254 with a resident key from a URL, and reports its stages", async () => {
+    const [proofs, stages, kind] = await page.evaluate(
+      async ([key, witness]) => {
+        const stages = new Set(),
+          onProgress = ({ stage }) => stages.add(stage);
+        globalThis.prover = await wezk.createProver(key, { device: "gpu", onProgress });
+        const proofs = await Promise.all([
+          prover.prove(witness, { onProgress }),
+          prover.prove(witness),
+        ]);
+        return [proofs, [...stages], prover.engine.kind];
+      },
+      [KEY, WITNESS],
+    );
+    assert.deepEqual([stages, kind], [["download", "key", "prove"], "gpu"]);
+    for (const made of proofs) await assertSnarkjsAccepts("poly-bn254", made);
+  });
+
+  it("refuses a bad witness and a truncated key", async () => {
+    const bad = await page.evaluate(
+      (witness) => faultOf(prover.prove(witness)),
+      badWitness("poly-bn254"),
+    );
+    assert.match(bad, /^WezkError invalid: .*the witness breaks a constraint/);
+    const short = await page.evaluate(
+      ([key, witness]) =>
+        faultOf(onGpu("groth16.prove", new File([key], "short.zkey"), witness, null, {})),
+      [bytesOf("groth16/poly-bn254/circuit.zkey").slice(0, 30000), WITNESS],
+    );
+    assert.match(short, /^WezkError format: .*truncated/);
+  });
+
+  for (const during of ["key", "prove"]) {
+    it(`cancels in the stage "${during}", and proves again`, async () => {
+      const fault = await page.evaluate(
+        ([key, witness, during]) => {
+          const controller = new AbortController();
+          const onProgress = ({ stage }) => stage === during && controller.abort();
+          return faultOf(
+            onGpu("groth16.prove", key, witness, null, { signal: controller.signal, onProgress }),
+          );
+        },
+        [KEY, WITNESS, during],
+      );
+      assert.match(fault, /^AbortError/);
+      await assertSnarkjsAccepts("poly-bn254", await call("groth16.prove", KEY, WITNESS, null, {}));
+    });
+  }
+
+  testVectors(call);
+
+  it("proves on BLS12-381 from inputs and circuit.wasm", async () => {
+    const files = ["circuits/poly-bls12381.wasm", "data/poly-bls12381/circuit.zkey"];
+    await assertSnarkjsAccepts(
+      "poly-bls12381",
+      await call("groth16.fullProve", inputOf("poly-bls12381"), ...files, null, null, {}),
+    );
+  });
+
+  it("reports an error that WebGPU raises late, rather than a result", async () => {
+    await page.workers()[0].evaluate(() => {
+      const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+      GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
+        Object.assign(GPUComputePassEncoder.prototype, { dispatchWorkgroups });
+        this.dispatchWorkgroups(1 << 30);
+      };
+    });
+    const fault = await page.evaluate(() => faultOf(onGpu("fft", new Float32Array(8), {})));
+    assert.match(fault, /^WezkError device: .*exceeds/);
+    assert.deepEqual(
+      await call("fft", Float32Array.of(1, 0, 2, 0), {}),
+      Float32Array.of(3, 0, -1, 0),
+    );
+  });
+
+  it("rejects when the device is lost, and recovers with its key", async () => {
+    await page.workers()[0].evaluate(() => {
+      const { createCommandEncoder } = GPUDevice.prototype;
+      GPUDevice.prototype.createCommandEncoder = function () {
+        Object.assign(GPUDevice.prototype, { createCommandEncoder });
+        this.destroy();
+        return this.createCommandEncoder();
+      };
+    });
+    const fault = await page.evaluate((witness) => faultOf(prover.prove(witness)), WITNESS);
+    assert.match(fault, /^WezkError device: .*the device was lost/);
+    await assertSnarkjsAccepts(
+      "poly-bn254",
+      await page.evaluate((witness) => prover.prove(witness), WITNESS),
+    );
+    assert.equal(await page.evaluate(() => prover.engine.kind), "gpu");
+  });
+});

@@ -1,0 +1,296 @@
+// The package in Node: the CPU engine, the interface's edges, and a little on Dawn.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { after, describe, it } from "node:test";
+import { pathToFileURL } from "node:url";
+import * as snarkjs from "snarkjs";
+import * as wezk from "wezk";
+import { serve } from "../demo/serve.js";
+import { flattenInput } from "../dist/arguments.js";
+import {
+  assertSnarkjsAccepts,
+  badWitness,
+  bytesOf,
+  dataPath,
+  fromRoot,
+  inputOf,
+  jsonOf,
+  stopSnarkjs,
+  wasmPath,
+} from "./support.js";
+import { testVectors } from "./vectors.js";
+
+const { groth16 } = wezk;
+const keyOf = (circuit) => dataPath(`groth16/${circuit}/circuit.zkey`);
+const witnessOf = (circuit) => dataPath(`groth16/${circuit}/witness.wtns`);
+const claimOf = (circuit) =>
+  ["verification_key", "public", "proof"].map((name) => jsonOf(`groth16/${circuit}/${name}.json`));
+const BYTES = { basis: "kuro", bits: 8 };
+
+after(stopSnarkjs);
+
+describe("on the CPU in Node", () => {
+  testVectors((name, ...args) =>
+    name.split(".").reduce((object, member) => object[member], wezk)(...args),
+  );
+
+  it("hashes one message in each mode", async () => {
+    const known = jsonOf("hemera/hemera-64.json");
+    const digest = async ({ len }, options) =>
+      Buffer.from(
+        await wezk.hemera.hash(
+          Uint8Array.from({ length: len }, (_, i) => i % 251),
+          options,
+        ),
+      ).toString("hex");
+    const [plain, derived] = [known.hash.at(-1), known.derive_key.at(-1)];
+    const long = known.xof.find(({ mode, out }) => mode === "hash" && out.length > 128);
+    assert.equal(await digest(plain), plain.out);
+    assert.equal(await digest(derived, { context: derived.context }), derived.out);
+    assert.equal(await digest(long, { length: long.out.length / 2 }), long.out);
+  });
+
+  it("queues overlapping proofs of every shape, on both curves", async () => {
+    const circuits = ["poly", "nopublic", "allpublic", "unused"].flatMap((name) => [
+      `${name}-bn254`,
+      `${name}-bls12381`,
+    ]);
+    const finished = [];
+    const proofs = await Promise.all(
+      circuits.map((name) =>
+        groth16.prove(keyOf(name), witnessOf(name)).finally(() => finished.push(name)),
+      ),
+    );
+    assert.deepEqual(finished, circuits);
+    for (const [i, name] of circuits.entries()) await assertSnarkjsAccepts(name, proofs[i]);
+  });
+
+  it("takes a key in every form, leaves it as it was, and blinds each proof anew", async (t) => {
+    const server = await serve({ "/": dataPath("groth16/multiplier-bn254") }, 0);
+    t.after(server.close);
+    const path = keyOf("multiplier-bn254"),
+      data = bytesOf("groth16/multiplier-bn254/circuit.zkey");
+    const inside = Buffer.concat([Buffer.alloc(3), data]).subarray(3);
+    const forms = [
+      data,
+      data.buffer,
+      inside,
+      new Blob([data]),
+      pathToFileURL(path),
+      `${server.url}circuit.zkey`,
+      { type: "mem", data },
+      { type: "file", fileName: path },
+    ];
+    const seen = new Set();
+    for (const form of forms)
+      seen.add((await groth16.prove(form, witnessOf("multiplier-bn254"))).proof.pi_a[0]);
+    assert.equal(seen.size, forms.length);
+    assert.deepEqual(data, bytesOf("groth16/multiplier-bn254/circuit.zkey"));
+    await assert.rejects(wezk.createProver(`${server.url}absent`), {
+      code: "io",
+      message: /absent: HTTP 404/,
+    });
+  });
+
+  it("computes witnesses as snarkjs does", async () => {
+    const poly = "poly-bls12381";
+    await assertSnarkjsAccepts(
+      poly,
+      await groth16.fullProve(inputOf(poly), wasmPath(poly), keyOf(poly)),
+    );
+    const files = [wasmPath("multiplier-bn254"), keyOf("multiplier-bn254")];
+    for (const input of [
+      { a: -3, b: 2n ** 300n },
+      { b: ["0x10"], a: true },
+    ]) {
+      const [ours, theirs] = await Promise.all(
+        [groth16, snarkjs.groth16].map(({ fullProve }) => fullProve(input, ...files)),
+      );
+      assert.deepEqual(ours.publicSignals, theirs.publicSignals);
+    }
+  });
+
+  it("names the fields of buses, and flattens arrays row by row", () => {
+    const input = {
+      p: [{ x: 1, y: [2] }],
+      m: [[3, 4], Uint8Array.of(5)],
+      big: { toString: () => "6" },
+    };
+    assert.deepEqual(flattenInput(input), [
+      ["p[0].x", [1n]],
+      ["p[0].y", [2n]],
+      ["m", [3n, 4n, 5n]],
+      ["big", [6n]],
+    ]);
+  });
+
+  it("says what is wrong with an input", async () => {
+    const poly = "poly-bls12381",
+      good = inputOf(poly);
+    for (const [input, code, message] of [
+      [{ ...good, x: 1 << 16 }, "invalid", /^Assert Failed\..*Poly/],
+      [{ y: 1, ...good }, "argument", /Signal y not found/],
+      [{ ...good, k: [1] }, "argument", /Not enough values for input signal k/],
+      [{ ...good, x: [1, 2] }, "argument", /Too many values for input signal x/],
+      [{ x: 1 }, "argument", /Only 1 out of 42/],
+      [{ ...good, x: 0.5 }, "argument", /signal x is not a whole number/],
+      [{ ...good, x: null }, "argument", /signal x is not a whole number/],
+    ]) {
+      await assert.rejects(groth16.fullProve(input, wasmPath(poly), keyOf(poly)), {
+        code,
+        message,
+      });
+    }
+  });
+
+  it("verifies snarkjs's proofs, and no altered one", async () => {
+    const lines = [];
+    const logger = { info: (line) => lines.push(line), error: (line) => lines.push(line) };
+    const [vkey, publics, proof] = claimOf("poly-bn254");
+    assert.equal(await groth16.verify(vkey, publics.map(BigInt), proof, logger), true);
+    assert.equal(await groth16.verify(vkey, publics.toReversed(), proof, logger), false);
+    assert.match(lines.join("\n"), /^OK!\nInvalid proof: the pairing check fails/);
+    assert.equal(await groth16.verify(...claimOf("poly-bls12381")), true);
+
+    for (const first of ["-1", `${publics[0]}\0x`, null])
+      assert.equal(await groth16.verify(vkey, publics.with(0, first), proof), false);
+    for (const other of [claimOf("poly-bls12381")[2], {}, undefined])
+      assert.equal(await groth16.verify(vkey, publics, other), false);
+    for (const name of readdirSync(dataPath("groth16/reject"))) {
+      const [circuit, , role] = name.split(".");
+      const claim = claimOf(circuit).with(
+        role === "proof" ? 2 : 1,
+        jsonOf(`groth16/reject/${name}`),
+      );
+      assert.equal(await groth16.verify(...claim), false, name);
+    }
+    await assert.rejects(groth16.verify({ ...vkey, IC: [] }, publics, proof), {
+      code: "format",
+      message: /IC is missing/,
+    });
+  });
+
+  it("writes calldata as snarkjs does", async () => {
+    const [, publics, proof] = claimOf("poly-bn254");
+    assert.equal(
+      await groth16.exportSolidityCallData(proof, publics),
+      await snarkjs.groth16.exportSolidityCallData(proof, publics),
+    );
+  });
+
+  it("names the cause of each refusal", async () => {
+    const key = keyOf("poly-bn254"),
+      witness = witnessOf("poly-bn254"),
+      zeros = (length) => new Uint8Array(length);
+    for (const [attempt, code, message] of [
+      [
+        () => groth16.prove(key, badWitness("poly-bn254")),
+        "invalid",
+        /the witness breaks a constraint/,
+      ],
+      [() => groth16.prove(witness, key), "format", /are the arguments swapped/],
+      [
+        () => groth16.prove(key, witnessOf("poly-bls12381")),
+        "format",
+        /the witness is for bls12-381/,
+      ],
+      [
+        () => groth16.prove(dataPath("groth16/wrong-protocol/plonk.zkey"), witness),
+        "format",
+        /not groth16/,
+      ],
+      [() => groth16.prove("absent.zkey", witness), "io", /absent\.zkey.*ENOENT/],
+      [() => groth16.prove(dataPath("groth16"), witness), "io", /EISDIR/],
+      [() => groth16.prove(undefined, witness), "argument", /the key must be/],
+      [
+        () => groth16.prove(key, witness, null, { device: "tpu" }),
+        "argument",
+        /device must be one of/,
+      ],
+      [() => groth16.fullProve({}, key, key), "format", /not a witness calculator/],
+      [() => wezk.msm("bn254", zeros(128), zeros(32)), "argument", /2 points, but 1 scalars/],
+      [() => wezk.msm("bn254", zeros(64).fill(1), zeros(32)), "format", /curve/],
+      [() => wezk.ntt("secp256k1", zeros(32)), "argument", /curve must be one of/],
+      [() => wezk.ntt("bn254", zeros(96)), "argument", /power of two, not 3/],
+      [() => wezk.ntt("bn254", zeros(64), { shift: -1n }), "argument", /shift must be a bigint/],
+      [() => wezk.fft(new Float64Array(8)), "argument", /Float32Array/],
+      [() => wezk.fft(new Float32Array(8), { length: 3 }), "argument", /not a multiple of 24/],
+      [() => wezk.hemera.hashPieces(zeros(8), 0), "argument", /piece size/],
+      [() => wezk.hemera.hash(zeros(8), { key: zeros(3) }), "argument", /key/],
+      [() => wezk.tower.mul(BYTES, zeros(2), zeros(1)), "argument", /a has 2 bytes, but b has 1/],
+    ]) {
+      await assert.rejects(attempt, { name: "WezkError", code, message });
+    }
+  });
+
+  it("keeps a key until its prover is closed", async () => {
+    const prover = await wezk.createProver(keyOf("poly-bn254"), { device: "cpu" });
+    assert.deepEqual(
+      [prover.curve, prover.publics, prover.engine],
+      ["bn254", 4, { kind: "cpu", name: "CPU" }],
+    );
+    const { publicSignals, proof } = await prover.prove(witnessOf("poly-bn254"));
+    assert.equal(await prover.verify(publicSignals, proof), true);
+    assert.equal(await prover.verify(publicSignals.toReversed(), proof), false);
+    await prover.close();
+    await assert.rejects(prover.prove(witnessOf("poly-bn254")), /the prover is closed/);
+  });
+
+  // Each of these jobs would hold the queue for many minutes if the worker went on with it.
+  it("cancels a running call and a queued one", { timeout: 60_000 }, async () => {
+    const controller = new AbortController(),
+      reason = new Error("enough");
+    const options = {
+      device: "cpu",
+      signal: controller.signal,
+      onProgress: ({ done }) => done && controller.abort(reason),
+    };
+    const slow = () =>
+      wezk.tower.pow(
+        { basis: "kuro", bits: 128 },
+        new Uint8Array(1 << 26).fill(7),
+        2n ** 128n - 3n,
+        options,
+      );
+    await Promise.all([slow(), slow()].map((call) => assert.rejects(call, reason)));
+    await assert.rejects(slow(), reason);
+    assert.deepEqual(
+      await wezk.tower.add(BYTES, Uint8Array.of(5), Uint8Array.of(3)),
+      Uint8Array.of(6),
+    );
+  });
+
+  it("starts again after a shutdown", async () => {
+    const add = () => wezk.tower.add(BYTES, Uint8Array.of(5), Uint8Array.of(3));
+    const unfinished = add();
+    wezk.shutdown();
+    await assert.rejects(unfinished, { name: "AbortError" });
+    assert.deepEqual(await add(), Uint8Array.of(6));
+  });
+
+  it("has the library's version", () => {
+    const { version } = JSON.parse(readFileSync(fromRoot("web/package.json"), "utf8"));
+    assert.ok(
+      readFileSync(fromRoot("include/wezk/core.h"), "utf8").includes(`WEZK_VERSION "${version}"`),
+    );
+  });
+});
+
+it("runs on Dawn in Node, and lets the process end by itself", () => {
+  const script = `
+    import { tower } from "wezk";
+    const a = new Uint8Array(20 << 20).map((_, i) => i % 251), b = a.map((byte) => byte ^ 9);
+    const options = { device: "gpu", onEngine: ({ kind }) => console.log(kind) };
+    console.log((await tower.add({ basis: "kuro", bits: 8 }, a, b, options)).every((byte) => byte === 9));`;
+  // Dawn looks for the Vulkan loader on the library path.
+  const env = {
+    ...process.env,
+    LD_LIBRARY_PATH: [process.env.LD_LIBRARY_PATH, fromRoot(".deps/lib")].filter(Boolean).join(":"),
+  };
+  const options = { cwd: fromRoot("web"), env, encoding: "utf8", stdio: "pipe", timeout: 120_000 };
+  assert.equal(
+    execFileSync(process.execPath, ["--input-type=module", "--eval", script], options),
+    "gpu\ntrue\n",
+  );
+});

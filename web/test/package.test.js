@@ -1,0 +1,124 @@
+// The tarball, in a new Vite project outside the checkout, in a browser without WebGPU.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { gzipSync } from "node:zlib";
+import * as vite from "vite";
+import { serve } from "../demo/serve.js";
+import {
+  assertSnarkjsAccepts,
+  dataPath,
+  fromRoot,
+  launchChromium,
+  stopSnarkjs,
+  wasmPath,
+} from "./support.js";
+
+const MAIN = `
+import { adapter, groth16, type Engine } from "wezk";
+
+async function main() {
+  let engine: Engine | undefined;
+  const prove = (device: "auto" | "gpu") =>
+    groth16.fullProve({ a: 3, b: "11" }, "/circuit.wasm", "/circuit.zkey", undefined, undefined, {
+      device,
+      onEngine: (used) => (engine = used),
+    });
+  const made = await prove("auto");
+  return { made, engine, adapter: await adapter(), refusal: await prove("gpu").catch((error) => error.message) };
+}
+
+main().catch(String).then((outcome) => (document.body.textContent = JSON.stringify(outcome)));
+`;
+
+const root = mkdtempSync(join(tmpdir(), "wezk-vite-"));
+const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: "utf8" });
+let browser;
+
+async function assertProves(url) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  const outcome = JSON.parse(
+    await page.locator("body:not(:empty)").textContent({ timeout: 120_000 }),
+  );
+  assert.equal(typeof outcome, "object", outcome);
+  await assertSnarkjsAccepts("multiplier-bn254", outcome.made);
+  assert.deepEqual([outcome.adapter, outcome.engine.kind], [null, "cpu"]);
+  assert.match(outcome.refusal, /WebGPU offers no adapter/);
+  await page.close();
+}
+
+describe("the tarball", () => {
+  before(async () => {
+    const tarball = run(
+      fromRoot("web"),
+      "npm",
+      "pack",
+      "--silent",
+      "--pack-destination",
+      root,
+    ).trim();
+    writeFileSync(join(root, "package.json"), '{"private": true, "type": "module"}');
+    writeFileSync(
+      join(root, "index.html"),
+      '<!doctype html><script type="module" src="/main.ts"></script>',
+    );
+    writeFileSync(join(root, "main.ts"), MAIN);
+    cpSync(wasmPath("multiplier-bn254"), join(root, "public/circuit.wasm"));
+    cpSync(dataPath("groth16/multiplier-bn254/circuit.zkey"), join(root, "public/circuit.zkey"));
+    run(root, "npm", "install", "--no-audit", "--no-fund", `./${tarball}`);
+    browser = await launchChromium({ webgpu: false });
+  });
+
+  after(async () => {
+    await browser?.close();
+    rmSync(root, { recursive: true });
+    await stopSnarkjs();
+  });
+
+  it("has at most 400 KB of gzipped code", (t) => {
+    const dist = join(root, "node_modules/wezk/dist");
+    const code = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name));
+    const size = code.reduce(
+      (sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length,
+      0,
+    );
+    t.diagnostic(`${size} bytes`);
+    assert.ok(code.includes("wezk.wasm") && size <= 400_000, `${size} bytes`);
+  });
+
+  it("has types that a strict project accepts", () => {
+    const flags = "--strict --noEmit --target es2022 --module esnext --moduleResolution bundler";
+    assert.equal(
+      run(root, fromRoot("web/node_modules/.bin/tsc"), ...flags.split(" "), "main.ts"),
+      "",
+    );
+  });
+
+  it("proves in Node without the package webgpu, and through require", () => {
+    const script = `require("wezk").groth16.fullProve({ a: 5, b: 7 }, "public/circuit.wasm", "public/circuit.zkey")
+      .then(({ publicSignals }) => console.log(publicSignals.join()))`;
+    assert.equal(run(root, process.execPath, "--input-type=commonjs", "--eval", script), "35\n");
+  });
+
+  it("proves after `vite build`", async (t) => {
+    await vite.build({ root, logLevel: "warn" });
+    const server = await serve({ "/": join(root, "dist") }, 0);
+    t.after(server.close);
+    await assertProves(server.url);
+  });
+
+  it("proves under Vite's development server", async (t) => {
+    const server = await vite.createServer({
+      root,
+      logLevel: "warn",
+      server: { host: "127.0.0.1", port: 0 },
+    });
+    t.after(() => server.close());
+    await server.listen();
+    await assertProves(server.resolvedUrls.local[0]);
+  });
+});

@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import * as snarkjs from "snarkjs";
+
+export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const dataPath = (path) => fromRoot(`tests/data/${path}`);
+export const bytesOf = (path) => new Uint8Array(readFileSync(dataPath(path)));
+export const jsonOf = (path) => JSON.parse(readFileSync(dataPath(path), "utf8"));
+export const wasmPath = (circuit) => fromRoot(`web/test/data/${circuit}.wasm`);
+export const inputPath = (circuit) => fromRoot(`web/test/data/${circuit}.input.json`);
+export const inputOf = (circuit) => JSON.parse(readFileSync(inputPath(circuit), "utf8"));
+
+/** Its last wire is off by one. */
+export function badWitness(circuit) {
+  const witness = bytesOf(`groth16/${circuit}/witness.wtns`);
+  witness[witness.length - 32] ^= 1;
+  return witness;
+}
+
+export async function assertSnarkjsAccepts(circuit, made) {
+  const theirs = jsonOf(`groth16/${circuit}/proof.json`);
+  assert.deepEqual(Object.keys(made), ["proof", "publicSignals"]);
+  assert.deepEqual(Object.keys(made.proof), Object.keys(theirs));
+  assert.equal(made.proof.curve, theirs.curve);
+  assert.deepEqual(made.publicSignals, jsonOf(`groth16/${circuit}/public.json`));
+  const vkey = jsonOf(`groth16/${circuit}/verification_key.json`);
+  assert.equal(await snarkjs.groth16.verify(vkey, made.publicSignals, made.proof), true);
+}
+
+/** Its threads would keep the process alive. */
+export async function stopSnarkjs() {
+  await globalThis.curve_bn128?.terminate();
+  await globalThis.curve_bls12381?.terminate();
+}
+
+export function launchChromium({ webgpu }) {
+  const name = process.env.CHROMIUM ?? "chromium";
+  return chromium.launch({
+    executablePath: execFileSync("sh", ["-c", 'command -v "$0"', name], {
+      encoding: "utf8",
+    }).trim(),
+    args: [
+      ...(webgpu ? ["--enable-unsafe-webgpu"] : []),
+      ...["background-networking", "component-update", "sync", "quic"].map(
+        (what) => `--disable-${what}`,
+      ),
+    ],
+  });
+}

@@ -1,0 +1,121 @@
+// Outside answers for everything but Groth16. `call(name, ...args, options)` reaches the package,
+// wherever it runs, and fails unless the work was done on the engine under test.
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import * as snarkjs from "snarkjs";
+import { bytesOf, jsonOf } from "./support.js";
+
+const hex = (bytes) => Buffer.from(bytes).toString("hex");
+const fromHex = (text) => new Uint8Array(Buffer.from(text, "hex"));
+const counting = (length) => Uint8Array.from({ length }, (_, i) => i % 251);
+
+function pack(numbers, width) {
+  const digits = numbers.map((number) =>
+    BigInt(number)
+      .toString(16)
+      .padStart(2 * width, "0"),
+  );
+  return fromHex(digits.reverse().join("")).reverse();
+}
+
+function section(file, id) {
+  const view = new DataView(file.buffer);
+  for (let at = 12; ;) {
+    const end = at + 12 + view.getUint32(at + 4, true);
+    if (view.getUint32(at, true) === id) return file.slice(at + 12, end);
+    at = end;
+  }
+}
+
+function samplesOf(name) {
+  const file = bytesOf(`fft/${name}.npy`);
+  return new Float32Array(file.slice(10 + file[8] + 256 * file[9]).buffer);
+}
+
+export function testVectors(call) {
+  it("sums a key's points as a separate implementation does", async () => {
+    const key = bytesOf("groth16/poly-bn254/circuit.zkey");
+    const witness = section(bytesOf("groth16/poly-bn254/witness.wtns"), 2);
+    const known = jsonOf("groth16/poly-bn254/known_answer.json");
+    for (const [group, id, sum] of [
+      [1, 5, known.msm_a],
+      [2, 7, known.msm_b2],
+    ]) {
+      const got = await call("msm", "bn254", section(key, id), witness, {
+        group,
+        montgomery: true,
+      });
+      assert.deepEqual(got, pack(sum.slice(0, 2).flat(), 32));
+    }
+  });
+
+  it("transforms scalars as snarkjs does", async () => {
+    const { Fr } = await snarkjs.curves.getCurveFromName("bn128");
+    const coefficients = Array.from({ length: 256 }, (_, i) => Fr.exp(Fr.e(3), 1000 + i));
+    const shifted = coefficients.map((c, i) => Fr.mul(c, Fr.exp(Fr.e(7), i)));
+    const plain = (elements) =>
+      pack(
+        elements.map((element) => Fr.toObject(element)),
+        32,
+      );
+    const values = plain(await Fr.fft(coefficients));
+    assert.deepEqual(await call("ntt", "bn254", plain(coefficients), {}), values);
+    assert.deepEqual(await call("ntt", "bn254", values, { inverse: true }), plain(coefficients));
+    assert.deepEqual(
+      await call("ntt", "bn254", plain(coefficients), { shift: 7n }),
+      plain(await Fr.fft(shifted)),
+    );
+  });
+
+  it("transforms samples as NumPy does", async () => {
+    const withoutSignedZero = (samples) => samples.map((x) => x + 0);
+    for (const [from, to, inverse] of [
+      ["c8", "forward", false],
+      ["forward", "c8", true],
+    ]) {
+      const got = await call("fft", samplesOf(from), { length: 4, inverse });
+      assert.deepEqual(withoutSignedZero(got), withoutSignedZero(samplesOf(to)));
+    }
+  });
+
+  for (const profile of [64, 32]) {
+    it(`hashes as Hemera does with ${profile}-byte digests`, async () => {
+      const known = jsonOf(`hemera/hemera-${profile}.json`);
+      const tree = known.tree_root.find(({ chunks }) => chunks > 4);
+      assert.equal(hex(await call("hemera.root", counting(tree.len), { profile })), tree.out);
+      const { len, key, out } = known.keyed_hash.find(({ len }) => len > 56);
+      const twice = new Uint8Array([...counting(len), ...counting(len)]);
+      assert.equal(
+        hex(await call("hemera.hashPieces", twice, len, { profile, key: fromHex(key) })),
+        out + out,
+      );
+    });
+  }
+
+  it("computes in the towers as kuro and Binius do", async () => {
+    const known = jsonOf("tower/vectors.json");
+    const columns = (rows) =>
+      rows[0].map((_, i) =>
+        pack(
+          rows.map((row) => `0x${row[i]}`),
+          16,
+        ),
+      );
+    for (const basis of ["kuro", "binius"]) {
+      const [a, b, product] = columns(known.towers[basis][128].mul);
+      assert.deepEqual(await call("tower.mul", { basis, bits: 128 }, a, b, {}), product);
+    }
+    const field = { basis: "kuro", bits: 128 };
+    const [x, inverse] = columns(known.towers.kuro[128].inverse);
+    const [y, square] = columns(known.towers.kuro[128].square);
+    const [z, image] = columns(known.kuro_to_binius);
+    assert.deepEqual(await call("tower.invert", field, x, {}), inverse);
+    assert.deepEqual(await call("tower.pow", field, x, 2n ** 128n - 2n, {}), inverse);
+    assert.deepEqual(await call("tower.square", field, y, {}), square);
+    assert.deepEqual(await call("tower.convert", field, z, "binius", {}), image);
+    assert.deepEqual(
+      await call("tower.add", field, y, square, {}),
+      y.map((byte, i) => byte ^ square[i]),
+    );
+  });
+}
