@@ -24,7 +24,9 @@ chromium:
 	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { $(AS_ROOT) apt-get update -qq && \
 	    $(AS_ROOT) apt-get install -qqy --no-install-recommends chromium >/dev/null; }
 
-check-web: web-package web-tools chromium
+# The downloads go on while the package compiles.
+check-web:
+	@$(MAKE) chromium web-tools & $(MAKE) web-package; built=$$?; wait $$! && exit $$built
 	web/node_modules/.bin/eslint --config web/eslint.config.js web src/gpu/js
 	web/node_modules/.bin/tsc -p web
 	scripts/on-lavapipe node --test --test-reporter=spec --test-concurrency=2 web/test/*.test.js

@@ -36,11 +36,11 @@ $(OUT)/wezk.wasm: $(OUT)/linked.wasm
 	    --strip-producers --pass-arg='asyncify-imports@$(WAITS)' \
 	    --pass-arg='asyncify-removelist@$(NEVER_WAIT)'
 
-$(OUT)/linked.wasm: $(OBJECTS) Makefile
+$(OUT)/linked.wasm: $(OBJECTS)
 	@echo 'Linking the WebAssembly module; the first time, Emscripten builds its C library too'
 	@emcc $(LDFLAGS) $(OBJECTS) -o $@
 
-$(OUT)/%.o: ../%.c | $(OUT)/wgsl.c
+$(OUT)/%.o: ../%.c Makefile | $(OUT)/wgsl.c
 	@mkdir -p $(@D)
 	@emcc $(CFLAGS) -c $< -o $@
 

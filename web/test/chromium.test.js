@@ -1,5 +1,5 @@
 // The package on Chromium's WebGPU. Kernels compile slowly on its software adapter, so all of these
-// share one page.
+// share one page, and BLS12-381 is left to page.test.js.
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { serve } from "../demo/serve.js";
@@ -9,7 +9,6 @@ import {
   bytesOf,
   dataPath,
   fromRoot,
-  inputOf,
   launchChromium,
   stopSnarkjs,
 } from "./support.js";
@@ -46,7 +45,6 @@ const call = (...args) => page.evaluate((args) => onGpu(...args), args);
 before(async () => {
   const folders = {
     "/data/": dataPath("groth16"),
-    "/circuits/": fromRoot("web/test/data"),
     "/": fromRoot("build-web/site"),
   };
   server = await serve(folders, 0);
@@ -118,14 +116,6 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
   }
 
   testVectors(call);
-
-  it("proves on BLS12-381 from inputs and circuit.wasm", async () => {
-    const files = ["circuits/poly-bls12381.wasm", "data/poly-bls12381/circuit.zkey"];
-    await assertSnarkjsAccepts(
-      "poly-bls12381",
-      await call("groth16.fullProve", inputOf("poly-bls12381"), ...files, null, null, {}),
-    );
-  });
 
   it("reports an error that WebGPU raises late, rather than a result", async () => {
     await page.workers()[0].evaluate(() => {

@@ -19,7 +19,7 @@ import {
   stopSnarkjs,
   wasmPath,
 } from "./support.js";
-import { testVectors } from "./vectors.js";
+import { columns, testVectors } from "./vectors.js";
 
 const { groth16 } = wezk;
 const keyOf = (circuit) => dataPath(`groth16/${circuit}/circuit.zkey`);
@@ -34,6 +34,22 @@ describe("on the CPU in Node", () => {
   testVectors((name, ...args) =>
     name.split(".").reduce((object, member) => object[member], wezk)(...args),
   );
+
+  it("has the other tower operations", async () => {
+    const known = jsonOf("tower/vectors.json");
+    const field = { basis: "kuro", bits: 128 };
+    const [x, inverse] = columns(known.towers.kuro[128].inverse);
+    const [y, square] = columns(known.towers.kuro[128].square);
+    const [z, image] = columns(known.kuro_to_binius);
+    assert.deepEqual(await wezk.tower.invert(field, x), inverse);
+    assert.deepEqual(await wezk.tower.pow(field, x, 2n ** 128n - 2n), inverse);
+    assert.deepEqual(await wezk.tower.square(field, y), square);
+    assert.deepEqual(await wezk.tower.convert(field, z, "binius"), image);
+    assert.deepEqual(
+      await wezk.tower.add(field, y, square),
+      y.map((byte, i) => byte ^ square[i]),
+    );
+  });
 
   it("hashes one message in each mode", async () => {
     const known = jsonOf("hemera/hemera-64.json");

@@ -1,12 +1,14 @@
 // The demo page, driven by clicks.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { after, afterEach, before, beforeEach, describe, it } from "node:test";
 import { serve } from "../demo/serve.js";
 import {
   assertSnarkjsAccepts,
   dataPath,
   fromRoot,
+  inputPath,
   launchChromium,
   stopSnarkjs,
   wasmPath,
@@ -34,6 +36,10 @@ async function download(name) {
   return JSON.parse(readFileSync(await file.path(), "utf8"));
 }
 
+async function downloads() {
+  return { proof: await download("proof.json"), publicSignals: await download("public.json") };
+}
+
 before(async () => {
   server = await serve({ "/": fromRoot("build-web/site") }, 0);
   browser = await launchChromium({ webgpu: true });
@@ -48,34 +54,46 @@ after(async () => {
 describe("the page", () => {
   beforeEach(async () => {
     page = await browser.newPage();
-    page.setDefaultTimeout(300_000);
+    page.setDefaultTimeout(60_000);
     await page.goto(server.url);
     await page.locator("#adapter:not(:empty)").waitFor();
   });
   afterEach(() => page.close());
 
-  it("cancels, proves its example on the GPU, verifies and downloads", async () => {
+  it("cancels, proves its example, verifies and downloads", async () => {
     await click("Use the example");
-    await page.getByLabel("Run on").selectOption("gpu");
-    // One turn of the event loop, so that no adapter is fast enough to finish first.
+    await page.getByLabel("Run on").selectOption("cpu");
     await says("Ready");
+    // In one turn of the event loop, so that no machine is fast enough to finish first.
     await page.evaluate(() =>
       ["prove", "cancel"].forEach((id) => document.getElementById(id).click()),
     );
     await says("Cancelled");
 
     await click("Prove");
-    await says("Proved on the GPU");
+    await says("Proved on the CPU");
     await click("Verify");
     await says("The proof is valid");
     assert.match(
       (await stages()).join("|"),
       /^Load the key[\d.]+ m?s\|Prove and check[\d.]+ m?s\|Verify[\d.]+ m?s$/,
     );
-    await assertSnarkjsAccepts("poly-bn254", {
-      proof: await download("proof.json"),
-      publicSignals: await download("public.json"),
-    });
+    await assertSnarkjsAccepts("poly-bn254", await downloads());
+  });
+
+  it("proves on BLS12-381 on the GPU, from inputs and circuit.wasm", async () => {
+    const circuit = "poly-bls12381";
+    const paths = [
+      dataPath(`groth16/${circuit}/circuit.zkey`),
+      wasmPath(circuit),
+      inputPath(circuit),
+    ];
+    await choose(...paths.map((path) => [basename(path), readFileSync(path)]));
+    await page.getByLabel("Run on").selectOption("gpu");
+    await click("Prove");
+    await page.locator("#status.good, #status.bad").waitFor({ timeout: 900_000 });
+    assert.match(await page.getByRole("status").textContent(), /^Proved on the GPU/);
+    await assertSnarkjsAccepts(circuit, await downloads());
   });
 
   it("proves from a chosen key and circuit and dropped inputs, keeping every digit", async () => {

@@ -18,6 +18,12 @@ function pack(numbers, width) {
   return fromHex(digits.reverse().join("")).reverse();
 }
 
+/** A table of 128-bit tower elements, as one array for each column. */
+export function columns(rows) {
+  const column = (i) => rows.map((row) => `0x${row[i]}`);
+  return rows[0].map((_, i) => pack(column(i), 16));
+}
+
 function section(file, id) {
   const view = new DataView(file.buffer);
   for (let at = 12; ;) {
@@ -92,30 +98,11 @@ export function testVectors(call) {
     });
   }
 
-  it("computes in the towers as kuro and Binius do", async () => {
+  it("multiplies in the towers as kuro and Binius do", async () => {
     const known = jsonOf("tower/vectors.json");
-    const columns = (rows) =>
-      rows[0].map((_, i) =>
-        pack(
-          rows.map((row) => `0x${row[i]}`),
-          16,
-        ),
-      );
     for (const basis of ["kuro", "binius"]) {
       const [a, b, product] = columns(known.towers[basis][128].mul);
       assert.deepEqual(await call("tower.mul", { basis, bits: 128 }, a, b, {}), product);
     }
-    const field = { basis: "kuro", bits: 128 };
-    const [x, inverse] = columns(known.towers.kuro[128].inverse);
-    const [y, square] = columns(known.towers.kuro[128].square);
-    const [z, image] = columns(known.kuro_to_binius);
-    assert.deepEqual(await call("tower.invert", field, x, {}), inverse);
-    assert.deepEqual(await call("tower.pow", field, x, 2n ** 128n - 2n, {}), inverse);
-    assert.deepEqual(await call("tower.square", field, y, {}), square);
-    assert.deepEqual(await call("tower.convert", field, z, "binius", {}), image);
-    assert.deepEqual(
-      await call("tower.add", field, y, square, {}),
-      y.map((byte, i) => byte ^ square[i]),
-    );
   });
 }
