@@ -29,4 +29,4 @@ check-web:
 	@$(MAKE) chromium web-tools & $(MAKE) web-package; built=$$?; wait $$! && exit $$built
 	web/node_modules/.bin/eslint --config web/eslint.config.js web src/gpu/js
 	web/node_modules/.bin/tsc -p web
-	scripts/on-lavapipe node --test --test-reporter=spec --test-concurrency=2 web/test/*.test.js
+	scripts/on-lavapipe node --test --test-reporter=spec --test-concurrency=3 web/test/*.test.js

@@ -1,18 +1,18 @@
 // Times the package in Node, and snarkjs beside it, and has snarkjs verify the package's proofs.
 //
-//     node web/bench/groth16.js [--device gpu] [--runs 7] [--snarkjs-runs 2] FOLDER...
+//     node web/bench/groth16.js [--device gpu] [--runs 7] [--snarkjs-runs 2] FOLDER
 //
-// Each FOLDER has circuit.zkey and witness.wtns, as `wezk bench groth16 --write FOLDER` leaves them.
+// FOLDER has circuit.zkey and witness.wtns, as `wezk bench groth16 --write FOLDER` leaves them.
 // Both provers get the witness in memory. snarkjs gets the key in memory too, and reads it again for
-// each proof, as it has no way to keep one. Every folder starts a new worker and a new device, but
-// the driver's own shader cache is left as it is.
+// each proof, as it has no way to keep one. The first proof is much faster when the driver's own
+// shader cache has the kernels.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import * as snarkjs from "snarkjs";
 import * as wezk from "wezk";
 
-const { values, positionals: folders } = parseArgs({
+const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     device: { type: "string", default: "gpu" },
@@ -60,7 +60,6 @@ async function compare(folder) {
   console.log(
     `  warm, groth16.prove loading the key each time: median ${listed([whole.median])} of ${listed(whole.times)}`,
   );
-  wezk.shutdown();
 
   const key = await readFile(path);
   const peer = await time(Number(values["snarkjs-runs"]), () =>
@@ -80,5 +79,5 @@ async function compare(folder) {
   console.log(`  snarkjs accepts all ${proofs.length} proofs`);
 }
 
-for (const folder of folders) await compare(folder);
+await compare(positionals[0]);
 process.exit(); // snarkjs leaves its threads running.

@@ -41,6 +41,28 @@ async function install() {
 /* global wezk, faultOf, onGpu, prover */
 
 const call = (...args) => page.evaluate((args) => onGpu(...args), args);
+const inWorker = (work) => page.workers()[0].evaluate(work);
+
+/** Runs in the worker, and spares the device that will be lost most of its compiling. */
+function compileOnDemand() {
+  const build = (globalThis.buildPipeline = GPUDevice.prototype.createComputePipelineAsync);
+  GPUDevice.prototype.createComputePipelineAsync = function (descriptor) {
+    return { catch() {}, then: (...handlers) => build.call(this, descriptor).then(...handlers) };
+  };
+}
+
+/** Runs in the worker. The device goes in the middle of the next job. */
+function loseTheDevice() {
+  const { createCommandEncoder } = GPUDevice.prototype;
+  GPUDevice.prototype.createCommandEncoder = function () {
+    Object.assign(GPUDevice.prototype, {
+      createCommandEncoder,
+      createComputePipelineAsync: globalThis.buildPipeline,
+    });
+    this.destroy();
+    return this.createCommandEncoder();
+  };
+}
 
 before(async () => {
   const folders = {
@@ -66,21 +88,28 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
     assert.equal(await page.evaluate(() => crossOriginIsolated), false);
   });
 
-  it("proves on BN254 with a resident key from a URL, and reports its stages", async () => {
-    const [proofs, stages, kind] = await page.evaluate(
-      async ([key, witness]) => {
-        const stages = new Set(),
-          onProgress = ({ stage }) => stages.add(stage);
-        globalThis.prover = await wezk.createProver(key, { device: "gpu", onProgress });
-        const proofs = await Promise.all([
-          prover.prove(witness, { onProgress }),
-          prover.prove(witness),
-        ]);
-        return [proofs, [...stages], prover.engine.kind];
-      },
-      [KEY, WITNESS],
+  it("loads a key from a URL, and rejects when the device is lost", async () => {
+    await inWorker(compileOnDemand);
+    const stages = await page.evaluate(async (key) => {
+      const stages = new Set();
+      globalThis.prover = await wezk.createProver(key, {
+        device: "gpu",
+        onProgress: ({ stage }) => stages.add(stage),
+      });
+      return [...stages];
+    }, KEY);
+    assert.deepEqual(stages, ["download", "key"]);
+    await inWorker(loseTheDevice);
+    const fault = await page.evaluate((witness) => faultOf(prover.prove(witness)), WITNESS);
+    assert.match(fault, /^WezkError device: .*the device was lost/);
+  });
+
+  it("recovers with its key, and makes overlapping proofs on BN254", async () => {
+    const proofs = await page.evaluate(
+      (witness) => Promise.all([prover.prove(witness), prover.prove(witness)]),
+      WITNESS,
     );
-    assert.deepEqual([stages, kind], [["download", "key", "prove"], "gpu"]);
+    assert.equal(await page.evaluate(() => prover.engine.kind), "gpu");
     for (const made of proofs) await assertSnarkjsAccepts("poly-bn254", made);
   });
 
@@ -118,7 +147,7 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
   testVectors(call);
 
   it("reports an error that WebGPU raises late, rather than a result", async () => {
-    await page.workers()[0].evaluate(() => {
+    await inWorker(() => {
       const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
       GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
         Object.assign(GPUComputePassEncoder.prototype, { dispatchWorkgroups });
@@ -131,23 +160,5 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
       await call("fft", Float32Array.of(1, 0, 2, 0), {}),
       Float32Array.of(3, 0, -1, 0),
     );
-  });
-
-  it("rejects when the device is lost, and recovers with its key", async () => {
-    await page.workers()[0].evaluate(() => {
-      const { createCommandEncoder } = GPUDevice.prototype;
-      GPUDevice.prototype.createCommandEncoder = function () {
-        Object.assign(GPUDevice.prototype, { createCommandEncoder });
-        this.destroy();
-        return this.createCommandEncoder();
-      };
-    });
-    const fault = await page.evaluate((witness) => faultOf(prover.prove(witness)), WITNESS);
-    assert.match(fault, /^WezkError device: .*the device was lost/);
-    await assertSnarkjsAccepts(
-      "poly-bn254",
-      await page.evaluate((witness) => prover.prove(witness), WITNESS),
-    );
-    assert.equal(await page.evaluate(() => prover.engine.kind), "gpu");
   });
 });

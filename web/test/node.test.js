@@ -293,20 +293,26 @@ describe("on the CPU in Node", () => {
   });
 });
 
-it("runs on Dawn in Node, and lets the process end by itself", () => {
+it("runs on Dawn in Node, survives a shutdown, and lets the process end by itself", () => {
   const script = `
-    import { tower } from "wezk";
+    import { shutdown, tower } from "wezk";
     const a = new Uint8Array(20 << 20).map((_, i) => i % 251), b = a.map((byte) => byte ^ 9);
     const options = { device: "gpu", onEngine: ({ kind }) => console.log(kind) };
-    console.log((await tower.add({ basis: "kuro", bits: 8 }, a, b, options)).every((byte) => byte === 9));`;
+    const add = () => tower.add({ basis: "kuro", bits: 8 }, a, b, options);
+    await add();
+    const unfinished = add().catch(() => {});
+    await new Promise((resume) => setTimeout(resume, 30));
+    shutdown();
+    await unfinished;
+    console.log((await add()).every((byte) => byte === 9));`;
   // Dawn looks for the Vulkan loader on the library path.
   const env = {
     ...process.env,
     LD_LIBRARY_PATH: [process.env.LD_LIBRARY_PATH, fromRoot(".deps/lib")].filter(Boolean).join(":"),
   };
   const options = { cwd: fromRoot("web"), env, encoding: "utf8", stdio: "pipe", timeout: 120_000 };
-  assert.equal(
+  assert.match(
     execFileSync(process.execPath, ["--input-type=module", "--eval", script], options),
-    "gpu\ntrue\n",
+    /^(gpu\n)+true\n$/,
   );
 });
