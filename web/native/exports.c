@@ -12,6 +12,8 @@
 #define IMPORT(name) host_##name
 #endif
 
+/* Only JavaScript calls these. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 /* NOLINTBEGIN(misc-use-internal-linkage) */
 
 /* A source is a number that the host gave out. Lengths that may pass 4 GiB are doubles. */
@@ -140,7 +142,7 @@ wezk_status EXPORT(msm)(void *out, wezk_curve curve, wezk_group group, const voi
 {
     wezk_bases_options options = {
         .size = sizeof options, .montgomery = montgomery, .in_subgroup = in_subgroup};
-    return wezk_msm_once(ctx, out, curve, group, points, scalars, count, &options);
+    return wezk_msm_once(ctx, out, curve, group, points, wezk_from_host(scalars), count, &options);
 }
 
 wezk_status EXPORT(ntt)(void *rows, size_t count, wezk_curve curve, unsigned log_n, bool inverse,
