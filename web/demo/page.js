@@ -63,7 +63,8 @@ function render() {
 /** @param {File} file */
 async function roleOf(file) {
   const head = await file.slice(0, 1024).text();
-  return MAGICS[head.slice(0, 4)] ?? (head.trimStart().startsWith("{") ? "inputs" : undefined);
+  const isJson = /\.json$/i.test(file.name) || head.trimStart().startsWith("{");
+  return MAGICS[head.slice(0, 4)] ?? (isJson ? "inputs" : undefined);
 }
 
 /** @param {File[]} chosen */
@@ -89,11 +90,14 @@ async function fetchExample(name) {
   return new File([await response.blob()], name);
 }
 
-/** @param {File} file */
+/**
+ * Large numbers are taken as they are written, or refused where the browser has rounded them.
+ * @param {File} file
+ */
 async function readInputs(file) {
   /** @type {(name: string, value: unknown, context?: {source?: string}) => unknown} */
   const keepDigits = (_, value, context) =>
-    typeof value === "number" && /^-?\d+$/.test(context?.source ?? "") ? context?.source : value;
+    typeof value === "number" && !Number.isSafeInteger(value) ? (context?.source ?? NaN) : value;
   try {
     return JSON.parse(await file.text(), keepDigits);
   } catch (error) {
