@@ -9,7 +9,7 @@ web-package: deps
 	@scripts/conda-env scripts/environments/web.yml .tools-web
 	@scripts/conda-env scripts/environments/web-binaryen.yml .tools-web-binaryen
 	@PATH='$(CURDIR)/.tools-web/bin':$$PATH EM_BINARYEN_ROOT='$(CURDIR)/.tools-web-binaryen' \
-	    $(MAKE) -C web -j $(JOBS) CMAKE='$(CMAKE)'
+	    $(MAKE) -s -C web -j $(JOBS) CMAKE='$(CMAKE)'
 
 web-node:
 	@command -v npm >/dev/null || scripts/conda-env scripts/environments/node.yml .tools-node
