@@ -47,3 +47,4 @@ clean:
 	rm -rf build build-* rust/target
 
 include scripts/check.mk
+include scripts/web.mk

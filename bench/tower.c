@@ -103,7 +103,10 @@ static int prepare(trial *t)
     cli_session *cli = t->bench->cli;
     t->oracle = bench_oracle();
     t->a = calloc(4, t->bytes);
-    if (!t->a || !t->oracle) return cli_fail(cli, "out of memory for the arrays");
+    if (!t->a || !t->oracle) {
+        cli_fail(cli, "out of memory for the arrays");
+        return CLI_FAILED;
+    }
     t->b = t->a + t->bytes;
     t->expected = t->b + t->bytes;
     t->result = t->expected + t->bytes;

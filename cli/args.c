@@ -55,7 +55,7 @@ const char *cli_value(cli_session *cli, const char *name)
 /* Read the digits that `text` starts with. Returns what follows them, or NULL. */
 static const char *read_digits(uint64_t *value, const char *text)
 {
-    if (!isdigit((unsigned char)*text)) return NULL;
+    if (*text < '0' || *text > '9') return NULL;
     char *end;
     errno = 0;
     *value = strtoull(text, &end, 10);
@@ -133,7 +133,7 @@ static bool parse_device(wezk_options *options, const char *text)
 static bool parse_size(uint64_t *bytes, const char *text)
 {
     static const char units[] = "KMGT";
-    if (!isdigit((unsigned char)*text)) return false;
+    if (*text < '0' || *text > '9') return false;
     char *end;
     double size = strtod(text, &end);
     end += *end == ' ';

@@ -1,7 +1,7 @@
 # `make check`: everything beyond the quick tests. Each part is a target too, and installs the tools
 # it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
 CHECKS := check-format check-warnings check-tidy check-shell check-js check-peers check-manual \
-          check-kernels check-interop check-sanitize check-install check-rust
+          check-kernels check-interop check-sanitize check-install check-rust check-web
 .PHONY: check $(CHECKS) check-large format lint-tools node-tools rust-tools
 
 export PATH := $(CURDIR)/scripts/node_modules/.bin:$(CURDIR)/.tools-rust/bin:$(PATH):$(CURDIR)/.tools-node/bin

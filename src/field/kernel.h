@@ -34,10 +34,10 @@ unsigned wz_field_workgroup(const wz_target *target);
 /* A kernel that is written once for every field or group. */
 typedef struct {
     wz_shader shader;
-    unsigned products;       /* as for wz_write_field; over a group, the count in G1 */
+    unsigned products; /* as for wz_write_field; over a group, the count in G1 */
+    bool lockstep;     /* its loop is long: see runs.wgsl. This makes its workgroups larger. */
     const char *includes[2]; /* more WGSL that it needs */
     void (*write)(wz_text *out, const wz_target *target, const wz_field *f); /* and more, or NULL */
-    bool lockstep; /* its loop is long: see runs.wgsl. This makes its workgroups larger. */
 } wz_recipe;
 
 unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe);

@@ -11,10 +11,11 @@
 
 enum { SHARE = 8, FAN_IN = 16, MAX_SLICE_LOG = 23 };
 
-static const wz_recipe multiply = {
-    {"groth16-terms", wz_wgsl_groth16_terms}, 1, {wz_wgsl_gpu_runs, wz_wgsl_groth16_rows}};
+static const wz_recipe multiply = {{"groth16-terms", wz_wgsl_groth16_terms},
+                                   1,
+                                   .includes = {wz_wgsl_gpu_runs, wz_wgsl_groth16_rows}};
 static const wz_recipe merge = {
-    {"groth16-merge", wz_wgsl_gpu_merge}, 0, {wz_wgsl_gpu_runs, wz_wgsl_groth16_rows}};
+    {"groth16-merge", wz_wgsl_gpu_merge}, 0, .includes = {wz_wgsl_gpu_runs, wz_wgsl_groth16_rows}};
 
 void wz_groth16_list_kernels(wz_catalogue *catalogue)
 {

@@ -7,10 +7,10 @@
 const wz_recipe wz_msm_import = {{"msm-import", wz_wgsl_msm_import}};
 const wz_recipe wz_msm_accumulate = {{"msm-accumulate", wz_wgsl_msm_accumulate},
                                      6,
-                                     {wz_wgsl_gpu_runs, wz_wgsl_msm_buckets},
+                                     .includes = {wz_wgsl_gpu_runs, wz_wgsl_msm_buckets},
                                      .lockstep = true};
 const wz_recipe wz_msm_merge = {
-    {"msm-merge", wz_wgsl_gpu_merge}, 8, {wz_wgsl_gpu_runs, wz_wgsl_msm_buckets}};
+    {"msm-merge", wz_wgsl_gpu_merge}, 8, .includes = {wz_wgsl_gpu_runs, wz_wgsl_msm_buckets}};
 const wz_recipe wz_msm_fold = {{"msm-fold", wz_wgsl_msm_fold}, 8};
 const wz_recipe wz_msm_fixed = {{"msm-fixed", wz_wgsl_msm_fixed}};
 const wz_recipe wz_msm_export = {{"msm-export", wz_wgsl_msm_export}};

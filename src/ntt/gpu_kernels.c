@@ -59,10 +59,19 @@ static void write_tile(wz_text *out, const wz_target *target, const wz_field *f)
 }
 
 const wz_recipe wz_ntt_passes[WZ_ENDS] = {
-    {{"ntt-pass", wz_wgsl_ntt_pass}, 4, {"const ENDS = PLAIN;"}, write_tile},
-    {{"ntt-pass-product", wz_wgsl_ntt_pass}, 7, {"const ENDS = PRODUCT;"}, write_tile},
-    {{"ntt-pass-scaled", wz_wgsl_ntt_pass}, 6, {"const ENDS = SCALED;"}, write_tile},
-    {{"ntt-pass-quotient", wz_wgsl_ntt_pass}, 7, {"const ENDS = QUOTIENT;"}, write_tile},
+    {{"ntt-pass", wz_wgsl_ntt_pass}, 4, .includes = {"const ENDS = PLAIN;"}, .write = write_tile},
+    {{"ntt-pass-product", wz_wgsl_ntt_pass},
+     7,
+     .includes = {"const ENDS = PRODUCT;"},
+     .write = write_tile},
+    {{"ntt-pass-scaled", wz_wgsl_ntt_pass},
+     6,
+     .includes = {"const ENDS = SCALED;"},
+     .write = write_tile},
+    {{"ntt-pass-quotient", wz_wgsl_ntt_pass},
+     7,
+     .includes = {"const ENDS = QUOTIENT;"},
+     .write = write_tile},
 };
 const wz_recipe wz_ntt_powers = {{"ntt-powers", wz_wgsl_ntt_powers}};
 const wz_recipe wz_ntt_cross = {{"ntt-cross", wz_wgsl_ntt_cross}, 2};

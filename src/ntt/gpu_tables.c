@@ -69,11 +69,11 @@ static wz_array ascending_tables(wz_gpu *gpu, const wz_domain *points)
     const wz_field *f = points->field;
     unsigned local = wz_ntt_local_log(gpu, points), outer = points->log_n - local;
     wz_array tables = alloc_tables(gpu, 1 + outer, local);
-    for (unsigned i = 0; i < tables.slice_count; i++) {
+    for (unsigned i = 0; i <= outer; i++) {
         powers params = {local, false, i == 0};
         params.start = wz_scalar_pow(f, points->shift, i == 0 ? wz_pow2(outer) : 0);
         params.ratio = wz_scalar_pow(f, points->root, wz_pow2(outer - i));
-        fill(gpu, tables.slices[i], f, params);
+        fill(gpu, wz_array_part(&tables, (uint64_t)i << local, wz_pow2(local)), f, params);
     }
     return tables;
 }
