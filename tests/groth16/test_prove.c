@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bits.h"
+#include "groth16/engine.h"
 #include "groth16/witness.h"
 #include "support/groth16.h"
 
@@ -22,6 +24,56 @@ static void tiny_slices_change_nothing(void **state)
     test_known_answer(ctx, POLY);
     test_bellman_answer(ctx, BELLMAN, "circuit.params");
     wezk_context_destroy(ctx);
+}
+
+/* The key with its coefficients shuffled, and `extra` more that cancel within one row. */
+static test_bytes with_tangled_terms(test_bytes zkey, uint32_t extra)
+{
+    test_bytes old = test_section(zkey, 4);
+    uint32_t given = wz_load32(old.data), count = given + extra;
+    uint64_t seed = 5, length = 4 + (uint64_t)count * sizeof(wz_term);
+    wz_term *terms = test_alloc(count, sizeof *terms);
+    memcpy(terms, old.data + 4, given * sizeof *terms);
+    for (uint32_t i = given; i < count; i += 2) {
+        wz_scalar value = {{test_random(&seed)}};
+        terms[i] = terms[i + 1] = (wz_term){1, 9, i % 99};
+        memcpy(terms[i].coefficient, &value, sizeof value);
+        wz_fe_neg(&wz_bn254_fr, value.limb, value.limb);
+        memcpy(terms[i + 1].coefficient, &value, sizeof value);
+    }
+
+    /* The old section gets an unknown id, and the new one follows the rest. */
+    test_bytes made = {test_alloc(zkey.length + 12 + length, 1), zkey.length + 12 + length};
+    uint8_t *next = memcpy(made.data, zkey.data, zkey.length);
+    next[8]++;
+    next[old.data - zkey.data - 12] = 99;
+    next += zkey.length;
+    next[0] = 4;
+    memcpy(next + 4, &length, 8);
+    memcpy(next + 12, &count, 4);
+    for (next += 16; count > 0; next += sizeof *terms) {
+        wz_term *chosen = &terms[test_random(&seed) % count];
+        memcpy(next, chosen, sizeof *chosen);
+        *chosen = terms[--count];
+    }
+    free(terms);
+    return made;
+}
+
+static void terms_may_come_in_any_order_and_rows_be_long(void **state)
+{
+    wezk_context *ctx = *state;
+    test_bytes zkey = test_load(POLY, "circuit.zkey");
+    const test_bytes keys[] = {zkey, with_tangled_terms(zkey, 30000)};
+    wezk_proof proofs[2];
+    for (size_t i = 0; i < 2; i++) {
+        test_prover prover = test_prover_load(ctx, POLY, test_source(keys[i]), NULL);
+        test_fix_blinding(ctx);
+        assert_ok(ctx, test_prove(ctx, &proofs[i], &prover));
+        test_prover_free(&prover);
+        free(keys[i].data);
+    }
+    assert_memory_equal(&proofs[0], &proofs[1], sizeof *proofs);
 }
 
 static void proofs_differ_in_all_three_points(void **state)
@@ -296,6 +348,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_ALL(known_answers),
         ON_ALL(tiny_slices_change_nothing),
+        ON_ALL(terms_may_come_in_any_order_and_rows_be_long),
         ON_ALL(proofs_differ_in_all_three_points),
         ON_ALL(a_bad_witness_fails_alone),
         ON_ALL(a_damaged_key_is_refused),
