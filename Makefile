@@ -46,5 +46,8 @@ dist: all
 clean:
 	rm -rf build build-* rust/target
 
-include scripts/check.mk
-include scripts/web.mk
+# Each of these adds its parts to CHECKS.
+include $(sort $(wildcard scripts/*.mk))
+
+.PHONY: check $(CHECKS)
+check: $(CHECKS)

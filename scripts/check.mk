@@ -1,8 +1,8 @@
 # `make check`: everything beyond the quick tests. Each part is a target too, and installs the tools
 # it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
-CHECKS := check-format check-warnings check-tidy check-shell check-js check-peers check-manual \
+CHECKS += check-format check-warnings check-tidy check-shell check-js check-peers check-manual \
           check-kernels check-interop check-sanitize check-install check-rust check-web
-.PHONY: check $(CHECKS) check-large format lint-tools node-tools rust-tools
+.PHONY: check-large format lint-tools node-tools rust-tools
 
 export PATH := $(CURDIR)/scripts/node_modules/.bin:$(CURDIR)/.tools-rust/bin:$(PATH):$(CURDIR)/.tools-node/bin
 
@@ -11,8 +11,6 @@ FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard ':!
 C_FILES = $(filter %.c %.h,$(FILES))
 SHELL_FILES = $(filter %.sh %.bash,$(FILES)) \
               $(shell grep -ls '^\#!/usr/bin/env bash' .ci/run scripts/*)
-
-check: $(CHECKS)
 
 lint-tools:
 	@scripts/conda-env scripts/environments/lint.yml .tools

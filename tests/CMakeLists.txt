@@ -4,7 +4,7 @@
 #   check_NAME.c, check_NAME.sh  the same for `make check`, where snarkjs is on the PATH
 #   fixtures_NAME.c, .sh         such a check that needs the folder named by WEZK_FIXTURES
 #   tool_NAME.c                  a program that scripts run as $WEZK_TOOLS/DIR.NAME
-# Other C files in DIR are linked into its programs.
+# Other C files in DIR are linked into its programs, and rules.cmake says what else they need.
 wezk_find(wezk::cmocka cmocka.h cmocka)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
@@ -39,7 +39,7 @@ foreach(file ${files})
                        "WEZK=$<TARGET_FILE:wezk_command>;WEZK_TOOLS=${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
 
-target_link_libraries(compat.rapidsnark PRIVATE wezk::rapidsnark Threads::Threads)
-
-wezk_find(wezk::fftw fftw3.h fftw3)
-target_link_libraries(fft.accuracy PRIVATE wezk::fftw)
+file(GLOB rules CONFIGURE_DEPENDS */rules.cmake)
+foreach(file ${rules})
+  include(${file})
+endforeach()

@@ -1,0 +1,1 @@
+target_link_libraries(compat.rapidsnark PRIVATE wezk::rapidsnark Threads::Threads)
