@@ -6,7 +6,7 @@
 #include "bench.h"
 
 enum {
-    STATE = WEZK_HEMERA_STATE_SIZE,
+    STATE = WEZK_HEMERA_STATE_BYTES,
     BYTES_PER_STATE = 1024,
     RUNS = 1 + BENCH_RUNS /* the first compiles the kernels, and is left out */
 };
@@ -18,7 +18,7 @@ typedef struct {
     size_t length, states;
 
     /* The right answers, from the CPU; or when that is being timed, from its plain C. */
-    uint8_t *permuted, root[WEZK_HEMERA_MAX_DIGEST];
+    uint8_t *permuted, root[WEZK_HEMERA_MAX_DIGEST_BYTES];
 
     wezk_buffer *buffers[2]; /* NULL on the CPU */
     uint8_t *result;
@@ -95,7 +95,7 @@ static int measure_root(workload *w)
 {
     double seconds[RUNS + 1];
     for (size_t run = 0; run <= RUNS; run++) {
-        uint8_t root[WEZK_HEMERA_MAX_DIGEST] = {0};
+        uint8_t root[WEZK_HEMERA_MAX_DIGEST_BYTES] = {0};
         if (run == RUNS) wezk_trace_start(w->bench->ctx);
         double start = cli_now();
         wezk_status status = wezk_hemera_root(w->hemera, root, wezk_from_host(w->data), w->length);

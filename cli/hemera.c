@@ -87,7 +87,7 @@ static int run_hemera(cli_session *cli)
     if (!cli_context(cli)) return CLI_FAILED;
     wezk_status status = wezk_hemera_create(cli->ctx, &run.hemera, profile);
     if (status != WEZK_OK) return cli_report(cli, status);
-    run.digest_size = wezk_hemera_digest_size(run.hemera);
+    run.digest_size = wezk_hemera_digest_bytes(run.hemera);
     int exit_status = chosen->run(&run);
     wezk_hemera_destroy(run.hemera);
     return exit_status;

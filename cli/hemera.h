@@ -14,7 +14,7 @@ typedef struct {
     uint32_t depth;
 } hemera_run;
 
-typedef uint8_t hemera_digest[WEZK_HEMERA_MAX_DIGEST];
+typedef uint8_t hemera_digest[WEZK_HEMERA_MAX_DIGEST_BYTES];
 
 /* The subcommands, whose operands are in run->cli->args. Each returns the exit status. */
 int hemera_sum_paths(hemera_run *run);

@@ -92,7 +92,7 @@ int hemera_prove(hemera_run *run)
     wezk_hemera_tree *tree = read_tree(run);
     if (!tree) return CLI_FAILED;
     wezk_hemera_proof proof;
-    uint8_t siblings[WEZK_HEMERA_MAX_PATH * WEZK_HEMERA_MAX_DIGEST];
+    uint8_t siblings[WEZK_HEMERA_MAX_PATH * WEZK_HEMERA_MAX_DIGEST_BYTES];
     wezk_status status = wezk_hemera_tree_prove(tree, &proof, siblings, start, end);
     if (status == WEZK_OK) {
         print_root(run, tree);

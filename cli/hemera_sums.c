@@ -193,7 +193,7 @@ int hemera_derive_key(hemera_run *run)
 
 int hemera_sparse_leaf(hemera_run *run)
 {
-    uint8_t key[WEZK_HEMERA_SPARSE_KEY];
+    uint8_t key[WEZK_HEMERA_SPARSE_KEY_BYTES];
     if (!hemera_hex_operand(run, key, sizeof key, run->cli->args[0], "the key")) return CLI_FAILED;
     wezk_hemera_hasher *hasher = start_sponge(run, WEZK_HEMERA_PLAIN, NULL, 0);
     if (!hasher) return CLI_FAILED;

@@ -5,7 +5,7 @@
 
 #include "hemera.h"
 
-enum { CHUNK = WEZK_HEMERA_CHUNK_SIZE, MOST_FIELDS = 3 };
+enum { CHUNK = WEZK_HEMERA_CHUNK_BYTES, MOST_FIELDS = 3 };
 
 /* A proof's text, cut up: the values of its "name: value" lines, and its "[N] HEX" lines. */
 typedef struct {
@@ -153,10 +153,10 @@ static int judge_sparse(hemera_run *run, const proof_file *file)
     if (claim.present && !value) return CLI_FAILED;
     claim.value = value;
 
-    bool valid;
-    wezk_status status = wezk_hemera_sparse_verify(run->hemera, &valid, &claim, 1, run->depth);
+    wezk_status status = wezk_hemera_sparse_verify(run->hemera, NULL, &claim, 1, run->depth);
     free(value);
-    if (cli_report(run->cli, status) != CLI_OK) return CLI_FAILED;
+    bool valid = status == WEZK_OK;
+    if (!valid && status != WEZK_ERR_INVALID) return cli_report(run->cli, status);
     if (valid)
         printf("sparse verify (%sinclusion): OK\n", claim.present ? "" : "non-");
     else

@@ -69,7 +69,7 @@ static wezk_status compute(cli_session *cli, uint8_t *result, operation op, wezk
     case FROBENIUS: return wezk_tower_frobenius(ctx, out, field, second[0], a, 1);
     case POW: return wezk_tower_pow(ctx, out, field, second, a, 1);
     case CONVERT: return wezk_tower_convert(ctx, out, field, other, a, 1);
-    default: return wezk_tower_eval(ctx, result, field.basis, cli->args[0]);
+    default: return wezk_tower_eval_wgsl(ctx, result, field.basis, cli->args[0]);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Hemera: the Poseidon2 hash over Goldilocks, with its trees, streams and proofs. It is unaudited.
  *
  * Layouts
- *   - A digest is wezk_hemera_digest_size bytes, and an array of them has no gaps.
+ *   - A digest has wezk_hemera_digest_bytes bytes, and an array of them has no gaps.
  *   - A state is 16 little-endian lanes of 8 bytes.
  *   - Lanes that we write are below p = 2^64 - 2^32 + 1; lanes that we read are taken modulo p.
  *     Roots are compared as bytes.
@@ -21,12 +21,12 @@ extern "C" {
 #endif
 
 enum {
-    WEZK_HEMERA_MAX_DIGEST = 64,   /* bytes, in any profile */
-    WEZK_HEMERA_STATE_SIZE = 128,  /* bytes */
-    WEZK_HEMERA_CHUNK_SIZE = 4096, /* bytes under one leaf of a tree */
-    WEZK_HEMERA_MAX_PATH = 64,     /* siblings in an inclusion proof */
-    WEZK_HEMERA_MAX_DEPTH = 256,   /* of a sparse tree */
-    WEZK_HEMERA_SPARSE_KEY = 32    /* bytes */
+    WEZK_HEMERA_MAX_DIGEST_BYTES = 64, /* in any profile */
+    WEZK_HEMERA_STATE_BYTES = 128,
+    WEZK_HEMERA_CHUNK_BYTES = 4096, /* under one leaf of a tree */
+    WEZK_HEMERA_SPARSE_KEY_BYTES = 32,
+    WEZK_HEMERA_MAX_PATH = 64,  /* siblings in an inclusion proof */
+    WEZK_HEMERA_MAX_DEPTH = 256 /* of a sparse tree */
 };
 
 typedef enum {
@@ -41,7 +41,7 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_create(wezk_context *ctx, wezk_he
                                                       wezk_hemera_profile profile);
 WEZK_API void wezk_hemera_destroy(wezk_hemera *hemera);
 
-WEZK_API size_t wezk_hemera_digest_size(const wezk_hemera *hemera);
+WEZK_API size_t wezk_hemera_digest_bytes(const wezk_hemera *hemera);
 
 /* ---- One message, on the CPU ---- */
 
@@ -76,7 +76,7 @@ WEZK_API void wezk_hemera_hasher_state(const wezk_hemera_hasher *hasher, void *s
 
 /* The digest of the message as leaf number `counter` of a tree. The mode should be plain. */
 WEZK_API void wezk_hemera_hasher_leaf(const wezk_hemera_hasher *hasher, void *digest,
-                                      uint64_t counter, bool is_root);
+                                      size_t counter, bool is_root);
 
 /* ---- Batches ----
  *
@@ -84,12 +84,12 @@ WEZK_API void wezk_hemera_hasher_leaf(const wezk_hemera_hasher *hasher, void *di
  * wezk_hemera_permute works in place too. After a failure the output is undefined. */
 
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_permute(wezk_hemera *hemera, wezk_output out,
-                                                       wezk_input states, uint64_t count);
+                                                       wezk_input states, size_t count);
 
 /* For each final state in turn, the first `steps` digests' worth of its endless output. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_squeeze(wezk_hemera *hemera, wezk_output out,
-                                                       wezk_input states, uint64_t count,
-                                                       uint64_t steps);
+                                                       wezk_input states, size_t count,
+                                                       size_t steps);
 
 /* Cut the data every `piece_size` >= 1 bytes, and give a digest for each piece. The last piece may
  * be shorter, and empty data has none. */
@@ -107,13 +107,12 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_leaves(wezk_hemera *hemera, wezk_
 
 /* The parent of each of `count` pairs of digests, left child first. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_nodes(wezk_hemera *hemera, wezk_output digests,
-                                                     wezk_input pairs, uint64_t count,
-                                                     bool is_root);
+                                                     wezk_input pairs, size_t count, bool is_root);
 
 /* The same for parents that all commit to one range of namespaces. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_namespace_nodes(wezk_hemera *hemera,
                                                                wezk_output digests,
-                                                               wezk_input pairs, uint64_t count,
+                                                               wezk_input pairs, size_t count,
                                                                uint64_t low, uint64_t high,
                                                                bool is_root);
 
@@ -192,8 +191,9 @@ typedef struct {
     const void *digest; /* if not NULL, the span's digest, which is used instead of its bytes */
 } wezk_hemera_claim;
 
-/* One verdict for each claim; WEZK_OK says only that they were all judged. A claim is false if its
- * marks, its number of siblings or its length do not fit its span. On failure all are false. */
+/* Only WEZK_OK means that every claim holds; WEZK_ERR_INVALID names the first that does not. A
+ * claim is false too if its marks, its number of siblings or its length do not fit its span.
+ * `verdicts` may be NULL, or gets one for each claim. After any other status all are false. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_verify(wezk_hemera *hemera, bool *verdicts,
                                                       const wezk_hemera_claim *claims,
                                                       size_t count);
@@ -244,7 +244,7 @@ WEZK_API bool wezk_hemera_sparse_delete(wezk_hemera_sparse *tree, const void *ke
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_sparse_root(wezk_hemera_sparse *tree, void *root);
 
 typedef struct {
-    uint8_t key[WEZK_HEMERA_SPARSE_KEY];
+    uint8_t key[WEZK_HEMERA_SPARSE_KEY_BYTES];
     uint8_t mask[WEZK_HEMERA_MAX_DEPTH / 8]; /* bit l % 8 of byte l / 8: level l has a sibling */
     const void *siblings;                    /* slot level first */
     size_t sibling_count;
@@ -264,7 +264,7 @@ typedef struct {
     size_t length;
 } wezk_hemera_sparse_claim;
 
-/* One verdict for each claim, as for wezk_hemera_verify. */
+/* The status and the verdicts are as for wezk_hemera_verify. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_sparse_verify(wezk_hemera *hemera, bool *verdicts,
                                                              const wezk_hemera_sparse_claim *claims,
                                                              size_t count, uint32_t depth);

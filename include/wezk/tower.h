@@ -88,13 +88,15 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_packed_inner_product(wezk_context *ctx, 
 
 /* Evaluate one expression. Elements 0 to 3 of its value are the result's words, the lowest first.
  */
-WEZK_API WEZK_MUST_USE wezk_status wezk_tower_eval(wezk_context *ctx, uint8_t out[16],
-                                                   wezk_tower_basis basis, const char *expression);
+WEZK_API WEZK_MUST_USE wezk_status wezk_tower_eval_wgsl(wezk_context *ctx, uint8_t out[16],
+                                                        wezk_tower_basis basis,
+                                                        const char *expression);
 
 /* Run a list of statements in a single invocation. They see `out`, an array<u32> of `words` zeros,
  * at most 2^25. With 0 words they are only compiled. */
-WEZK_API WEZK_MUST_USE wezk_status wezk_tower_run(wezk_context *ctx, uint32_t *out, size_t words,
-                                                  wezk_tower_basis basis, const char *body);
+WEZK_API WEZK_MUST_USE wezk_status wezk_tower_run_wgsl(wezk_context *ctx, uint32_t *out,
+                                                       size_t words, wezk_tower_basis basis,
+                                                       const char *body);
 
 #ifdef __cplusplus
 }

@@ -67,19 +67,19 @@ static wz_hemera_job state_job(wz_hemera_job_kind kind, uint64_t count, uint64_t
     return (wz_hemera_job){.kind = kind,
                            .count = count,
                            .out_size = out_size,
-                           .in_size = WEZK_HEMERA_STATE_SIZE,
-                           .in_length = count * WEZK_HEMERA_STATE_SIZE};
+                           .in_size = WEZK_HEMERA_STATE_BYTES,
+                           .in_length = count * WEZK_HEMERA_STATE_BYTES};
 }
 
 wezk_status wezk_hemera_permute(wezk_hemera *hemera, wezk_output out, wezk_input states,
-                                uint64_t count)
+                                size_t count)
 {
-    wz_hemera_job job = state_job(WZ_JOB_PERMUTE, count, WEZK_HEMERA_STATE_SIZE);
+    wz_hemera_job job = state_job(WZ_JOB_PERMUTE, count, WEZK_HEMERA_STATE_BYTES);
     return run(hemera, &job, out, states, "the permutations");
 }
 
 wezk_status wezk_hemera_squeeze(wezk_hemera *hemera, wezk_output out, wezk_input states,
-                                uint64_t count, uint64_t steps)
+                                size_t count, size_t steps)
 {
     if (steps == 0) return WEZK_OK;
     if (steps > MOST_BYTES / hemera->digest_size)
@@ -121,7 +121,7 @@ wezk_status wezk_hemera_leaves(wezk_hemera *hemera, wezk_output digests, wezk_in
 }
 
 wezk_status wezk_hemera_namespace_nodes(wezk_hemera *hemera, wezk_output digests, wezk_input pairs,
-                                        uint64_t count, uint64_t low, uint64_t high, bool is_root)
+                                        size_t count, uint64_t low, uint64_t high, bool is_root)
 {
     wz_hemera_job job = wz_hemera_node_job(hemera, count, is_root);
     job.start.state.lane[WZ_LANE_LOW] = low;
@@ -130,7 +130,7 @@ wezk_status wezk_hemera_namespace_nodes(wezk_hemera *hemera, wezk_output digests
 }
 
 wezk_status wezk_hemera_nodes(wezk_hemera *hemera, wezk_output digests, wezk_input pairs,
-                              uint64_t count, bool is_root)
+                              size_t count, bool is_root)
 {
     return wezk_hemera_namespace_nodes(hemera, digests, pairs, count, 0, 0, is_root);
 }

@@ -8,7 +8,7 @@
 #include "base/sink.h"
 #include "hemera/tree.h"
 
-enum { CHUNK = WEZK_HEMERA_CHUNK_SIZE, MOST_WINDOW_LOG = 14 };
+enum { CHUNK = WEZK_HEMERA_CHUNK_BYTES, MOST_WINDOW_LOG = 14 };
 
 static const char STAGE[] = "the stream";
 
@@ -114,7 +114,7 @@ static wezk_status walk(decoder *d, uint64_t start, uint64_t end, const uint8_t 
 {
     if (end - start == 1) return walk_chunk(d, start, expected);
     size_t size = d->hemera->digest_size;
-    uint8_t pair[2 * WEZK_HEMERA_MAX_DIGEST];
+    uint8_t pair[2 * WEZK_HEMERA_MAX_DIGEST_BYTES];
     wezk_status status = read_next(d, pair, 2 * size);
     if (status != WEZK_OK) return status;
 

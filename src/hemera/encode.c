@@ -3,7 +3,7 @@
 #include "base/sink.h"
 #include "hemera/tree.h"
 
-enum { CHUNK = WEZK_HEMERA_CHUNK_SIZE, BUFFER = 1 << 20 };
+enum { CHUNK = WEZK_HEMERA_CHUNK_BYTES, BUFFER = 1 << 20 };
 
 typedef struct {
     wezk_context *ctx;

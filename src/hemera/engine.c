@@ -40,8 +40,8 @@ unsigned wz_hemera_slice_log(const wezk_hemera *hemera, const wz_gpu *gpu)
 {
     const wezk_context *ctx = hemera->ctx;
     uint64_t log = ctx->tuning.slice_log ? ctx->tuning.slice_log : CPU_SLICE_LOG;
-    if (gpu) log = wz_gpu_slice_log(gpu, WEZK_HEMERA_CHUNK_SIZE, GPU_SLICE_LOG);
-    uint64_t affordable = ctx->options.gpu_memory / SLICES_IN_BUDGET / WEZK_HEMERA_CHUNK_SIZE;
+    if (gpu) log = wz_gpu_slice_log(gpu, WEZK_HEMERA_CHUNK_BYTES, GPU_SLICE_LOG);
+    uint64_t affordable = ctx->options.gpu_memory / SLICES_IN_BUDGET / WEZK_HEMERA_CHUNK_BYTES;
     if (gpu && ctx->options.gpu_memory) log = wz_min(log, wz_max(wz_log2_floor(affordable), 3));
     return (unsigned)wz_min(log, 18); /* Kernels count bytes in 31 bits. */
 }

@@ -74,7 +74,7 @@ static void deliver(wz_gpu *gpu, wz_hemera_array out, view staged)
 static wz_span saved_states(wz_gpu *gpu, uint64_t count, bool needed)
 {
     if (!needed) return (wz_span){0};
-    return wz_gpu_scratch(gpu, count * WEZK_HEMERA_STATE_SIZE, "Hemera's states", 0);
+    return wz_gpu_scratch(gpu, count * WEZK_HEMERA_STATE_BYTES, "Hemera's states", 0);
 }
 
 /* Run `count` invocations of `turns` permutations each. The first binding is filled in here. */
@@ -189,7 +189,7 @@ static uint64_t items_that_fit(uint64_t bytes, uint64_t size)
 
 uint64_t wz_hemera_gpu_items(const wezk_hemera *hemera, const wz_gpu *gpu, const wz_hemera_job *job)
 {
-    uint64_t bytes = WEZK_HEMERA_CHUNK_SIZE * wz_pow2(wz_hemera_slice_log(hemera, gpu));
+    uint64_t bytes = WEZK_HEMERA_CHUNK_BYTES * wz_pow2(wz_hemera_slice_log(hemera, gpu));
     uint64_t fit =
         wz_min(items_that_fit(bytes, job->in_size), items_that_fit(bytes, job->out_size));
     return wz_max(wz_min(fit, wz_pow2(wz_gpu_slice_log(gpu, QUAD, ITEMS_LOG))), 1);

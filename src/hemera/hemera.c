@@ -49,7 +49,7 @@ void wezk_hemera_destroy(wezk_hemera *hemera)
     wz_free(hemera);
 }
 
-size_t wezk_hemera_digest_size(const wezk_hemera *hemera)
+size_t wezk_hemera_digest_bytes(const wezk_hemera *hemera)
 {
     return hemera->digest_size;
 }

@@ -16,7 +16,7 @@ struct wezk_hemera {
 
     /* The digests of empty sparse subtrees that have been needed so far, by level. */
     unsigned sentinel_count;
-    uint8_t sentinels[WEZK_HEMERA_MAX_DEPTH][WEZK_HEMERA_MAX_DIGEST];
+    uint8_t sentinels[WEZK_HEMERA_MAX_DEPTH][WEZK_HEMERA_MAX_DIGEST_BYTES];
 };
 
 void wz_hemera_list_kernels(wz_catalogue *catalogue);

@@ -6,7 +6,7 @@ void wz_plan_begin(wz_plan *plan, wezk_hemera *hemera, wz_hemera_cost cost)
 {
     *plan = (wz_plan){.hemera = hemera};
     plan->status = wz_hemera_begin(hemera, &plan->gpu, cost);
-    plan->limit = WEZK_HEMERA_CHUNK_SIZE * wz_pow2(wz_hemera_slice_log(hemera, plan->gpu));
+    plan->limit = WEZK_HEMERA_CHUNK_BYTES * wz_pow2(wz_hemera_slice_log(hemera, plan->gpu));
     if (plan->gpu) wz_hemera_kernel(hemera, plan->gpu, WZ_JOB_NODE);
 }
 
@@ -40,7 +40,7 @@ void *wz_plan_extend(wz_plan *plan, wz_list *list, size_t count, size_t size)
 
 wz_slot wz_plan_digest(wz_plan *plan, const void *digest)
 {
-    static const uint8_t zeros[WEZK_HEMERA_MAX_DIGEST];
+    static const uint8_t zeros[WEZK_HEMERA_MAX_DIGEST_BYTES];
     size_t size = plan->hemera->digest_size;
     void *entry = wz_plan_extend(plan, &plan->lists.digests, 1, size);
     if (!entry) return 0;
@@ -51,8 +51,8 @@ wz_slot wz_plan_digest(wz_plan *plan, const void *digest)
 /* A message too long for a list is a job of its own. */
 static wz_slot long_leaf(wz_plan *plan, wz_hemera_job job, const uint8_t *key, const void *data)
 {
-    uint8_t digest[WEZK_HEMERA_MAX_DIGEST] = {0};
-    if (key) wz_sponge_absorb(plan->hemera, &job.start, key, WEZK_HEMERA_SPARSE_KEY);
+    uint8_t digest[WEZK_HEMERA_MAX_DIGEST_BYTES] = {0};
+    if (key) wz_sponge_absorb(plan->hemera, &job.start, key, WEZK_HEMERA_SPARSE_KEY_BYTES);
     job.in.host = (uint8_t *)data;
     job.out.host = digest;
     if (plan->status == WEZK_OK) plan->status = wz_hemera_run(plan->hemera, plan->gpu, &job, NULL);
@@ -63,7 +63,7 @@ static wz_slot long_leaf(wz_plan *plan, wz_hemera_job job, const uint8_t *key, c
 wz_slot wz_plan_leaf(wz_plan *plan, const uint8_t *key, const void *data, size_t length,
                      uint64_t counter, bool is_root)
 {
-    size_t key_length = key ? WEZK_HEMERA_SPARSE_KEY : 0;
+    size_t key_length = key ? WEZK_HEMERA_SPARSE_KEY_BYTES : 0;
     if (length >= WZ_HEMERA_TURNS * WZ_HEMERA_BLOCK - key_length)
         return long_leaf(plan, wz_hemera_leaf_job(plan->hemera, length, length, counter, is_root),
                          key, data);
@@ -126,11 +126,9 @@ void wz_plan_clear(wz_plan *plan)
 wezk_status wz_plan_check_claims(wezk_hemera *hemera, bool *verdicts, const void *claims,
                                  size_t count)
 {
-    if (count == 0) return WEZK_OK;
     if (verdicts) memset(verdicts, 0, count * sizeof *verdicts);
-    if (verdicts && claims) return WEZK_OK;
-    return wz_fail(&hemera->ctx->error, WEZK_ERR_ARGUMENT, "the %s are NULL",
-                   verdicts ? "claims" : "verdicts");
+    if (claims || count == 0) return WEZK_OK;
+    return wz_fail(&hemera->ctx->error, WEZK_ERR_ARGUMENT, "the claims are NULL");
 }
 
 typedef struct {
@@ -139,36 +137,48 @@ typedef struct {
     wz_slot slot;
 } open_claim;
 
-static void give_verdicts(wz_plan *plan, bool *verdicts, wz_list *open)
+typedef struct {
+    wz_plan plan;
+    wz_list open; /* the claims whose paths are in the plan, in order */
+    bool *verdicts;
+    size_t holding; /* how many hold before the first that does not */
+} judge;
+
+static void give_verdicts(judge *j)
 {
-    const open_claim *claims = open->items;
-    if (!wz_plan_run(plan)) return;
-    for (size_t i = 0; i < open->count; i++)
-        verdicts[claims[i].index] = memcmp(wz_plan_result(plan, claims[i].slot), claims[i].root,
-                                           plan->hemera->digest_size) == 0;
-    open->count = 0;
-    wz_plan_clear(plan);
+    if (!wz_plan_run(&j->plan)) return;
+    for (size_t i = 0; i < j->open.count; i++) {
+        const open_claim *claim = (const open_claim *)j->open.items + i;
+        bool holds = memcmp(wz_plan_result(&j->plan, claim->slot), claim->root,
+                            j->plan.hemera->digest_size) == 0;
+        if (j->verdicts) j->verdicts[claim->index] = holds;
+        j->holding += holds && claim->index == j->holding;
+    }
+    j->open.count = 0;
+    wz_plan_clear(&j->plan);
 }
 
 wezk_status wz_plan_judge(wezk_hemera *hemera, bool *verdicts, const void *claims, size_t count,
                           wz_claim_fn add_claim, wz_hemera_cost cost)
 {
     if (count == 0) return WEZK_OK;
-    wz_plan plan;
-    wz_list open = {0};
-    wz_plan_begin(&plan, hemera, cost);
-    for (size_t i = 0; i < count && plan.status == WEZK_OK; i++) {
+    judge j = {.verdicts = verdicts};
+    wz_plan *plan = &j.plan;
+    wz_plan_begin(plan, hemera, cost);
+    for (size_t i = 0; i < count && plan->status == WEZK_OK; i++) {
         const void *root;
-        wz_slot slot = add_claim(&plan, &root, claims, i);
+        wz_slot slot = add_claim(plan, &root, claims, i);
         open_claim *entry =
-            slot == WZ_NO_SLOT ? NULL : wz_plan_extend(&plan, &open, 1, sizeof *entry);
+            slot == WZ_NO_SLOT ? NULL : wz_plan_extend(plan, &j.open, 1, sizeof *entry);
         if (entry) *entry = (open_claim){i, root, slot};
-        if (i + 1 < count && !wz_plan_is_full(&plan)) continue;
-        give_verdicts(&plan, verdicts, &open);
-        if (plan.status == WEZK_OK) plan.status = wz_progress(hemera->ctx, cost.what, i + 1, count);
+        if (i + 1 < count && !wz_plan_is_full(plan)) continue;
+        give_verdicts(&j);
+        if (plan->status == WEZK_OK)
+            plan->status = wz_progress(hemera->ctx, cost.what, i + 1, count);
     }
-    wz_free(open.items);
-    wezk_status status = wz_plan_end(&plan);
-    if (status != WEZK_OK) memset(verdicts, 0, count * sizeof *verdicts);
-    return status;
+    wz_free(j.open.items);
+    wezk_status status = wz_plan_end(plan);
+    if (status != WEZK_OK && verdicts) memset(verdicts, 0, count * sizeof *verdicts);
+    if (status != WEZK_OK || j.holding == count) return status;
+    return wz_fail(&hemera->ctx->error, WEZK_ERR_INVALID, "claim %zu does not hold", j.holding);
 }

@@ -62,10 +62,11 @@ void wz_plan_clear(wz_plan *plan);
  * the path ends, or WZ_NO_SLOT if the claim is false by its shape. */
 typedef wz_slot (*wz_claim_fn)(wz_plan *plan, const void **root, const void *claims, size_t index);
 
+/* Gives the status and the verdicts of wezk_hemera_verify. */
 wezk_status wz_plan_judge(wezk_hemera *hemera, bool *verdicts, const void *claims, size_t count,
                           wz_claim_fn add_claim, wz_hemera_cost cost);
 
-/* Clears the verdicts, and refuses either array if it is NULL. */
+/* Clears the verdicts, if any, and refuses claims that are NULL. */
 wezk_status wz_plan_check_claims(wezk_hemera *hemera, bool *verdicts, const void *claims,
                                  size_t count);
 

@@ -4,7 +4,7 @@
 #include "hemera/plan.h"
 #include "hemera/tree.h"
 
-enum { CHUNK = WEZK_HEMERA_CHUNK_SIZE };
+enum { CHUNK = WEZK_HEMERA_CHUNK_BYTES };
 
 typedef struct {
     uint64_t start, end;

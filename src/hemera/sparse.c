@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "hemera/plan.h"
 
-enum { KEY = WEZK_HEMERA_SPARSE_KEY };
+enum { KEY = WEZK_HEMERA_SPARSE_KEY_BYTES };
 
 typedef struct branch branch;
 struct branch {
@@ -13,7 +13,7 @@ struct branch {
     unsigned level;      /* 0 for a slot */
     bool stale;          /* `lifted` is out of date, and so are those above it */
     uint8_t key[KEY];    /* of a fork, any key that leads to it */
-    uint8_t lifted[WEZK_HEMERA_MAX_DIGEST];
+    uint8_t lifted[WEZK_HEMERA_MAX_DIGEST_BYTES];
     uint8_t leaf[]; /* of a slot */
 };
 

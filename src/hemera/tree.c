@@ -9,7 +9,7 @@
 #include "base/memory.h"
 
 enum {
-    CHUNK = WEZK_HEMERA_CHUNK_SIZE,
+    CHUNK = WEZK_HEMERA_CHUNK_BYTES,
     PIPE_SLICE_LOG = 14, /* a pipe's slice is held on the host too */
     GROUP_SLICES_LOG = 3
 };

@@ -4,11 +4,11 @@
 
 #include "hemera/engine.h"
 
-enum { WZ_CHUNK_TURNS = WEZK_HEMERA_CHUNK_SIZE / WZ_HEMERA_BLOCK + 2 };
+enum { WZ_CHUNK_TURNS = WEZK_HEMERA_CHUNK_BYTES / WZ_HEMERA_BLOCK + 2 };
 
 static inline uint64_t wz_hemera_chunks(uint64_t length)
 {
-    return wz_max(wz_div_up(length, WEZK_HEMERA_CHUNK_SIZE), 1);
+    return wz_max(wz_div_up(length, WEZK_HEMERA_CHUNK_BYTES), 1);
 }
 
 /* Where the right child of a span of two or more chunks starts. */

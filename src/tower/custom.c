@@ -60,14 +60,14 @@ static wezk_status run(wezk_context *ctx, void *out, size_t words, const wrappin
     return status;
 }
 
-wezk_status wezk_tower_eval(wezk_context *ctx, uint8_t out[16], wezk_tower_basis basis,
-                            const char *expression)
+wezk_status wezk_tower_eval_wgsl(wezk_context *ctx, uint8_t out[16], wezk_tower_basis basis,
+                                 const char *expression)
 {
     return run(ctx, out, 4, &value, basis, expression);
 }
 
-wezk_status wezk_tower_run(wezk_context *ctx, uint32_t *out, size_t words, wezk_tower_basis basis,
-                           const char *body)
+wezk_status wezk_tower_run_wgsl(wezk_context *ctx, uint32_t *out, size_t words,
+                                wezk_tower_basis basis, const char *body)
 {
     return run(ctx, out, words, &statements, basis, body);
 }

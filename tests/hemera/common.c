@@ -9,7 +9,7 @@ void for_each_profile(wezk_context *ctx, void (*body)(subject *s))
         subject s = {.ctx = ctx, .file = json_load_file(files[profile], 0, NULL), .seed = profile};
         assert_non_null(s.file);
         assert_ok(ctx, wezk_hemera_create(ctx, &s.hemera, (wezk_hemera_profile)profile));
-        s.size = wezk_hemera_digest_size(s.hemera);
+        s.size = wezk_hemera_digest_bytes(s.hemera);
         body(&s);
         for (size_t i = 0; i < s.block_count; i++) free(s.blocks[i]);
         free(s.blocks);

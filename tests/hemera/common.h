@@ -8,9 +8,9 @@
 #include "hemera/engine.h"
 #include "support/support.h"
 
-enum { CHUNK = WEZK_HEMERA_CHUNK_SIZE, STATE = WEZK_HEMERA_STATE_SIZE };
+enum { CHUNK = WEZK_HEMERA_CHUNK_BYTES, STATE = WEZK_HEMERA_STATE_BYTES };
 
-typedef uint8_t digest[WEZK_HEMERA_MAX_DIGEST];
+typedef uint8_t digest[WEZK_HEMERA_MAX_DIGEST_BYTES];
 
 /* One profile on one engine, for the length of a test. */
 typedef struct {

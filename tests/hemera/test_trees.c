@@ -188,7 +188,8 @@ SLICED_TEST(claims_are_judged_together)
     }
     assert_int_equal(count, CLAIMS);
     bool verdicts[CLAIMS];
-    assert_ok(s->ctx, wezk_hemera_verify(s->hemera, verdicts, claims, CLAIMS));
+    assert_fails(s->ctx, wezk_hemera_verify(s->hemera, verdicts, claims, CLAIMS), WEZK_ERR_INVALID,
+                 "claim 1 does not hold");
     for (size_t i = 0; i < CLAIMS; i++) assert_int_equal(verdicts[i], i % 2 == 0);
     wezk_hemera_tree_destroy(tree);
 }
@@ -206,9 +207,10 @@ PROFILE_TEST(the_deepest_path_is_followed)
         wz_hemera_node(s->hemera, root, siblings + i * s->size, root, i == 0);
     wezk_hemera_claim claim = {
         {index, index + 1, UINT64_MAX, ~wz_pow2(62), siblings, 64}, root, chunk, CHUNK};
-    bool verdict;
-    assert_ok(s->ctx, wezk_hemera_verify(s->hemera, &verdict, &claim, 1));
-    assert_true(verdict);
+    assert_ok(s->ctx, wezk_hemera_verify(s->hemera, NULL, &claim, 1));
+    claim.proof.left_marks = 0;
+    assert_fails(s->ctx, wezk_hemera_verify(s->hemera, NULL, &claim, 1), WEZK_ERR_INVALID,
+                 "claim 0");
 }
 
 SLICED_TEST(batch_proofs_of_any_chunks)
@@ -254,12 +256,12 @@ static void full_root(subject *s, void *root, const wezk_hemera_sparse_claim *sl
 {
     digest *level = keep(s, SLOTS * sizeof(digest));
     for (size_t i = 0; i < SLOTS; i++) {
-        uint8_t *entry = keep(s, WEZK_HEMERA_SPARSE_KEY + slots[i].length);
-        memcpy(entry, slots[i].proof.key, WEZK_HEMERA_SPARSE_KEY);
+        uint8_t *entry = keep(s, WEZK_HEMERA_SPARSE_KEY_BYTES + slots[i].length);
+        memcpy(entry, slots[i].proof.key, WEZK_HEMERA_SPARSE_KEY_BYTES);
         if (slots[i].present)
-            memcpy(entry + WEZK_HEMERA_SPARSE_KEY, slots[i].value, slots[i].length);
-        leaf_of(s, level[i], entry, slots[i].present ? WEZK_HEMERA_SPARSE_KEY + slots[i].length : 0,
-                0, false);
+            memcpy(entry + WEZK_HEMERA_SPARSE_KEY_BYTES, slots[i].value, slots[i].length);
+        leaf_of(s, level[i], entry,
+                slots[i].present ? WEZK_HEMERA_SPARSE_KEY_BYTES + slots[i].length : 0, 0, false);
     }
     for (size_t count = SLOTS / 2; count > 0; count /= 2)
         for (size_t i = 0; i < count; i++)
@@ -279,7 +281,7 @@ static void change_slot(subject *s, wezk_hemera_sparse *tree, wezk_hemera_sparse
         slot->present = false;
         return;
     }
-    test_random_bytes(&s->seed, key + 1, WEZK_HEMERA_SPARSE_KEY - 1);
+    test_random_bytes(&s->seed, key + 1, WEZK_HEMERA_SPARSE_KEY_BYTES - 1);
     slot->present = true;
     slot->value = random_bytes(s, length);
     slot->length = length;
@@ -311,7 +313,8 @@ SLICED_TEST(sparse_trees_follow_changes)
         slots[i].present ^= i % 7 == 0;
     }
     bool verdicts[SLOTS];
-    assert_ok(s->ctx, wezk_hemera_sparse_verify(s->hemera, verdicts, slots, SLOTS, DEPTH));
+    assert_fails(s->ctx, wezk_hemera_sparse_verify(s->hemera, verdicts, slots, SLOTS, DEPTH),
+                 WEZK_ERR_INVALID, "claim 0 does not hold");
     for (size_t i = 0; i < SLOTS; i++) assert_int_equal(verdicts[i], i % 7 != 0);
     wezk_hemera_sparse_destroy(tree);
 }

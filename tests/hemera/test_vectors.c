@@ -350,7 +350,8 @@ static bool sparse_verdict(subject *s, const json_t *c, const json_t *length, ui
     memcpy(claim.proof.key, bytes_in(s, c, "key"), sizeof claim.proof.key);
     memcpy(claim.proof.mask, bytes_in(s, c, "mask"), sizeof claim.proof.mask);
     bool verdict;
-    assert_ok(s->ctx, wezk_hemera_sparse_verify(s->hemera, &verdict, &claim, 1, (uint32_t)depth));
+    wezk_status status = wezk_hemera_sparse_verify(s->hemera, &verdict, &claim, 1, (uint32_t)depth);
+    assert_int_equal(status, verdict ? WEZK_OK : WEZK_ERR_INVALID);
     return verdict;
 }
 

@@ -36,7 +36,7 @@ static void field_names_match_the_cpu(void **state)
             assert_ok(cpu,
                       wezk_tower_mul(cpu, TO_HOST(&expected[8 * i + 4]), f, HOST(a), HOST(b), 1));
         }
-        assert_ok(*state, wezk_tower_run(*state, out, 64, basis, every_width));
+        assert_ok(*state, wezk_tower_run_wgsl(*state, out, 64, basis, every_width));
         assert_memory_equal(out, expected, sizeof out);
     }
     wezk_context_destroy(cpu);
@@ -45,7 +45,7 @@ static void field_names_match_the_cpu(void **state)
 static void assert_value(wezk_context *ctx, const char *expression, const uint32_t expected[4])
 {
     uint8_t out[16];
-    assert_ok(ctx, wezk_tower_eval(ctx, out, WEZK_TOWER_KURO, expression));
+    assert_ok(ctx, wezk_tower_eval_wgsl(ctx, out, WEZK_TOWER_KURO, expression));
     assert_memory_equal(out, expected, sizeof out);
 }
 
@@ -66,12 +66,12 @@ static void out_starts_as_zeros_and_has_the_length_asked(void **state)
 {
     wezk_context *ctx = *state;
     uint32_t out[4] = {9, 9, 9, 9};
-    assert_ok(ctx, wezk_tower_run(ctx, out, 3, 0, "out[1] = arrayLength(&out); // done"));
+    assert_ok(ctx, wezk_tower_run_wgsl(ctx, out, 3, 0, "out[1] = arrayLength(&out); // done"));
     assert_memory_equal(out, ((uint32_t[]){0, 3, 0, 9}), sizeof out);
-    assert_ok(ctx, wezk_tower_run(ctx, out, 4, 0, "let unused = 1u;"));
+    assert_ok(ctx, wezk_tower_run_wgsl(ctx, out, 4, 0, "let unused = 1u;"));
     assert_memory_equal(out, ((uint32_t[]){0, 0, 0, 0}), sizeof out);
-    assert_ok(ctx, wezk_tower_run(ctx, out, 1, 0, ""));
-    assert_ok(ctx, wezk_tower_run(ctx, NULL, 0, 0, "out[0] = 1u;"));
+    assert_ok(ctx, wezk_tower_run_wgsl(ctx, out, 1, 0, ""));
+    assert_ok(ctx, wezk_tower_run_wgsl(ctx, NULL, 0, 0, "out[0] = 1u;"));
 }
 
 static void bad_text_is_reported_with_its_own_lines(void **state)
@@ -88,14 +88,14 @@ static void bad_text_is_reported_with_its_own_lines(void **state)
     wezk_context *ctx = *state;
     uint32_t out[4] = {7};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_fails(ctx, wezk_tower_run(ctx, out, i, 0, cases[i].body), WEZK_ERR_ARGUMENT,
+        assert_fails(ctx, wezk_tower_run_wgsl(ctx, out, i, 0, cases[i].body), WEZK_ERR_ARGUMENT,
                      cases[i].message);
         assert_null(strchr(wezk_last_error(ctx), '\n'));
     }
-    assert_fails(ctx, wezk_tower_eval(ctx, (uint8_t *)out, 0, "  nope"), WEZK_ERR_ARGUMENT,
+    assert_fails(ctx, wezk_tower_eval_wgsl(ctx, (uint8_t *)out, 0, "  nope"), WEZK_ERR_ARGUMENT,
                  "expression, line 1, column 3: ");
-    assert_fails(ctx, wezk_tower_eval(ctx, (uint8_t *)out, 0, "F2_64(1u, 2u)"), WEZK_ERR_ARGUMENT,
-                 "bounds");
+    assert_fails(ctx, wezk_tower_eval_wgsl(ctx, (uint8_t *)out, 0, "F2_64(1u, 2u)"),
+                 WEZK_ERR_ARGUMENT, "bounds");
     assert_int_equal(out[0], 7);
     assert_value(ctx, A, a);
 }
@@ -104,10 +104,12 @@ static void bad_calls_are_refused(void **state)
 {
     wezk_context *ctx = *state;
     uint32_t out;
-    assert_fails(ctx, wezk_tower_run(ctx, &out, 1, 0, NULL), WEZK_ERR_ARGUMENT, "body is NULL");
-    assert_fails(ctx, wezk_tower_run(ctx, NULL, 1, 0, ""), WEZK_ERR_ARGUMENT, "out is NULL");
-    assert_fails(ctx, wezk_tower_run(ctx, &out, (1 << 25) + 1, 0, ""), WEZK_ERR_ARGUMENT, "2^25");
-    assert_fails(ctx, wezk_tower_run(ctx, &out, 1, 0, ""), WEZK_ERR_ARGUMENT, "needs a GPU");
+    assert_fails(ctx, wezk_tower_run_wgsl(ctx, &out, 1, 0, NULL), WEZK_ERR_ARGUMENT,
+                 "body is NULL");
+    assert_fails(ctx, wezk_tower_run_wgsl(ctx, NULL, 1, 0, ""), WEZK_ERR_ARGUMENT, "out is NULL");
+    assert_fails(ctx, wezk_tower_run_wgsl(ctx, &out, (1 << 25) + 1, 0, ""), WEZK_ERR_ARGUMENT,
+                 "2^25");
+    assert_fails(ctx, wezk_tower_run_wgsl(ctx, &out, 1, 0, ""), WEZK_ERR_ARGUMENT, "needs a GPU");
 }
 
 int main(void)
