@@ -115,8 +115,9 @@ bool cli_operands(cli_session *cli, int least, int most)
     return !cli->misused;
 }
 
-static bool parse_device(wezk_options *options, const char *text)
+static bool parse_device(cli_session *cli, const char *text)
 {
+    wezk_options *options = &cli->options;
     static const char *const names[] = {"auto", "cpu", "gpu"};
     for (unsigned i = 0; i < sizeof names / sizeof *names; i++) {
         options->device = (wezk_device)i;
@@ -126,6 +127,7 @@ static bool parse_device(wezk_options *options, const char *text)
     const char *end = strncasecmp(text, "gpu:", 4) == 0 ? read_digits(&adapter, text + 4) : NULL;
     if (!end || *end || adapter > UINT32_MAX) return false;
     options->adapter = (uint32_t)adapter;
+    cli->adapter_named = true;
     return true;
 }
 
@@ -153,7 +155,7 @@ void cli_common_options(cli_session *cli)
     const char *device = cli_value(cli, "--device");
     const char *origin = device ? "--device" : "WEZK_DEVICE";
     if (!device) device = getenv("WEZK_DEVICE");
-    if (device && *device && !parse_device(options, device))
+    if (device && *device && !parse_device(cli, device))
         cli_usage(cli, "%s takes auto, cpu, gpu or gpu:N, not '%s'", origin, device);
 
     const char *memory = cli_value(cli, "--gpu-memory");

@@ -24,7 +24,15 @@ typedef struct {
 extern const cli_command cli_prove, cli_verify, cli_setup, cli_export, cli_check, cli_info;
 extern const cli_command cli_hemera, cli_fft, cli_tower, cli_devices, cli_kernels, cli_bench;
 
+typedef struct {
+    const char *name, *summary;
+    const cli_command *const *commands; /* ends with NULL */
+} cli_program;
+
 struct cli_session {
+    const cli_program *program;
+    const char *speaker; /* what messages begin with */
+
     /* The arguments that nobody has taken yet. The first `open` of them came before any "--", so
      * they may be options. */
     char **args;
@@ -34,11 +42,15 @@ struct cli_session {
 
     wezk_options options; /* a command may change these until it calls cli_context */
     const char *trace_path, *tuning;
-    bool verbose;
+    bool verbose, adapter_named;
     wezk_context *ctx;
     double progress_shown; /* when the bar was last drawn */
     bool bar_visible;
 };
+
+/* Run the command that the arguments name, and return the exit status. The session starts zeroed,
+ * but for its program and speaker. */
+int cli_main(cli_session *cli, int argc, char **argv);
 
 /* ---- Arguments. Options may stand anywhere, so a command takes its own and then counts what is
  * left. A mistake is printed when it is found, and makes cli_operands return false. ---- */
@@ -76,13 +88,17 @@ int cli_finish(cli_session *cli, int exit_status);
 
 double cli_now(void);
 
-/* ---- Ending. Each prints to standard error and returns the exit status. ---- */
+/* ---- Standard error. Any thread may call these, and each returns the exit status, if any. ---- */
 
+void cli_note(cli_session *cli, const char *format, ...) CLI_PRINTF(2);
 int cli_usage(cli_session *cli, const char *format, ...) CLI_PRINTF(2);
 int cli_fail(cli_session *cli, const char *format, ...) CLI_PRINTF(2);
 
 /* CLI_OK in silence, or the library's message. */
 int cli_report(cli_session *cli, wezk_status status);
+
+/* Draw the bar, if there is a terminal. */
+void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint64_t total);
 
 /* Call before printing results, which may go to the terminal that shows the bar. */
 void cli_hide_progress(cli_session *cli);

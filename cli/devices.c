@@ -21,7 +21,7 @@ static int run(cli_session *cli)
     }
     puts("cpu    always available");
     if (count == 0)
-        cli_fail(cli, "no GPU adapter was found; on Linux this needs a Vulkan driver and "
+        cli_note(cli, "no GPU adapter was found; on Linux this needs a Vulkan driver and "
                       "libvulkan.so.1, and NVIDIA's driver also needs libEGL.so.1");
     return CLI_OK;
 }

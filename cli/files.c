@@ -1,7 +1,5 @@
 #include "files.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,47 +27,6 @@ bool cli_spelling(cli_session *cli, const char *const *phrases)
     return *phrases != NULL;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static int stat_folder(const char *path, struct stat *info)
-{
-    char folder[PATH_MAX + 2];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(path) - path), path);
-    return stat(folder, info);
-}
-
-static bool same_node(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-/* Whether both paths lead to one regular file, or will once it is made. */
-static bool same_file(const char *path, const char *other)
-{
-    struct stat a, b;
-    if (stat(path, &a) == 0) return S_ISREG(a.st_mode) && stat(other, &b) == 0 && same_node(&a, &b);
-    return strcmp(base_name(path), base_name(other)) == 0 && stat_folder(path, &a) == 0 &&
-           stat_folder(other, &b) == 0 && same_node(&a, &b);
-}
-
-static int check_output(cli_session *cli, const char **paths, int index, const char *also_read)
-{
-    const char *path = paths[index];
-    struct stat folder;
-    if (stat_folder(path, &folder) != 0) return cli_fail(cli, "%s: %s", path, strerror(errno));
-    for (int i = 0; i <= index; i++) {
-        const char *other = i < index ? paths[i] : also_read;
-        if (other && same_file(path, other))
-            return cli_fail(cli, "%s: writing it would replace %s, which this command also uses",
-                            path, other);
-    }
-    return CLI_OK;
-}
-
 int cli_files(cli_session *cli, const char **paths, int inputs, int outputs, const char *also_read)
 {
     if (!cli_operands(cli, 0, inputs + outputs)) return CLI_USAGE;
@@ -80,16 +37,12 @@ int cli_files(cli_session *cli, const char **paths, int inputs, int outputs, con
         if (stat(paths[i], &info) != 0)
             return cli_usage(cli, "too few arguments, and there is no %s here", paths[i]);
     for (int i = 0; i < inputs; i++)
-        if (stat(paths[i], &info) != 0) return cli_fail(cli, "%s: %s", paths[i], strerror(errno));
+        if (stat(paths[i], &info) != 0) return cli_path_error(cli, paths[i]);
     for (int i = inputs; i < inputs + outputs; i++)
-        if (check_output(cli, paths, i, also_read) != CLI_OK) return CLI_FAILED;
+        for (int j = 0; j <= i; j++)
+            if (cli_check_output(cli, paths[i], j < i ? paths[j] : also_read) != CLI_OK)
+                return CLI_FAILED;
     return cli_context(cli) ? CLI_OK : CLI_FAILED;
-}
-
-bool cli_ends_with(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0;
 }
 
 cli_format cli_take_format(cli_session *cli)

@@ -1,7 +1,4 @@
-/* wezk: find the command and run it. */
-#include <stdio.h>
-#include <string.h>
-
+/* wezk */
 #include "cli.h"
 
 static const cli_command *const commands[] = {
@@ -9,81 +6,9 @@ static const cli_command *const commands[] = {
     &cli_fft,   &cli_tower,  &cli_devices, &cli_kernels, &cli_bench, NULL,
 };
 
-static const char common_help[] =
-    "Options for every command, in any position:\n"
-    "  --device auto|cpu|gpu|gpu:N  where to compute (default: WEZK_DEVICE, or auto)\n"
-    "  --portable                   only standard WGSL and WebGPU's default limits\n"
-    "  --threads N                  CPU threads (default: one per processor)\n"
-    "  --gpu-memory SIZE            the most GPU memory to use, such as 4G\n"
-    "  --trace FILE                 write a Chrome trace with each kernel's GPU time\n"
-    "  --verbose                    say which device is chosen\n"
-    "  --help, --version\n";
-
-static void print_help(FILE *out, const cli_command *command)
-{
-    if (command) {
-        fputs(command->help, out);
-    } else {
-        fputs("usage: wezk COMMAND [ARGUMENTS]\n\nZero-knowledge proofs on any GPU.\n\n", out);
-        for (size_t i = 0; commands[i]; i++)
-            fprintf(out, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
-    }
-    fprintf(out, "\n%s", common_help);
-}
-
-static const cli_command *take_command(cli_session *cli)
-{
-    for (size_t i = 0; commands[i]; i++)
-        if (commands[i]->match && commands[i]->match(cli)) return commands[i];
-    /* What follows an option of the command's own may be that option's value. */
-    for (int at = 0; at < cli->count; at++) {
-        for (size_t i = 0; commands[i]; i++) {
-            if (strcmp(cli->args[at], commands[i]->name) != 0) continue;
-            cli_remove(cli, at);
-            return commands[i];
-        }
-        if (cli->args[at][0] != '-' && (at == 0 || cli->args[at - 1][0] != '-')) break;
-    }
-    return NULL;
-}
-
-static int unknown_command(cli_session *cli)
-{
-    static const char *const groups[] = {"groth16", "zkey", "wtns", "r1cs", "powersoftau"};
-    for (size_t i = 0; i < sizeof groups / sizeof *groups && cli->count > 1; i++)
-        if (strcmp(cli->args[0], groups[i]) == 0)
-            return cli_usage(cli, "unknown command '%s %s'; snarkjs may have it", cli->args[0],
-                             cli->args[1]);
-    return cli_usage(cli, "unknown command '%s'", cli->args[0]);
-}
-
-static int run(cli_session *cli)
-{
-    bool help = cli_flag(cli, "--help");
-    if (cli_flag(cli, "-h")) help = true;
-    if (cli_flag(cli, "--version")) {
-        printf("wezk %s\n", wezk_version());
-        return CLI_OK;
-    }
-    cli_common_options(cli);
-    if (cli->misused) return CLI_USAGE;
-    if (cli_words(cli, "help")) help = true;
-
-    cli->command = take_command(cli);
-    if (help) {
-        print_help(stdout, cli->command);
-        return CLI_OK;
-    }
-    if (cli->command) return cli->command->run(cli);
-    if (cli->count > 0) return unknown_command(cli);
-    print_help(stderr, NULL);
-    return CLI_USAGE;
-}
-
 int main(int argc, char **argv)
 {
-    cli_session cli = {.args = argv + 1, .count = argc - 1};
-    while (cli.open < cli.count && strcmp(cli.args[cli.open], "--") != 0) cli.open++;
-    if (cli.open < cli.count) cli_remove(&cli, cli.open);
-    return cli_finish(&cli, run(&cli));
+    static const cli_program wezk = {"wezk", "Zero-knowledge proofs on any GPU.", commands};
+    cli_session cli = {.program = &wezk, .speaker = wezk.name};
+    return cli_main(&cli, argc, argv);
 }

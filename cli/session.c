@@ -1,5 +1,5 @@
 /* The context behind a command, and everything that goes to standard error. */
-#include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "paths.h"
 
 double cli_now(void)
 {
@@ -17,36 +17,56 @@ double cli_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* The lock of stderr guards the bar's state too. */
 void cli_hide_progress(cli_session *cli)
 {
+    flockfile(stderr);
     if (cli->bar_visible) fputs("\r\033[K", stderr);
     cli->bar_visible = false;
+    funlockfile(stderr);
 }
 
-static bool show_progress(void *user, const char *stage, uint64_t done, uint64_t total)
+void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint64_t total)
 {
     static const char bar[] = "##############################";
     const int width = (int)strlen(bar);
-    cli_session *cli = user;
     double now = cli_now();
+    flockfile(stderr);
     if (done >= total) {
         cli_hide_progress(cli);
-    } else if (now - cli->progress_shown >= 0.1) {
+    } else if (now - cli->progress_shown >= 0.1 && isatty(STDERR_FILENO)) {
         double share = (double)done / (double)total;
         fprintf(stderr, "\r[%-*.*s] %3.0f%% %s\033[K", width, (int)(share * width), bar,
                 100 * share, stage);
         cli->progress_shown = now;
         cli->bar_visible = true;
     }
+    funlockfile(stderr);
+}
+
+static bool show_progress(void *cli, const char *stage, uint64_t done, uint64_t total)
+{
+    cli_show_progress(cli, stage, done, total);
     return true;
 }
 
+/* In one piece, so that the lines of several processes do not mix. */
 static void complain(cli_session *cli, const char *format, va_list args)
 {
+    char line[3 * PATH_MAX];
+    vsnprintf(line, sizeof line, format, args);
+    flockfile(stderr);
     cli_hide_progress(cli);
-    fputs("wezk: ", stderr);
-    vfprintf(stderr, format, args);
-    fputc('\n', stderr);
+    fprintf(stderr, "%s: %s\n", cli->speaker, line);
+    funlockfile(stderr);
+}
+
+void cli_note(cli_session *cli, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    complain(cli, format, args);
+    va_end(args);
 }
 
 int cli_fail(cli_session *cli, const char *format, ...)
@@ -72,7 +92,7 @@ int cli_usage(cli_session *cli, const char *format, ...)
     if (end)
         fprintf(stderr, "%.*s\n", (int)(end - help), help);
     else
-        fputs("try 'wezk --help'\n", stderr);
+        fprintf(stderr, "try '%s --help'\n", cli->program->name);
     return CLI_USAGE;
 }
 
@@ -84,7 +104,7 @@ int cli_report(cli_session *cli, wezk_status status)
 
 static void show_log(void *cli, const char *line)
 {
-    cli_fail(cli, "%s", line);
+    cli_note(cli, "%s", line);
 }
 
 /* NAME=NUMBER,NAME=NUMBER,... */
@@ -121,10 +141,18 @@ static bool may_write_trace(cli_session *cli)
     return is_trace;
 }
 
+static bool may_start_trace(cli_session *cli)
+{
+    bool may = may_write_trace(cli) && cli_check_output(cli, cli->trace_path, NULL) == CLI_OK;
+    for (int i = 0; i < cli->count && may; i++)
+        may = cli_check_output(cli, cli->trace_path, cli->args[i]) == CLI_OK;
+    return may;
+}
+
 wezk_context *cli_context(cli_session *cli)
 {
     if (cli->ctx) return cli->ctx;
-    if (cli->trace_path && !may_write_trace(cli)) return NULL;
+    if (cli->trace_path && !may_start_trace(cli)) return NULL;
     wezk_status status = wezk_context_create(&cli->ctx, &cli->options);
     if (status != WEZK_OK) {
         cli_fail(cli, "cannot start: %s", wezk_status_text(status));
@@ -145,7 +173,6 @@ int cli_finish(cli_session *cli, int exit_status)
         cli_report(cli, wezk_trace_write(cli->ctx, wezk_sink_file(cli->trace_path))) != CLI_OK)
         exit_status = CLI_FAILED;
     wezk_context_destroy(cli->ctx);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        exit_status = cli_fail(cli, "standard output: %s", strerror(errno));
+    if (fflush(stdout) != 0 || ferror(stdout)) exit_status = cli_path_error(cli, "standard output");
     return cli->misused ? CLI_USAGE : exit_status;
 }

@@ -22,7 +22,7 @@ static int run(cli_session *cli)
     wezk_circuit_destroy(circuit);
     if (status != WEZK_OK) return cli_report(cli, status);
 
-    cli_fail(cli, "warning: %s %s", out.path,
+    cli_note(cli, "warning: %s %s", out.path,
              insecure
                  ? "is insecure: whoever made it could forge proofs; use it only for development"
                  : "is insecure until it has a contribution from `snarkjs zkey contribute`");
