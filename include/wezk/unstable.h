@@ -1,10 +1,11 @@
-/* Tuning and measurement. Unlike the other headers, this one may change in any release.
- * Threads: as for the context. */
+/* Tuning, measurement and partial sums. Unlike the other headers, this one may change in any
+ * release. Threads: as for the context. */
 #ifndef WEZK_UNSTABLE_H
 #define WEZK_UNSTABLE_H
 
 #include "core.h"
 #include "curve.h"
+#include "groth16.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,6 +17,42 @@ extern "C" {
  * docs/tuning.md lists the names and ranges. Results never depend on them.
  * Returns WEZK_OK or WEZK_ERR_ARGUMENT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_tune(wezk_context *ctx, const char *name, uint32_t value);
+
+/* ---- A proof in two halves, for several threads or machines ---- */
+
+/* One of `count` equal parts of a key's points, counting from 0. */
+typedef struct {
+    uint32_t index, count;
+} wezk_share;
+
+/* As wezk_key_load, but reading and holding only that share of the points. The matrices and the
+ * transforms are needed whole by every share. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_key_load_share(wezk_context *ctx, wezk_key **key,
+                                                       wezk_source source,
+                                                       const wezk_key_options *options,
+                                                       wezk_share share);
+
+/* What one share adds to a proof. It may be copied as bytes between machines of one byte order.
+ * It is not blinded, so keep it as secret as the witness. */
+typedef struct {
+    wezk_curve curve;
+    wezk_share share;
+    char device[128];
+    uint8_t sums[5][WEZK_MAX_G2_BYTES];
+} wezk_partial;
+
+/* The heavy half of wezk_prove. A whole key is share 0 of 1. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_prove_partial(wezk_context *ctx, wezk_partial *partial,
+                                                      wezk_key *key, const wezk_scalar *witness,
+                                                      size_t count);
+
+/* The other half: add the partial sums of all shares, given in order, then blind and verify. This
+ * runs on the CPU, in any context. `vkey` comes from wezk_key_vkey and is only read, so other
+ * threads may go on proving with the key. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_prove_finish(wezk_context *ctx, wezk_proof *proof,
+                                                     const wezk_vkey *vkey,
+                                                     const wezk_partial *partials, size_t shares,
+                                                     const wezk_scalar *publics, size_t count);
 
 /* ---- Measurement ---- */
 

@@ -1,4 +1,6 @@
 /* Loading a proving key of either format. */
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "formats/bellman.h"
 #include "formats/zkey.h"
@@ -26,10 +28,13 @@ static wezk_status read_key(wezk_context *ctx, key_origin *origin, wz_key_data *
     return status == WEZK_OK ? wz_bellman_attach(ctx, &origin->bellman, data, options) : status;
 }
 
-wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key, wezk_source source,
-                          const wezk_key_options *options)
+wezk_status wezk_key_load_share(wezk_context *ctx, wezk_key **key, wezk_source source,
+                                const wezk_key_options *options, wezk_share share)
 {
     *key = NULL;
+    if (share.index >= share.count)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "there is no share %" PRIu32 " of %" PRIu32,
+                       share.index, share.count);
     wezk_key_options chosen;
     wezk_status status = wz_read_options(&ctx->error, &chosen, sizeof chosen, options);
     if (status != WEZK_OK) return status;
@@ -41,6 +46,7 @@ wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key, wezk_source source,
     status = wz_file_open(&origin->file, &ctx->error, source,
                           WZ_KIND(WZ_ZKEY) | WZ_KIND(WZ_BELLMAN_PARAMETERS), "a proving key");
     if (status == WEZK_OK) status = read_key(ctx, origin, &data, &chosen);
+    data.parts.share = share;
     if (status == WEZK_OK) status = wz_key_create(ctx, key, &data, chosen.proofs);
     wz_stage(ctx, NULL);
 
@@ -52,4 +58,10 @@ wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key, wezk_source source,
     (*key)->origin = (wz_key_origin){origin, release};
     (*key)->needs_rows = origin->file.kind == WZ_BELLMAN_PARAMETERS && !chosen.circuit;
     return WEZK_OK;
+}
+
+wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key, wezk_source source,
+                          const wezk_key_options *options)
+{
+    return wezk_key_load_share(ctx, key, source, options, (wezk_share){0, 1});
 }

@@ -10,6 +10,20 @@ uint64_t wz_gpu_peak_memory(const wz_gpu *gpu)
     return gpu->peak;
 }
 
+uint64_t wz_gpu_room(const wz_gpu *gpu)
+{
+    if (!gpu->options.budget) return UINT64_MAX;
+    uint64_t taken = gpu->held + gpu->promised;
+    for (const wz_buffer *buffer = gpu->scratch; buffer; buffer = buffer->next)
+        taken -= buffer->length;
+    return gpu->options.budget - wz_min(taken, gpu->options.budget);
+}
+
+void wz_gpu_promise(wz_gpu *gpu, int64_t bytes)
+{
+    gpu->promised += (uint64_t)bytes;
+}
+
 unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most)
 {
     const wz_target *target = &gpu->facts.target;

@@ -49,7 +49,7 @@ struct wz_gpu {
     wezk_status status; /* the first failure of this job */
     wz_error failure;
 
-    uint64_t held, peak; /* bytes */
+    uint64_t held, peak, promised; /* bytes */
     wz_buffer *scratch;
     wz_span spare[2]; /* bound in place of an empty span, for reading and for writing */
     wz_kernel *kernels;

@@ -19,6 +19,9 @@ typedef struct {
 /* The most threads whose heads fit a binding. */
 uint32_t wz_runs_max_threads(const wz_gpu *gpu, size_t stored_bytes);
 
+/* The scratch memory that so many threads need. */
+uint64_t wz_runs_bytes(uint64_t threads, size_t stored_bytes, unsigned fan_in);
+
 /* Queue `first` and then the merges. This fills in its first two bindings. */
 void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, const wz_merge *merge);
 

@@ -42,9 +42,12 @@ wezk_status wz_check_terms(wz_error *error, const wz_key_parts *parts, const voi
     return WEZK_OK;
 }
 
-wezk_status wz_bad_key_point(wz_error *error, wz_query query, uint64_t index)
+wezk_status wz_bad_key_point(wz_error *error, const wz_key_parts *parts, wz_query query,
+                             uint64_t index)
 {
     static const char *const names[WZ_QUERIES] = {"A", "B1", "B2", "C", "H"};
+    index += wz_share_start(parts, query);
+    if (query == WZ_QUERY_C) index -= (uint64_t)parts->publics + 1;
     return wz_fail(error, WEZK_ERR_FORMAT,
                    "point %" PRIu64 " of the key's %s section is not on the curve", index,
                    names[query]);

@@ -71,10 +71,11 @@ static wezk_status load_terms(prover *p)
 static size_t point_count(const prover *p, wz_query query)
 {
     const wz_group *g = wz_query_group(p->parts.curve, query);
-    return (size_t)(p->parts.queries[query].length / wz_affine_bytes(g));
+    return (size_t)(wz_share_points(&p->parts, query).length / wz_affine_bytes(g));
 }
 
 typedef struct {
+    const wz_key_parts *parts;
     const wz_group *group;
     wz_query query;
     const uint64_t *points;
@@ -86,7 +87,7 @@ static wezk_status check_points(void *user, wz_error *error, size_t begin, size_
     const wz_group *g = check->group;
     for (size_t i = begin; i < end; i++)
         if (wz_affine_check(g, check->points + i * wz_affine_words(g), false) != WZ_POINT_VALID)
-            return wz_bad_key_point(error, check->query, i);
+            return wz_bad_key_point(error, check->parts, check->query, i);
     return WEZK_OK;
 }
 
@@ -94,13 +95,14 @@ static wezk_status load_query(prover *p, wz_query query)
 {
     wezk_context *ctx = p->ctx;
     void *points = NULL;
-    wezk_status status = load(ctx, &points, &p->parts.queries[query]);
+    wz_source source = wz_share_points(&p->parts, query);
+    wezk_status status = load(ctx, &points, &source);
     p->queries[query] = points;
     if (status != WEZK_OK) return status;
 
     wz_group_room room;
     const wz_group *g = wz_query_group(p->parts.curve, query);
-    point_check check = {wz_group_copy(&room, g, ctx->tuning.plain_cpu), query, points};
+    point_check check = {&p->parts, wz_group_copy(&room, g, ctx->tuning.plain_cpu), query, points};
     return wz_parallel_try(ctx->pool, &ctx->error, point_count(p, query), GRAIN, check_points,
                            &check);
 }
@@ -222,11 +224,12 @@ static wezk_status sum_queries(const workspace *w, wz_point sums[WZ_QUERIES])
 {
     const prover *p = w->prover;
     wz_msm_job jobs[WZ_QUERIES];
-    for (wz_query query = 0; query < WZ_QUERIES; query++)
-        jobs[query] = (wz_msm_job){wz_query_group(p->parts.curve, query), p->queries[query],
-                                   w->witness, point_count(p, query)};
-    jobs[WZ_QUERY_C].scalars += (size_t)p->parts.publics + 1;
-    jobs[WZ_QUERY_H].scalars = w->a;
+    for (wz_query query = 0; query < WZ_QUERIES; query++) {
+        const wz_scalar *scalars = query == WZ_QUERY_H ? w->a : w->witness;
+        jobs[query] =
+            (wz_msm_job){wz_query_group(p->parts.curve, query), p->queries[query],
+                         scalars + wz_share_start(&p->parts, query), point_count(p, query)};
+    }
     return wz_msm_cpu_many(p->ctx, sums, jobs, WZ_QUERIES, "prove");
 }
 

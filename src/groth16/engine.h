@@ -3,6 +3,8 @@
 #ifndef WZ_GROTH16_ENGINE_H
 #define WZ_GROTH16_ENGINE_H
 
+#include <wezk/unstable.h>
+
 #include "curve/curve.h"
 #include "ntt/ntt.h"
 
@@ -25,6 +27,7 @@ typedef struct {
     /* Packed affine points: one for each wire in A, B1 and B2, for each private wire in C, and for
      * each row in H. */
     wz_source queries[WZ_QUERIES];
+    wezk_share share; /* of the points, for the engine to sum; a count of 0 is the whole too */
 } wz_key_parts;
 
 /* What one proof is made from. Scalars are plain, at any alignment, and not yet checked. */
@@ -37,7 +40,7 @@ typedef struct {
 
 typedef struct {
     /* WEZK_ERR_FORMAT, naming the item, for a term out of range, an unreduced number or a point off
-     * the curve. The GPU engine uses ctx->gpu, which is open. */
+     * the curve. `parts` outlives the prover. The GPU engine uses ctx->gpu, which is open. */
     wezk_status (*create)(wezk_context *ctx, void **prover, const wz_key_parts *parts);
     /* WEZK_ERR_FORMAT for a value that is not below r. */
     wezk_status (*sum)(void *prover, wz_point sums[WZ_QUERIES], const wz_assignment *assignment);
@@ -49,14 +52,24 @@ extern const wz_engine wz_cpu_engine, wz_gpu_engine;
 
 void wz_groth16_list_kernels(wz_catalogue *catalogue);
 
+/* ---- The points that an engine sums ---- */
+
+/* The first wire, or for H the first row, of the share. */
+uint64_t wz_share_start(const wz_key_parts *parts, wz_query query);
+
+/* The share's points, one for each wire or row from there on, so C has infinity for the wires that
+ * are not private. `parts` must outlive the source. */
+wz_source wz_share_points(const wz_key_parts *parts, wz_query query);
+
 /* ---- Checks that both engines make, so that they refuse in the same words ---- */
 
 /* `terms` holds `count` of them, the first being number `first` of the key. */
 wezk_status wz_check_terms(wz_error *error, const wz_key_parts *parts, const void *terms,
                            uint64_t first, size_t count);
 
-/* The failure for a point that is unreduced or off the curve. */
-wezk_status wz_bad_key_point(wz_error *error, wz_query query, uint64_t index);
+/* The failure for a point of wz_share_points that is unreduced or off the curve. */
+wezk_status wz_bad_key_point(wz_error *error, const wz_key_parts *parts, wz_query query,
+                             uint64_t index);
 
 static inline const wz_group *wz_query_group(const wz_curve *curve, wz_query query)
 {

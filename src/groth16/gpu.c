@@ -14,8 +14,7 @@ enum { WITNESS_SUMS = WZ_QUERIES - 1 };
 
 typedef struct {
     wezk_context *ctx;
-    const wz_curve *curve;
-    bool divide;
+    const wz_key_parts *parts;
     wz_gpu_matrix matrix;
     wz_gpu_ntt ntt;
     wz_gpu_bases bases[WZ_QUERIES];
@@ -39,34 +38,10 @@ static void destroy(void *handle)
 
 /* ---- Loading ---- */
 
-/* C has no points for wire 0 and the public wires. With infinity in their place it lines up with
- * the witness, and can share a sort with the other queries. */
-static uint64_t missing_points(const wz_key_parts *parts, wz_query query)
-{
-    return query == WZ_QUERY_C ? (uint64_t)parts->publics + 1 : 0;
-}
-
-typedef struct {
-    const wz_source *rest;
-    uint64_t zeros;
-} padding;
-
-static wezk_status read_padded(const wz_source *source, wz_error *error, void *out, uint64_t offset,
-                               size_t length)
-{
-    const padding *pad = source->state;
-    size_t zeros = offset < pad->zeros ? wz_min(pad->zeros - offset, length) : 0;
-    memset(out, 0, zeros);
-    if (zeros == length) return WEZK_OK;
-    return wz_source_read(pad->rest, error, (char *)out + zeros, offset + zeros - pad->zeros,
-                          length - zeros);
-}
-
 static wezk_status load_query(gpu_prover *prover, const wz_key_parts *parts, wz_query query)
 {
     const wz_group *g = wz_query_group(parts->curve, query);
-    padding pad = {&parts->queries[query], missing_points(parts, query) * wz_affine_bytes(g)};
-    wz_source points = {read_padded, &pad, 0, pad.zeros + pad.rest->length, pad.rest->concurrent};
+    wz_source points = wz_share_points(parts, query);
     return wz_gpu_bases_load(prover->ctx, &prover->bases[query], g, &points, false,
                              wz_msm_slice_log(prover->ctx->gpu));
 }
@@ -96,7 +71,7 @@ static wezk_status load(gpu_prover *prover, const wz_key_parts *parts)
     for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
         uint64_t bad = wz_gpu_bases_review(&prover->bases[query]);
         if (bad < prover->bases[query].points.shape.count)
-            status = wz_bad_key_point(&ctx->error, query, bad - missing_points(parts, query));
+            status = wz_bad_key_point(&ctx->error, parts, query, bad);
     }
     return status == WEZK_OK ? wz_progress(ctx, "loading the key", 1, 1) : status;
 }
@@ -106,8 +81,7 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
     gpu_prover *prover = wz_alloc(1, sizeof *prover);
     if (!prover) return wz_out_of_memory(&ctx->error, "the key");
     prover->ctx = ctx;
-    prover->curve = parts->curve;
-    prover->divide = parts->quotient.divide;
+    prover->parts = parts;
     prover->ntt.domain = parts->quotient.coset;
     for (size_t i = 0; i < WZ_QUERIES; i++) prover->sums[i].bases = &prover->bases[order[i]];
 
@@ -124,7 +98,7 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
 static void upload_values(const gpu_prover *prover, const wz_array *to, const char *what,
                           const void *values, size_t count)
 {
-    wz_values checked = {prover->curve->fr, what, values, count};
+    wz_values checked = {prover->parts->curve->fr, what, values, count};
     wz_source source = wz_values_source(&checked);
     wz_array_upload(prover->ctx->gpu, to, &source);
 }
@@ -132,14 +106,15 @@ static void upload_values(const gpu_prover *prover, const wz_array *to, const ch
 static void queue_quotient(gpu_prover *prover, const wz_assignment *assignment)
 {
     wz_gpu *gpu = prover->ctx->gpu;
-    wz_gpu_quotient job = {&prover->a, &prover->b, &prover->c, .multiply = true, prover->divide};
+    wz_gpu_quotient job = {&prover->a, &prover->b, &prover->c, .multiply = true,
+                           prover->parts->quotient.divide};
     wz_stage(prover->ctx, "rows");
     wz_array_clear(gpu, job.a);
     wz_array_clear(gpu, job.b);
     if (assignment->a_rows) {
         upload_values(prover, job.a, "row", assignment->a_rows, assignment->row_count);
         upload_values(prover, job.b, "row", assignment->b_rows, assignment->row_count);
-        wz_fe_from_u64(prover->curve->fr, job.scale.limb, 1);
+        wz_fe_from_u64(prover->parts->curve->fr, job.scale.limb, 1);
     } else {
         job.scale = wz_gpu_matrix_apply(gpu, &prover->matrix, job.a, job.b, &prover->witness);
     }
@@ -148,23 +123,33 @@ static void queue_quotient(gpu_prover *prover, const wz_assignment *assignment)
     wz_gpu_submit(gpu);
 }
 
+static wz_gpu_scalars scalars_for(const gpu_prover *prover, wz_query query, const wz_array *array)
+{
+    return (wz_gpu_scalars){array,
+                            NULL,
+                            prover->bases[query].points.shape.count,
+                            prover->parts->curve->fr->bits,
+                            1,
+                            .first = wz_share_start(prover->parts, query)};
+}
+
 static wezk_status sum(void *handle, wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
 {
     gpu_prover *prover = handle;
     wezk_context *ctx = prover->ctx;
     wz_gpu *gpu = ctx->gpu;
     size_t wires = (size_t)prover->witness.shape.count;
-    unsigned bits = prover->curve->fr->bits;
 
     wz_stage(ctx, "witness upload");
     upload_values(prover, &prover->witness, "witness", assignment->witness, wires);
     wz_stage(ctx, "witness sums");
-    wz_gpu_scalars witness = {&prover->witness, NULL, wires, bits,
-                              wz_scalar_density(assignment->witness, wires)};
+    wz_gpu_scalars witness = scalars_for(prover, WZ_QUERY_A, &prover->witness);
+    witness.density = wz_scalar_density((const wezk_scalar *)assignment->witness + witness.first,
+                                        (size_t)witness.count);
     wz_gpu_msm_queue(gpu, prover->sums, WITNESS_SUMS, &witness);
     queue_quotient(prover, assignment);
     wz_stage(ctx, "H sum");
-    wz_gpu_scalars h = {&prover->c, NULL, prover->c.shape.count, bits, 1};
+    wz_gpu_scalars h = scalars_for(prover, WZ_QUERY_H, &prover->c);
     wz_gpu_msm_queue(gpu, prover->sums + WITNESS_SUMS, 1, &h);
 
     wz_stage(ctx, "waiting for the GPU");

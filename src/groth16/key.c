@@ -34,7 +34,7 @@ uint64_t wz_query_bytes(const wz_key_parts *parts, wz_query query)
 static wz_estimate estimate(const wz_key_parts *parts, uint32_t proofs)
 {
     double points = 3.0 * parts->wires + 1.5 * (double)wz_pow2(parts->quotient.coset.log_n);
-    double limbs = parts->curve->fq->limbs, work = points * limbs * limbs;
+    double limbs = parts->curve->fq->limbs, work = points * limbs * limbs / parts->share.count;
     double times = proofs ? proofs : MANY_PROOFS;
     return (wz_estimate){"the key", times * work * 4.5e-7, times * (0.004 + work * 2e-9)};
 }

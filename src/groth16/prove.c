@@ -1,137 +1,70 @@
-/* From an engine's five sums to a blinded, verified proof. With blinding scalars r and s,
- *
- *   pi_a = (alpha + A) + r * delta
- *   pi_b = (beta + B2) + s * delta
- *   pi_c = C + H + s * (alpha + A) + r * (beta + B1) + r * s * delta
- *
- * This form of pi_c does not wait for pi_a, so all five products are made side by side. */
+/* A proof in two halves: an engine's five sums, and then blinding and checking on the CPU. Between
+ * them the sums may travel, as the partial sums of a key's shares. */
 #include <inttypes.h>
 
+#include "base/bits.h"
 #include "base/memory.h"
-#include "groth16/secret.h"
-#include "groth16/verify.h"
+#include "groth16/blind.h"
 #include "groth16/witness.h"
 
-enum { R, S, RS, BLINDERS };
+_Static_assert(WZ_COUNT((wezk_partial){0}.sums) == WZ_QUERIES, "a sum for each query");
 
-/* The one in G2 takes longest, so it starts first. */
-enum { S_DELTA_2, R_DELTA_1, RS_DELTA_1, S_A, R_B1, PRODUCTS };
-
-/* Everything here is secret. */
-typedef struct {
-    const wezk_vkey *vkey;
-    wz_point sums[WZ_QUERIES];
-    wz_scalar blinders[BLINDERS]; /* plain */
-    wz_point products[PRODUCTS];
-} blinding;
-
-static wezk_status draw_blinders(wezk_context *ctx, blinding *b)
+static wezk_status make_sums(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                             const wz_assignment *assignment, size_t count)
 {
-    const wz_field *fr = b->vkey->curve->fr;
-    wezk_status status = wz_draw_secrets(ctx, fr, b->blinders, 2);
-    wz_fe_mul(fr, b->blinders[RS].limb, b->blinders[R].limb, b->blinders[S].limb);
-    for (int i = 0; i < BLINDERS; i++) wz_fe_to_plain(fr, b->blinders[i].limb, b->blinders[i].limb);
-    return status;
+    if (ctx != key->ctx)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the key belongs to another context");
+    if (key->needs_rows && !assignment->a_rows)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
+                       "the key was loaded without its circuit, so it needs wezk_prove_rows");
+    wezk_status status =
+        wz_check_witness(&ctx->error, key->parts.wires, assignment->witness, count);
+    return status == WEZK_OK ? wz_key_sum(ctx, sums, key, assignment) : status;
 }
 
-static wz_point fixed_point(const wezk_vkey *vkey, int which)
+static wezk_status finish(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
+                          const wz_point sums[WZ_QUERIES], const wezk_scalar *publics, size_t count,
+                          const char *device)
 {
-    wz_point point;
-    wz_point_from_affine(wz_fixed_group(vkey->curve, which), &point, vkey->fixed[which].word);
-    return point;
-}
-
-static void add_fixed_point(blinding *b, wz_query query, int which)
-{
-    wz_point point = fixed_point(b->vkey, which);
-    wz_point_add_secret(wz_query_group(b->vkey->curve, query), &b->sums[query], &b->sums[query],
-                        &point);
-}
-
-static void multiply(void *user, size_t product, unsigned worker)
-{
-    static const int blinder_of[PRODUCTS] = {S, R, RS, S, R};
-    (void)worker;
-    blinding *b = user;
-    const wz_curve *curve = b->vkey->curve;
-    wz_point_mul_secret(product == S_DELTA_2 ? curve->g2 : curve->g1, &b->products[product],
-                        &b->products[product], &b->blinders[blinder_of[product]]);
-}
-
-static void write_point(const wz_group *g, uint8_t *bytes, const wz_point *point)
-{
-    wz_affine affine;
-    wz_point_to_affine(g, affine.word, point);
-    wz_affine_to_plain(g, bytes, affine.word);
-}
-
-static void blind(wezk_context *ctx, wezk_proof *proof, blinding *b)
-{
-    const wz_group *g1 = b->vkey->curve->g1, *g2 = b->vkey->curve->g2;
-    wz_point *sums = b->sums, *products = b->products;
-    add_fixed_point(b, WZ_QUERY_A, WZ_ALPHA_1);
-    add_fixed_point(b, WZ_QUERY_B1, WZ_BETA_1);
-    add_fixed_point(b, WZ_QUERY_B2, WZ_BETA_2);
-
-    products[S_DELTA_2] = fixed_point(b->vkey, WZ_DELTA_2);
-    products[R_DELTA_1] = products[RS_DELTA_1] = fixed_point(b->vkey, WZ_DELTA_1);
-    products[S_A] = sums[WZ_QUERY_A];
-    products[R_B1] = sums[WZ_QUERY_B1];
-    wz_parallel(ctx->pool, PRODUCTS, multiply, b);
-
-    wz_point_add_secret(g1, &sums[WZ_QUERY_A], &sums[WZ_QUERY_A], &products[R_DELTA_1]);
-    wz_point_add_secret(g2, &sums[WZ_QUERY_B2], &sums[WZ_QUERY_B2], &products[S_DELTA_2]);
-    wz_point_add_secret(g1, &sums[WZ_QUERY_C], &sums[WZ_QUERY_C], &sums[WZ_QUERY_H]);
-    for (int i = RS_DELTA_1; i <= R_B1; i++)
-        wz_point_add_secret(g1, &sums[WZ_QUERY_C], &sums[WZ_QUERY_C], &products[i]);
-
-    *proof = (wezk_proof){b->vkey->curve->id};
-    write_point(g1, proof->a, &sums[WZ_QUERY_A]);
-    write_point(g2, proof->b, &sums[WZ_QUERY_B2]);
-    write_point(g1, proof->c, &sums[WZ_QUERY_C]);
-}
-
-static wezk_status self_check(wezk_context *ctx, const wezk_key *key, const wezk_proof *proof,
-                              const wezk_scalar *witness)
-{
-    wezk_status status = wezk_verify(ctx, key->vkey, proof, witness + 1, key->vkey->publics);
+    wezk_proof made;
+    wz_stage(ctx, "blind");
+    wezk_status status = wz_blind(ctx, &made, vkey, sums);
+    if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &made, publics, count);
+    if (status == WEZK_OK) *proof = made;
     if (status != WEZK_ERR_INVALID) return status;
     return wz_fail(&ctx->error, status,
                    "the proof does not verify: the witness breaks a constraint, the key is damaged "
                    "or for another circuit, or the device (%s) made an error",
-                   key->engine == &wz_cpu_engine ? "the CPU" : wezk_adapter_in_use(ctx)->name);
+                   device);
 }
+
+static const char *device_name(const wezk_key *key)
+{
+    return key->engine == &wz_cpu_engine ? "the CPU" : wezk_adapter_in_use(key->ctx)->name;
+}
+
+/* ---- Whole proofs ---- */
 
 static wezk_status prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                          const wz_assignment *assignment, size_t count)
 {
-    if (ctx != key->ctx)
-        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the key belongs to another context");
-    wezk_status status =
-        wz_check_witness(&ctx->error, key->parts.wires, assignment->witness, count);
-    if (status != WEZK_OK) return status;
-
-    wezk_proof made;
-    blinding b = {key->vkey};
-    status = draw_blinders(ctx, &b);
-    if (status == WEZK_OK) status = wz_key_sum(ctx, b.sums, key, assignment);
-    if (status == WEZK_OK) {
-        wz_stage(ctx, "blind");
-        blind(ctx, &made, &b);
-        status = self_check(ctx, key, &made, assignment->witness);
-    }
-    wz_wipe(&b, sizeof b);
+    if (key->parts.share.count > 1)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
+                       "this is only a share of the key, so it needs wezk_prove_partial");
+    const wezk_scalar *witness = assignment->witness;
+    wz_point sums[WZ_QUERIES];
+    wezk_status status = make_sums(ctx, sums, key, assignment, count);
+    if (status == WEZK_OK)
+        status =
+            finish(ctx, proof, key->vkey, sums, witness + 1, key->parts.publics, device_name(key));
+    wz_wipe(sums, sizeof sums);
     wz_stage(ctx, NULL);
-    if (status == WEZK_OK) *proof = made;
     return status;
 }
 
 wezk_status wezk_prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                        const wezk_scalar *witness, size_t count)
 {
-    if (key->needs_rows)
-        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
-                       "the key was loaded without its circuit, so it needs wezk_prove_rows");
     return prove(ctx, proof, key, &(wz_assignment){witness}, count);
 }
 
@@ -146,4 +79,70 @@ wezk_status wezk_prove_rows(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                        "the number of rows is %zu, but the key takes from %" PRIu64 " to %" PRIu64,
                        rows, least, most);
     return prove(ctx, proof, key, &(wz_assignment){witness, a, b, rows}, count);
+}
+
+/* ---- Partial sums ---- */
+
+wezk_status wezk_prove_partial(wezk_context *ctx, wezk_partial *partial, wezk_key *key,
+                               const wezk_scalar *witness, size_t count)
+{
+    wz_point sums[WZ_QUERIES];
+    wezk_status status = make_sums(ctx, sums, key, &(wz_assignment){witness}, count);
+    if (status == WEZK_OK) {
+        *partial = (wezk_partial){key->parts.curve->id, key->parts.share};
+        strncpy(partial->device, device_name(key), sizeof partial->device);
+        for (wz_query query = 0; query < WZ_QUERIES; query++)
+            wz_write_point(wz_query_group(key->parts.curve, query), partial->sums[query],
+                           &sums[query]);
+    }
+    wz_wipe(sums, sizeof sums);
+    wz_stage(ctx, NULL);
+    return status;
+}
+
+static wezk_status add_partial(wz_error *error, wz_point sums[WZ_QUERIES], const wz_curve *curve,
+                               const wezk_partial *partial, size_t index, size_t shares)
+{
+    if (partial->curve != curve->id || partial->share.index != index ||
+        partial->share.count != shares)
+        return wz_fail(error, WEZK_ERR_ARGUMENT,
+                       "partial sums %zu of %zu are for another curve or another share", index,
+                       shares);
+    wz_affine affine;
+    wz_point_fault fault = WZ_POINT_VALID;
+    for (wz_query query = 0; query < WZ_QUERIES && fault == WZ_POINT_VALID; query++) {
+        const wz_group *g = wz_query_group(curve, query);
+        fault = wz_affine_from_plain(g, affine.word, partial->sums[query], false);
+        if (fault == WZ_POINT_VALID)
+            wz_point_add_affine(g, &sums[query], &sums[query], affine.word);
+    }
+    wz_wipe(&affine, sizeof affine);
+    if (fault == WZ_POINT_VALID) return WEZK_OK;
+    return wz_fail(error, WEZK_ERR_FORMAT, "a sum of share %zu %s", index,
+                   wz_point_fault_text(fault));
+}
+
+wezk_status wezk_prove_finish(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
+                              const wezk_partial *partials, size_t shares,
+                              const wezk_scalar *publics, size_t count)
+{
+    if (wz_affine_is_infinity(vkey->curve->g1, vkey->fixed[WZ_DELTA_1].word))
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
+                       "blinding needs the verifying key of a proving key");
+    if (shares == 0 || count != vkey->publics)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
+                       "a proof needs some partial sums and %" PRIu32 " public signals",
+                       vkey->publics);
+    wz_point sums[WZ_QUERIES] = {0};
+    wezk_status status = WEZK_OK;
+    for (size_t i = 0; i < shares && status == WEZK_OK; i++)
+        status = add_partial(&ctx->error, sums, vkey->curve, &partials[i], i, shares);
+    if (status == WEZK_OK) {
+        char device[sizeof partials->device + 1] = "that of any share";
+        if (shares == 1) memcpy(device, partials->device, sizeof partials->device);
+        status = finish(ctx, proof, vkey, sums, publics, count, device);
+    }
+    wz_wipe(sums, sizeof sums);
+    wz_stage(ctx, NULL);
+    return status;
 }

@@ -153,8 +153,21 @@ static wz_span reduce(const party *p, wz_span given)
     return span;
 }
 
+/* Scalars that start anywhere may straddle the array's slices, and could not be bound in place. */
+static wz_span gather(const party *p, uint64_t first, uint64_t count)
+{
+    wz_span span = wz_gpu_scratch(p->gpu, count * sizeof(wz_scalar), "scalars", 0);
+    for (uint64_t done = 0; done < count && !wz_gpu_failed(p->gpu);) {
+        wz_span part = wz_array_part(p->scalars->array, first + done, count - done);
+        wz_gpu_copy(p->gpu, wz_span_part(span, done * sizeof(wz_scalar), part.length), part);
+        done += part.length / sizeof(wz_scalar);
+    }
+    return span;
+}
+
 static wz_span slice_of_scalars(const party *p, uint64_t first, uint64_t count)
 {
+    if (p->scalars->first) return gather(p, p->scalars->first + first, count);
     if (p->scalars->array) {
         wz_span part = wz_array_part(p->scalars->array, first, count);
         return p->scalars->unreduced ? reduce(p, part) : part;

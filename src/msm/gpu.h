@@ -44,6 +44,7 @@ typedef struct {
     unsigned bits;
     double density; /* the share that is not tiny: a hint for choosing the windows */
     bool unreduced; /* the array holds any 256-bit integers instead, to be taken modulo r */
+    uint64_t first; /* where in the array they start, unless they are unreduced */
 } wz_gpu_scalars;
 
 /* The density of `count` scalars in host memory, from a sample. */

@@ -1,0 +1,44 @@
+/* Which of a key's points an engine sums. The four queries over the witness are cut at the same
+ * wires, so that their sums can share a sort of its digits. */
+#include "base/bits.h"
+#include "groth16/engine.h"
+
+static uint64_t boundary(const wz_key_parts *parts, wz_query query, uint32_t index)
+{
+    uint64_t items = query == WZ_QUERY_H ? wz_pow2(parts->quotient.coset.log_n) : parts->wires;
+    return items * index / wz_max(parts->share.count, 1);
+}
+
+uint64_t wz_share_start(const wz_key_parts *parts, wz_query query)
+{
+    return boundary(parts, query, parts->share.index);
+}
+
+static uint64_t padding_bytes(const wz_key_parts *parts)
+{
+    return ((uint64_t)parts->publics + 1) * wz_affine_bytes(parts->curve->g1);
+}
+
+static wezk_status read_padded_c(const wz_source *source, wz_error *error, void *out,
+                                 uint64_t offset, size_t length)
+{
+    const wz_key_parts *parts = source->state;
+    uint64_t padding = padding_bytes(parts);
+    size_t zeros = offset < padding ? wz_min(padding - offset, length) : 0;
+    memset(out, 0, zeros);
+    if (zeros == length) return WEZK_OK;
+    return wz_source_read(&parts->queries[WZ_QUERY_C], error, (char *)out + zeros,
+                          offset + zeros - padding, length - zeros);
+}
+
+wz_source wz_share_points(const wz_key_parts *parts, wz_query query)
+{
+    wz_source all = parts->queries[query];
+    if (query == WZ_QUERY_C)
+        all =
+            (wz_source){read_padded_c, parts, 0, padding_bytes(parts) + all.length, all.concurrent};
+    uint64_t bytes = wz_affine_bytes(wz_query_group(parts->curve, query));
+    uint64_t start = wz_share_start(parts, query);
+    uint64_t end = boundary(parts, query, parts->share.index + 1);
+    return wz_source_part(&all, start * bytes, (end - start) * bytes);
+}
