@@ -76,7 +76,7 @@ WEZK_API void wezk_hemera_hasher_state(const wezk_hemera_hasher *hasher, void *s
 
 /* The digest of the message as leaf number `counter` of a tree. The mode should be plain. */
 WEZK_API void wezk_hemera_hasher_leaf(const wezk_hemera_hasher *hasher, void *digest,
-                                      size_t counter, bool is_root);
+                                      uint64_t counter, bool is_root);
 
 /* ---- Batches ----
  *
