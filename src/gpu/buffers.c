@@ -10,13 +10,12 @@ uint64_t wz_gpu_peak_memory(const wz_gpu *gpu)
     return gpu->peak;
 }
 
-uint64_t wz_gpu_room(const wz_gpu *gpu)
+uint64_t wz_gpu_committed(const wz_gpu *gpu)
 {
-    if (!gpu->options.budget) return UINT64_MAX;
-    uint64_t taken = gpu->held + gpu->promised;
+    uint64_t bytes = gpu->held + gpu->promised;
     for (const wz_buffer *buffer = gpu->scratch; buffer; buffer = buffer->next)
-        taken -= buffer->length;
-    return gpu->options.budget - wz_min(taken, gpu->options.budget);
+        bytes -= buffer->length;
+    return bytes;
 }
 
 void wz_gpu_promise(wz_gpu *gpu, int64_t bytes)

@@ -25,11 +25,13 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     }
 
     opened->facts.target.tuning = options->tuning;
+    opened->options.budget = 0; /* It is the first job that can say how much would do. */
     opened->uniforms =
         wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof opened->uniform_data, "parameters");
     for (size_t i = 0; i < WZ_COUNT(opened->spare); i++)
         opened->spare[i] = wz_gpu_alloc(opened, WZ_MAX_BINDINGS * WZ_BINDING_ALIGN, "spare");
     status = wz_gpu_self_test(opened);
+    opened->options.budget = options->budget;
     if (status == WEZK_OK)
         *gpu = opened;
     else

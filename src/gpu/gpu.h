@@ -64,11 +64,10 @@ unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most);
 
 /* ---- Memory ---- */
 
-/* What the budget leaves for a new object: all but the buffers that are not scratch, and what has
- * been promised. UINT64_MAX if there is no budget. */
-uint64_t wz_gpu_room(const wz_gpu *gpu);
+/* How much of the budget a new object cannot have: all buffers but scratch, and what is promised. */
+uint64_t wz_gpu_committed(const wz_gpu *gpu);
 
-/* Count scratch memory that an object will need against later objects' room; negative to undo. */
+/* Commit the scratch memory that an object will need, or with a negative count give it up. */
 void wz_gpu_promise(wz_gpu *gpu, int64_t bytes);
 
 /* A new buffer of zeros, with `length` rounded up to a multiple of 4. `label` is not copied. */
