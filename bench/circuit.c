@@ -118,7 +118,7 @@ wezk_status bench_circuit_build(wezk_context *ctx, wezk_circuit **circuit,
     if (status == WEZK_OK) {
         const wezk_scalar any = {{0}};
         variables[ONE] = WEZK_ONE;
-        variables[PUBLIC] = wezk_builder_input(builder, any);
+        variables[PUBLIC] = wezk_builder_public(builder, any);
         for (size_t wire = ZERO; wire < wires; wire++)
             variables[wire] = wezk_builder_private(builder, any);
         constrain(builder, variables, shape);

@@ -28,7 +28,7 @@ static void define(wezk_builder *builder, int64_t secret, wezk_scalar result)
     wezk_variable cube = multiply(builder, times(1, square), times(1, x));
 
     wezk_term sum[] = {times(1, cube), times(1, x), times(5, WEZK_ONE)};
-    wezk_term one = times(1, WEZK_ONE), out = times(1, wezk_builder_input(builder, result));
+    wezk_term one = times(1, WEZK_ONE), out = times(1, wezk_builder_public(builder, result));
     wezk_builder_enforce(builder, (wezk_sum){sum, 3}, (wezk_sum){&one, 1}, (wezk_sum){&out, 1});
 }
 

@@ -64,7 +64,7 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_circuit_check(wezk_context *ctx,
 
 typedef struct wezk_builder wezk_builder;
 
-/* Names a wire within its builder. Inputs and private variables may be made in any order. */
+/* Names a wire within its builder. Public and private ones may be made in any order. */
 typedef uint32_t wezk_variable;
 
 /* The variable that holds the constant 1. */
@@ -90,7 +90,7 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_builder_create(wezk_context *ctx, wezk_b
 WEZK_API void wezk_builder_destroy(wezk_builder *builder);
 
 /* Add a public signal, or a private variable. Any value will do if only the circuit is wanted. */
-WEZK_API wezk_variable wezk_builder_input(wezk_builder *builder, wezk_scalar value);
+WEZK_API wezk_variable wezk_builder_public(wezk_builder *builder, wezk_scalar value);
 WEZK_API wezk_variable wezk_builder_private(wezk_builder *builder, wezk_scalar value);
 
 /* Add the constraint a * b = c. */
@@ -100,7 +100,7 @@ WEZK_API void wezk_builder_enforce(wezk_builder *builder, wezk_sum a, wezk_sum b
 WEZK_API wezk_scalar wezk_builder_evaluate(wezk_builder *builder, wezk_sum a, wezk_sum b);
 
 /* Hand out the circuit and the witness; either pointer may be NULL. Wires are the constant, then
- * the inputs, then the private variables, each in the order made. The builder starts afresh.
+ * the public variables, then the private ones, each in the order made. The builder starts afresh.
  * Returns WEZK_OK, WEZK_ERR_ARGUMENT (an unknown variable, a scalar that is not below r, or more
  * than 2^31 - 1 variables or constraints) or WEZK_ERR_MEMORY. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_builder_finish(wezk_context *ctx, wezk_circuit **circuit,

@@ -93,7 +93,7 @@ extern "C" {
         curve: c_int,
     ) -> Status;
     pub fn wezk_builder_destroy(builder: *mut Builder);
-    pub fn wezk_builder_input(builder: *mut Builder, value: Scalar) -> Variable;
+    pub fn wezk_builder_public(builder: *mut Builder, value: Scalar) -> Variable;
     pub fn wezk_builder_private(builder: *mut Builder, value: Scalar) -> Variable;
     pub fn wezk_builder_enforce(builder: *mut Builder, a: Sum, b: Sum, c: Sum);
     pub fn wezk_builder_finish(

@@ -102,7 +102,7 @@ impl ConstraintSystem<Scalar> for Synthesis<'_> {
         }) = &mut self.recorder
         {
             // SAFETY: the builder is live.
-            inputs.push(unsafe { ffi::wezk_builder_input(builder.pointer, Default::default()) });
+            inputs.push(unsafe { ffi::wezk_builder_public(builder.pointer, Default::default()) });
         }
         Ok(Variable::new_unchecked(Index::Input(index)))
     }

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "groth16/witness.h"
 
-/* A private variable's wire is known only when all inputs are, so until then it has this bit. */
+/* A private variable's wire is known only when all public ones are; until then it has this bit. */
 static const wezk_variable PRIVATE = 0x80000000;
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 struct wezk_builder {
     const wz_curve *curve;
     wezk_circuit *circuit; /* NULL until the first constraint */
-    value_list inputs, privates;
+    value_list publics, privates;
     wezk_status status;
     wz_error error;
 };
@@ -47,7 +47,7 @@ wezk_status wezk_builder_create(wezk_context *ctx, wezk_builder **builder, wezk_
 static void reset(wezk_builder *builder)
 {
     wezk_circuit_destroy(builder->circuit);
-    wz_free_secret(builder->inputs.values, builder->inputs.count, sizeof(wezk_scalar));
+    wz_free_secret(builder->publics.values, builder->publics.count, sizeof(wezk_scalar));
     wz_free_secret(builder->privates.values, builder->privates.count, sizeof(wezk_scalar));
     *builder = (wezk_builder){.curve = builder->curve};
 }
@@ -60,7 +60,7 @@ void wezk_builder_destroy(wezk_builder *builder)
 
 static uint32_t wire_count(const wezk_builder *builder)
 {
-    return 1 + builder->inputs.count + builder->privates.count;
+    return 1 + builder->publics.count + builder->privates.count;
 }
 
 /* ---- Variables ---- */
@@ -72,7 +72,8 @@ static wezk_status append(wezk_builder *builder, value_list *list, const wezk_sc
         return wz_fail(error, WEZK_ERR_ARGUMENT, "there are more than 2^31 - 1 variables");
     if (wz_fe_find_unreduced(builder->curve->fr, value, 1) == 0)
         return wz_fail(error, WEZK_ERR_ARGUMENT, "the value of %s %" PRIu32 " is not below r",
-                       list == &builder->inputs ? "input" : "private variable", list->count);
+                       list == &builder->publics ? "public signal" : "private variable",
+                       list->count);
 
     if (list->count == list->capacity) {
         /* Resizing in place could leave the old values behind. */
@@ -87,10 +88,10 @@ static wezk_status append(wezk_builder *builder, value_list *list, const wezk_sc
     return WEZK_OK;
 }
 
-wezk_variable wezk_builder_input(wezk_builder *builder, wezk_scalar value)
+wezk_variable wezk_builder_public(wezk_builder *builder, wezk_scalar value)
 {
-    if (builder->status == WEZK_OK) builder->status = append(builder, &builder->inputs, &value);
-    return builder->inputs.count;
+    if (builder->status == WEZK_OK) builder->status = append(builder, &builder->publics, &value);
+    return builder->publics.count;
 }
 
 wezk_variable wezk_builder_private(wezk_builder *builder, wezk_scalar value)
@@ -105,7 +106,7 @@ static const wezk_scalar *value_of(const wezk_builder *builder, wezk_variable va
 {
     static const wezk_scalar one = {{1}};
     if (variable == WEZK_ONE) return &one;
-    const value_list *list = variable & PRIVATE ? &builder->privates : &builder->inputs;
+    const value_list *list = variable & PRIVATE ? &builder->privates : &builder->publics;
     uint32_t index = variable & PRIVATE ? variable - PRIVATE : variable - 1;
     return index < list->count ? &list->values[index] : NULL;
 }
@@ -189,15 +190,15 @@ wezk_scalar wezk_builder_evaluate(wezk_builder *builder, wezk_sum a, wezk_sum b)
 
 static uint32_t wire_of(const wezk_builder *builder, wezk_variable variable)
 {
-    return variable & PRIVATE ? 1 + builder->inputs.count + (variable - PRIVATE) : variable;
+    return variable & PRIVATE ? 1 + builder->publics.count + (variable - PRIVATE) : variable;
 }
 
 static wezk_status make_witness(wz_error *error, wezk_values *witness, const wezk_builder *builder)
 {
     wezk_scalar *values = wz_alloc(wire_count(builder), sizeof *values);
     if (!values) return wz_out_of_memory(error, "the witness");
-    for (wezk_variable input = WEZK_ONE; input <= builder->inputs.count; input++)
-        values[input] = *value_of(builder, input);
+    for (wezk_variable wire = WEZK_ONE; wire <= builder->publics.count; wire++)
+        values[wire] = *value_of(builder, wire);
     for (uint32_t i = 0; i < builder->privates.count; i++)
         values[wire_of(builder, PRIVATE | i)] = builder->privates.values[i];
     *witness = (wezk_values){values, wire_count(builder)};
@@ -209,7 +210,7 @@ static wezk_status finish_circuit(wezk_context *ctx, const wezk_builder *builder
     wezk_circuit *circuit = builder->circuit;
     circuit->curve = builder->curve;
     circuit->wires = wire_count(builder);
-    circuit->publics = builder->inputs.count;
+    circuit->publics = builder->publics.count;
     for (wz_matrix *matrix = circuit->matrices; matrix < circuit->matrices + WZ_MATRICES; matrix++)
         for (uint32_t i = 0; i < wz_term_count(matrix); i++)
             matrix->terms[i].variable = wire_of(builder, matrix->terms[i].variable);

@@ -58,7 +58,7 @@ static void it_builds_what_circom_does(void **state)
     wezk_scalar minus_one = wezk_scalar_from_int(WEZK_BN254, -1);
     wezk_term a = {wezk_builder_private(builder, wezk_scalar_from_int(WEZK_BN254, 3)), minus_one};
     wezk_term b = {wezk_builder_private(builder, wezk_scalar_from_int(WEZK_BN254, 11)), one};
-    wezk_term c = {wezk_builder_input(builder, wezk_scalar_from_int(WEZK_BN254, 33)), minus_one};
+    wezk_term c = {wezk_builder_public(builder, wezk_scalar_from_int(WEZK_BN254, 33)), minus_one};
     wezk_builder_enforce(builder, (wezk_sum){&a, 1}, (wezk_sum){&b, 1}, (wezk_sum){&c, 1});
 
     wezk_scalar product = wezk_builder_evaluate(builder, (wezk_sum){&a, 1}, (wezk_sum){&b, 1});
@@ -109,7 +109,7 @@ static void build_random(wezk_builder *builder, const wz_curve *curve, size_t ro
         wezk_sum a = {terms, test_random(&seed) % (width + 1)};
         wezk_sum b = {terms + width, test_random(&seed) % (width + 1)};
         wezk_scalar value = wezk_builder_evaluate(builder, a, b);
-        made[row + 1] = (row % 5 == 4 ? wezk_builder_input : wezk_builder_private)(builder, value);
+        made[row + 1] = (row % 5 == 4 ? wezk_builder_public : wezk_builder_private)(builder, value);
         wezk_term c = {made[row + 1], {{1}}};
         wezk_builder_enforce(builder, a, b, (wezk_sum){&c, 1});
     }
@@ -164,7 +164,7 @@ static void the_first_mistake_is_kept(void **state)
 
     wezk_builder_enforce(builder, nothing, nothing, nothing);
     wezk_builder_enforce(builder, nothing, (wezk_sum){&(wezk_term){1, {{1}}}, 1}, nothing);
-    wezk_builder_input(builder, r);
+    wezk_builder_public(builder, r);
     assert_fails(ctx, wezk_builder_finish(ctx, &circuit, NULL, builder), WEZK_ERR_ARGUMENT,
                  "constraint 1 uses an unknown variable");
     assert_null(circuit);

@@ -76,7 +76,7 @@ static void write_circuit(wezk_context *ctx, const char *path, const wz_curve *c
     wezk_builder *builder;
     wezk_scalar one = {{1}}, three = {{3}}, minus_one = wezk_scalar_from_int(curve->id, -1);
     assert_ok(ctx, wezk_builder_create(ctx, &builder, curve->id));
-    wezk_variable x = wezk_builder_input(builder, one), y = wezk_builder_private(builder, three);
+    wezk_variable x = wezk_builder_public(builder, one), y = wezk_builder_private(builder, three);
     for (size_t row = 0; row < wz_min(chain, rows - 2); row++) {
         wezk_term a[] = {{x, one}, {WEZK_ONE}}, b[] = {{y, three}, {x, minus_one}};
         wz_scalar constant;
