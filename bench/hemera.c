@@ -26,11 +26,10 @@ typedef struct {
 
 static wezk_status find_answers(workload *w, wezk_hemera_profile profile)
 {
-    wezk_context *ctx = NULL;
+    wezk_context *ctx = bench_oracle();
+    if (!ctx) return WEZK_ERR_MEMORY;
     wezk_hemera *hemera = NULL;
-    wezk_options options = {.size = sizeof options, .device = WEZK_DEVICE_CPU};
-    wezk_status status = wezk_context_create(&ctx, &options);
-    if (status == WEZK_OK) status = wezk_tune(ctx, "plain-cpu", !bench_on_gpu(w->bench));
+    wezk_status status = wezk_tune(ctx, "plain-cpu", !bench_on_gpu(w->bench));
     if (status == WEZK_OK) status = wezk_hemera_create(ctx, &hemera, profile);
     memcpy(w->permuted, w->data, w->states * STATE);
     for (size_t run = 0; run < RUNS && status == WEZK_OK; run++)
@@ -132,7 +131,7 @@ static int run(bench_run *bench)
         (wezk_hemera_profile)cli_choice(bench->cli, "--profile", profiles);
     uint64_t log_n = cli_number(bench->cli, "--log-n", 12, 31, 0);
     if (!bench_begin(bench)) return CLI_FAILED;
-    if (log_n == 0) log_n = bench_on_gpu(bench) ? 30 : 23;
+    if (log_n == 0) log_n = bench_on_hardware(bench) ? 30 : 23;
 
     workload w = {.bench = bench, .length = (size_t)1 << log_n};
     w.states = w.length / BYTES_PER_STATE;

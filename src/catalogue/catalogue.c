@@ -42,6 +42,6 @@ wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit, void *user)
     const wz_target portable = {false, false, 256 << 20, 128 << 20, 16 << 10, 256, &ctx->tuning};
     const wz_target wide = {true, false, 1 << 30, 1 << 30, 48 << 10, 1024, &ctx->tuning};
     listing list = {{ctx->options.portable ? &portable : &wide, add}, ctx, visit, user, WEZK_OK};
-    for (size_t i = 0; i < sizeof modules / sizeof *modules; i++) modules[i](&list.catalogue);
+    for (size_t i = 0; i < WZ_COUNT(modules); i++) modules[i](&list.catalogue);
     return list.status;
 }

@@ -36,4 +36,7 @@ void wz_fq12_conjugate(const wz_curve *curve, wz_fq12 *out, const wz_fq12 *a);
 /* a^2, for a in that subgroup. */
 void wz_fq12_cyclotomic_square(const wz_curve *curve, wz_fq12 *out, const wz_fq12 *a);
 
+/* f^((q^12 - 1) / r) in place, to the further fixed power that pairing.h states. */
+void wz_fq12_final_power(const wz_curve *curve, wz_fq12 *f);
+
 #endif

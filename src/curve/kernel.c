@@ -1,18 +1,11 @@
 #include "curve/kernel.h"
 
-#include <stdio.h>
-
 #include "wgsl.h"
 
-typedef struct {
-    const wz_recipe *recipe;
-    const wz_group *group;
-} instance;
-
-static void write_instance(wz_text *out, const wz_target *target, const void *argument)
+static void write_over_group(wz_text *out, const wz_target *target, const void *argument)
 {
-    const instance *self = argument;
-    const wz_group *g = self->group;
+    const wz_instance *self = argument;
+    const wz_group *g = self->over;
     wz_text_append(out, g->degree == 2 ? "const CURVE_B = F(" : "const CURVE_B = (");
     for (unsigned part = 0; part < g->degree; part++) {
         wz_fe b;
@@ -27,25 +20,14 @@ static void write_instance(wz_text *out, const wz_target *target, const void *ar
     wz_write_recipe(out, target, self->recipe, g->fq, products);
 }
 
-static wz_variant variant_of(const instance *self)
-{
-    wz_variant variant = {.write = write_instance, .argument = self};
-    snprintf(variant.name, sizeof variant.name, "%s", self->group->name);
-    return variant;
-}
-
 wz_kernel *wz_group_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_group *g)
 {
-    instance self = {recipe, g};
-    wz_variant variant = variant_of(&self);
-    return wz_gpu_kernel(gpu, &recipe->shader, &variant);
+    return wz_instance_kernel(gpu, (wz_instance){recipe, g, g->name, write_over_group});
 }
 
 void wz_group_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_group *g)
 {
-    instance self = {recipe, g};
-    wz_variant variant = variant_of(&self);
-    catalogue->add(catalogue, &recipe->shader, &variant);
+    wz_instance_list_kernel(catalogue, (wz_instance){recipe, g, g->name, write_over_group});
 }
 
 uint64_t wz_group_cost(const wz_target *target, const wz_group *g, uint64_t products)

@@ -4,11 +4,6 @@
 #include "base/bits.h"
 #include "field/kernel.h"
 
-typedef struct {
-    const wz_recipe *recipe;
-    const wz_field *field;
-} instance;
-
 unsigned wz_field_workgroup(const wz_target *target)
 {
     /* Small, so that short dispatches still reach many processors. */
@@ -33,35 +28,43 @@ void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *rec
     wz_text_printf(out, "const WORKGROUP = %uu;\nconst LOCKSTEP = %s;\n\n",
                    wz_recipe_workgroup(target, recipe),
                    in_lockstep(target, recipe) ? "true" : "false");
-    for (size_t i = 0; i < sizeof recipe->includes / sizeof *recipe->includes; i++)
+    for (size_t i = 0; i < WZ_COUNT(recipe->includes); i++)
         if (recipe->includes[i]) wz_text_printf(out, "%s\n", recipe->includes[i]);
     if (recipe->write) recipe->write(out, target, f);
     wz_write_field(out, target, f, products);
 }
 
-static void write_instance(wz_text *out, const wz_target *target, const void *argument)
+static wz_variant variant_of(const wz_instance *instance)
 {
-    const instance *self = argument;
-    wz_write_recipe(out, target, self->recipe, self->field, self->recipe->products);
+    wz_variant variant = {.write = instance->write, .argument = instance};
+    snprintf(variant.name, sizeof variant.name, "%s", instance->name);
+    return variant;
 }
 
-static wz_variant variant_of(const instance *self)
+wz_kernel *wz_instance_kernel(wz_gpu *gpu, wz_instance instance)
 {
-    wz_variant variant = {.write = write_instance, .argument = self};
-    snprintf(variant.name, sizeof variant.name, "%s", self->field->name);
-    return variant;
+    wz_variant variant = variant_of(&instance);
+    return wz_gpu_kernel(gpu, &instance.recipe->shader, &variant);
+}
+
+void wz_instance_list_kernel(wz_catalogue *catalogue, wz_instance instance)
+{
+    wz_variant variant = variant_of(&instance);
+    catalogue->add(catalogue, &instance.recipe->shader, &variant);
+}
+
+static void write_over_field(wz_text *out, const wz_target *target, const void *argument)
+{
+    const wz_instance *self = argument;
+    wz_write_recipe(out, target, self->recipe, self->over, self->recipe->products);
 }
 
 wz_kernel *wz_field_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_field *f)
 {
-    instance self = {recipe, f};
-    wz_variant variant = variant_of(&self);
-    return wz_gpu_kernel(gpu, &recipe->shader, &variant);
+    return wz_instance_kernel(gpu, (wz_instance){recipe, f, f->name, write_over_field});
 }
 
 void wz_field_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_field *f)
 {
-    instance self = {recipe, f};
-    wz_variant variant = variant_of(&self);
-    catalogue->add(catalogue, &recipe->shader, &variant);
+    wz_instance_list_kernel(catalogue, (wz_instance){recipe, f, f->name, write_over_field});
 }

@@ -45,6 +45,18 @@ unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe);
 void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *recipe,
                      const wz_field *f, unsigned products);
 
+/* A recipe over one field or group. `write` gives its text, and has the instance as its argument.
+ */
+typedef struct {
+    const wz_recipe *recipe;
+    const void *over;
+    const char *name;
+    void (*write)(wz_text *out, const wz_target *target, const void *instance);
+} wz_instance;
+
+wz_kernel *wz_instance_kernel(wz_gpu *gpu, wz_instance instance);
+void wz_instance_list_kernel(wz_catalogue *catalogue, wz_instance instance);
+
 wz_kernel *wz_field_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_field *f);
 void wz_field_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_field *f);
 

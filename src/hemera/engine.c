@@ -29,6 +29,7 @@ wezk_status wz_hemera_begin(wezk_hemera *hemera, wz_gpu **gpu, wz_hemera_cost co
 
 wezk_status wz_hemera_end(wezk_hemera *hemera, wz_gpu *gpu, wezk_status status)
 {
+    hemera->used_gpu |= gpu != NULL;
     if (gpu) status = wz_gpu_send(gpu, status);
     /* Their upload may be among the work that was dropped. */
     if (gpu && status != WEZK_OK) wz_gpu_free(gpu, &hemera->gpu_constants);

@@ -42,7 +42,7 @@ wezk_status wezk_hemera_create(wezk_context *ctx, wezk_hemera **hemera, wezk_hem
 void wezk_hemera_destroy(wezk_hemera *hemera)
 {
     if (!hemera) return;
-    if (hemera->gpu_constants.buffer) {
+    if (hemera->used_gpu) {
         wz_gpu_free(hemera->ctx->gpu, &hemera->gpu_constants);
         wz_gpu_drop_scratch(hemera->ctx->gpu); /* It may hold keys and messages. */
     }

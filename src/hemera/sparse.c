@@ -1,9 +1,9 @@
-/* Sparse Merkle trees. Levels count up from the slots, and the key's bits down from the root.
+/* A sparse Merkle tree: changing it, hashing the changes and making proofs.
  *
  * Only filled slots and the forks between them are stored. Each keeps its digest as lifted, through
  * empty siblings, to just below the fork above it. */
 #include "base/memory.h"
-#include "hemera/plan.h"
+#include "hemera/sparse_path.h"
 
 enum { KEY = WEZK_HEMERA_SPARSE_KEY_BYTES };
 
@@ -24,26 +24,6 @@ struct wezk_hemera_sparse {
     uint64_t changes; /* since it was last hashed */
 };
 
-static const uint8_t *sentinel(wezk_hemera *hemera, unsigned level)
-{
-    for (; hemera->sentinel_count <= level; hemera->sentinel_count++) {
-        unsigned next = hemera->sentinel_count;
-        if (next == 0)
-            wz_hemera_leaf(hemera, hemera->sentinels[0], &(wz_sponge){0}, 0, false);
-        else
-            wz_hemera_node(hemera, hemera->sentinels[next], hemera->sentinels[next - 1],
-                           hemera->sentinels[next - 1], false);
-    }
-    return hemera->sentinels[level];
-}
-
-/* Whether the key's node at `level` is a right child. */
-static bool goes_right(const uint8_t *key, unsigned level, unsigned depth)
-{
-    unsigned bit = depth - 1 - level;
-    return key[bit / 8] >> (7 - bit % 8) & 1;
-}
-
 /* The lowest level at which two keys share a node. */
 static unsigned meeting_level(const uint8_t *a, const uint8_t *b, unsigned depth)
 {
@@ -53,36 +33,13 @@ static unsigned meeting_level(const uint8_t *a, const uint8_t *b, unsigned depth
     return bit < depth ? depth - bit : 0;
 }
 
-static wezk_status check_depth(wezk_hemera *hemera, uint32_t depth)
-{
-    if (depth >= 1 && depth <= WEZK_HEMERA_MAX_DEPTH) return WEZK_OK;
-    return wz_fail(&hemera->ctx->error, WEZK_ERR_ARGUMENT, "the depth must be from 1 to %d, not %u",
-                   WEZK_HEMERA_MAX_DEPTH, depth);
-}
-
-/* Put the sentinels first in an empty plan, so that each one's slot is its level. */
-static void plan_sentinels(wz_plan *plan, unsigned depth)
-{
-    if (plan->lists.digests.count > 0) return;
-    for (unsigned level = 0; level < depth; level++)
-        wz_plan_digest(plan, sentinel(plan->hemera, level));
-}
-
-static wz_hemera_cost path_cost(const wezk_hemera *hemera, const char *what, uint64_t paths,
-                                unsigned depth)
-{
-    double chain = depth * wz_hemera_node_turns(hemera);
-    return (wz_hemera_cost){what, (double)paths * chain, chain,
-                            (double)paths * depth * sizeof(wz_listed_node)};
-}
-
 /* ---- Changing a tree ---- */
 
 wezk_status wezk_hemera_sparse_create(wezk_hemera *hemera, wezk_hemera_sparse **tree,
                                       uint32_t depth)
 {
     *tree = NULL;
-    wezk_status status = check_depth(hemera, depth);
+    wezk_status status = wz_sparse_check_depth(hemera, depth);
     if (status != WEZK_OK) return status;
     *tree = wz_alloc(1, sizeof **tree);
     if (!*tree) return wz_out_of_memory(&hemera->ctx->error, "a sparse tree");
@@ -106,7 +63,7 @@ void wezk_hemera_sparse_destroy(wezk_hemera_sparse *tree)
 
 static branch **toward(branch *fork, const uint8_t *key, unsigned depth)
 {
-    return &fork->children[goes_right(key, fork->level - 1, depth)];
+    return &fork->children[wz_sparse_goes_right(key, fork->level - 1, depth)];
 }
 
 /* The key's slot, made if need be, with everything on the way to it marked stale. */
@@ -213,7 +170,8 @@ static wz_slot plan_branch(refresher *r, branch *at, unsigned level)
         wz_plan_node(plan, at->level - 1, slot, left, right, at->level == r->depth);
     }
     for (unsigned l = at->level; l < level; l++)
-        wz_plan_climb(plan, l, slot, l, goes_right(at->key, l, r->depth), l + 1 == r->depth);
+        wz_plan_climb(plan, l, slot, l, wz_sparse_goes_right(at->key, l, r->depth),
+                      l + 1 == r->depth);
 
     planned_branch *entry = wz_plan_extend(plan, &r->planned, 1, sizeof *entry);
     if (!entry) return WZ_NO_SLOT;
@@ -224,7 +182,7 @@ static wz_slot plan_branch(refresher *r, branch *at, unsigned level)
 /* Hash as many stale branches as one plan holds. */
 static void refresh_some(refresher *r, branch *top)
 {
-    plan_sentinels(&r->plan, r->depth);
+    wz_plan_sentinels(&r->plan, r->depth);
     plan_branch(r, top, r->depth);
     if (!wz_plan_run(&r->plan)) return;
     for (size_t i = 0; i < r->planned.count; i++) {
@@ -241,7 +199,8 @@ static wezk_status refresh(wezk_hemera_sparse *tree)
 {
     if (!tree->top || !tree->top->stale) return WEZK_OK;
     refresher r = {.depth = tree->depth};
-    wz_hemera_cost cost = path_cost(tree->hemera, "the sparse tree", tree->changes, tree->depth);
+    wz_hemera_cost cost =
+        wz_sparse_cost(tree->hemera, "the sparse tree", tree->changes, tree->depth);
     wz_plan_begin(&r.plan, tree->hemera, cost);
     while (r.plan.status == WEZK_OK && tree->top->stale) {
         refresh_some(&r, tree->top);
@@ -258,7 +217,7 @@ wezk_status wezk_hemera_sparse_root(wezk_hemera_sparse *tree, void *root)
 {
     wezk_hemera *hemera = tree->hemera;
     if (!tree->top) {
-        const uint8_t *empty = sentinel(hemera, tree->depth - 1);
+        const uint8_t *empty = wz_sparse_sentinel(hemera, tree->depth - 1);
         wz_hemera_node(hemera, root, empty, empty, true);
         return WEZK_OK;
     }
@@ -278,8 +237,8 @@ static void lift(const wezk_hemera_sparse *tree, uint8_t *digest, const branch *
     else
         wz_hemera_node(hemera, digest, at->children[0]->lifted, at->children[1]->lifted, false);
     for (unsigned l = at->level; l < level; l++) {
-        const uint8_t *empty = sentinel(hemera, l);
-        bool right = goes_right(at->key, l, tree->depth);
+        const uint8_t *empty = wz_sparse_sentinel(hemera, l);
+        bool right = wz_sparse_goes_right(at->key, l, tree->depth);
         wz_hemera_node(hemera, digest, right ? empty : digest, right ? digest : empty, false);
     }
 }
@@ -296,7 +255,7 @@ static void list_siblings(const wezk_hemera_sparse *tree, wezk_hemera_sparse_pro
     if (meeting > at->level) {
         lift(tree, siblings, at, level);
     } else {
-        bool right = goes_right(proof->key, level, tree->depth);
+        bool right = wz_sparse_goes_right(proof->key, level, tree->depth);
         list_siblings(tree, proof, siblings, at->children[right]);
         memcpy(siblings + proof->sibling_count * size, at->children[!right]->lifted, size);
     }
@@ -307,6 +266,9 @@ static void list_siblings(const wezk_hemera_sparse *tree, wezk_hemera_sparse_pro
 wezk_status wezk_hemera_sparse_prove(wezk_hemera_sparse *tree, wezk_hemera_sparse_proof *proof,
                                      void *siblings, const void *key)
 {
+    if (!siblings || !key)
+        return wz_fail(&tree->hemera->ctx->error, WEZK_ERR_ARGUMENT,
+                       "the siblings or the key are NULL");
     wezk_status status = refresh(tree);
     if (status != WEZK_OK) return status;
     wezk_hemera_sparse_proof made = {.siblings = siblings};
@@ -314,63 +276,4 @@ wezk_status wezk_hemera_sparse_prove(wezk_hemera_sparse *tree, wezk_hemera_spars
     if (tree->top) list_siblings(tree, &made, siblings, tree->top);
     *proof = made;
     return WEZK_OK;
-}
-
-typedef struct {
-    const wezk_hemera_sparse_claim *claims;
-    unsigned depth;
-} claim_list;
-
-static bool is_listed(const wezk_hemera_sparse_proof *proof, unsigned level)
-{
-    return proof->mask[level / 8] >> level % 8 & 1;
-}
-
-static wz_slot add_claim(wz_plan *plan, const void **root, const void *claims, size_t index)
-{
-    const claim_list *list = claims;
-    const wezk_hemera_sparse_claim *claim = &list->claims[index];
-    const wezk_hemera_sparse_proof *proof = &claim->proof;
-    unsigned depth = list->depth, level = 0;
-    size_t listed = 0;
-    for (unsigned l = 0; l < depth; l++) listed += is_listed(proof, l);
-    if (listed != proof->sibling_count) return WZ_NO_SLOT;
-
-    plan_sentinels(plan, depth);
-    /* An empty slot stays a sentinel until it meets something. */
-    while (!claim->present && level + 1 < depth && !is_listed(proof, level)) level++;
-    wz_slot slot = claim->present
-                       ? wz_plan_leaf(plan, proof->key, claim->value, claim->length, 0, false)
-                       : wz_plan_digest(plan, sentinel(plan->hemera, level));
-    for (size_t taken = 0; level < depth; level++) {
-        wz_slot sibling = level;
-        if (is_listed(proof, level))
-            sibling = wz_plan_digest(plan, (const uint8_t *)proof->siblings +
-                                               taken++ * plan->hemera->digest_size);
-        wz_plan_climb(plan, level, slot, sibling, goes_right(proof->key, level, depth),
-                      level + 1 == depth);
-    }
-    *root = claim->root;
-    return slot;
-}
-
-wezk_status wezk_hemera_sparse_verify(wezk_hemera *hemera, bool *verdicts,
-                                      const wezk_hemera_sparse_claim *claims, size_t count,
-                                      uint32_t depth)
-{
-    wezk_status status = wz_plan_check_claims(hemera, verdicts, claims, count);
-    if (status == WEZK_OK) status = check_depth(hemera, depth);
-    if (status != WEZK_OK) return status;
-    wz_hemera_cost cost = path_cost(hemera, "the sparse proofs", count, depth);
-    for (size_t i = 0; i < count; i++) {
-        const wezk_hemera_sparse_claim *claim = &claims[i];
-        size_t blocks = claim->present ? wz_div_up(claim->length, WZ_HEMERA_BLOCK) : 0;
-        if (!claim->root || (!claim->proof.siblings && claim->proof.sibling_count) ||
-            (!claim->value && blocks))
-            return wz_fail(&hemera->ctx->error, WEZK_ERR_ARGUMENT,
-                           "claim %zu has NULL for its root, siblings or value", i);
-        cost.permutations += (double)blocks;
-        if (blocks >= WZ_HEMERA_TURNS) cost.chain += (double)blocks;
-    }
-    return wz_plan_judge(hemera, verdicts, &(claim_list){claims, depth}, count, add_claim, cost);
 }

@@ -38,6 +38,11 @@ static inline const uint8_t *wz_hemera_tree_digest(const wezk_hemera_tree *tree,
 /* Open a source, naming its file in any message. */
 wezk_status wz_hemera_open(wezk_hemera *hemera, wz_reader *reader, wezk_source source);
 
+/* Hash all of the data, giving its root and filling in the levels of `kept`. Either may be NULL. */
+wezk_status wz_hemera_hash_tree(wezk_hemera *hemera, void *root, wezk_hemera_tree *kept,
+                                const wz_reader *reader);
+
+/* wezk_hemera_tree_create for a source that is open. */
 wezk_status wz_hemera_tree_read(wezk_hemera *hemera, wezk_hemera_tree **tree,
                                 const wz_reader *reader);
 
