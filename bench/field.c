@@ -3,8 +3,8 @@
 
 static wezk_status measure(bench_run *bench, wezk_curve curve, wezk_chain kind, uint32_t chains)
 {
-    static const char *const keys[] = {"giga_products_per_s", "giga_g1_additions_per_s",
-                                       "giga_g2_additions_per_s"};
+    static const char *const keys[] = {"billion_products_per_s", "billion_g1_additions_per_s",
+                                       "billion_g2_additions_per_s"};
     static const uint32_t steps[] = {1024, 128, 48};
     double times[BENCH_RUNS];
     wezk_status status = WEZK_OK;

@@ -92,7 +92,7 @@ static int measure(problem *p)
         status = time_device(p, &device[run], buffer, spare, run == 0);
 
     if (status == WEZK_OK && !p->wrong) {
-        if (buffer) bench_number(bench, "device_ms", 1e3 * bench_median(device + 1, BENCH_RUNS));
+        if (buffer) bench_number(bench, "on_device_ms", 1e3 * bench_median(device + 1, BENCH_RUNS));
         bench_number(bench, "host_to_host_ms", 1e3 * bench_median(host + 1, BENCH_RUNS));
     }
     wezk_buffer_destroy(spare);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "hemera.h"
+#include "paths.h"
 
 typedef wezk_status (*encode_fn)(wezk_hemera *hemera, void *root, wezk_sink out, wezk_source data);
 
@@ -17,6 +18,7 @@ static int write_encoding(hemera_run *run, encode_fn encode, const char *extensi
     char beside[PATH_MAX + 16]; /* A path too long for this fails to open. */
     snprintf(beside, sizeof beside, "%s.%s", path, extension);
     const char *output = run->output ? run->output : beside;
+    if (cli_check_output(run->cli, output, hemera_source(path).path) != CLI_OK) return CLI_FAILED;
 
     hemera_digest root;
     wezk_status status = encode(run->hemera, root, wezk_sink_file(output), hemera_source(path));
@@ -97,6 +99,8 @@ int hemera_decode(hemera_run *run)
     if (!hemera_hex_operand(run, root, run->digest_size, run->cli->args[1], "the root"))
         return CLI_FAILED;
     if (!run->output) return decode_to_stdout(run, hemera_source(path), root);
+    if (cli_check_output(run->cli, run->output, hemera_source(path).path) != CLI_OK)
+        return CLI_FAILED;
 
     wezk_status status =
         wezk_hemera_decode(run->hemera, wezk_sink_file(run->output), hemera_source(path), root);

@@ -26,7 +26,7 @@ WORKS = {
 
 
 def _wezk(bench: Bench, work: str, curve: str, *sizes: int) -> None:
-    time_name = "device_ms" if work == "ntt" else "warm_ms"
+    time_name = "on_device_ms" if work == "ntt" else "warm_ms"
     for log_n in bench.sizes(sizes):
         keep = work == "proof" and log_n <= HEADLINE_SIZE
         write = ("--write", bench.folder(curve, log_n)) if keep else ()

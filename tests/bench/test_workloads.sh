@@ -34,9 +34,9 @@ bits=$(od -An -v -tx8 -w32 -j 76 "$work/bls12-381/witness.wtns" | grep -cE '^ 0{
 run 0 bench msm --device cpu --log-n 5 --group g2 --scalars equal
 contains "$out" warm_ms
 run 0 bench ntt --device gpu --log-n 5 --inverse
-contains "$out" device_ms
+contains "$out" on_device_ms
 run 0 bench field --device gpu --log-n 6
-contains "$out" giga_g2_additions_per_s
+contains "$out" billion_g2_additions_per_s
 refuses 1 "needs a GPU" bench field --device cpu
 refuses 2 "name a workload" bench sorting
 refuses 2 "--curve takes bn254 or bls12-381" bench msm --curve secp256k1

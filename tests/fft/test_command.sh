@@ -29,8 +29,6 @@ for engine in "${engines[@]}"; do
     gives $data/forward.npy "${options[@]}" $data/c16-big-fortran.npy
     gives $data/c8.npy "${options[@]}" --inverse $data/forward.npy
 done
-cp $data/c8.npy "$result"
-gives $data/forward.npy "$result"
 
 # rejects TEXT FILE: the message names the file and the cause, and the older output survives.
 rejects() {

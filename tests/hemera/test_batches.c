@@ -236,6 +236,11 @@ PROFILE_TEST(bad_arguments_are_refused)
     assert_fails(ctx, wezk_hemera_sparse_create(h, &tree, 0), bad, "from 1 to 256");
     assert_fails(ctx, wezk_hemera_sparse_verify(h, NULL, NULL, 0, 257), bad, "from 1 to 256");
 
+    assert_ok(ctx, wezk_hemera_sparse_create(h, &tree, 8));
+    assert_fails(ctx, wezk_hemera_sparse_prove(tree, &(wezk_hemera_sparse_proof){0}, data, NULL),
+                 bad, "NULL");
+    wezk_hemera_sparse_destroy(tree);
+
     assert_ok(ctx, wezk_hemera_leaves(h, nowhere, wezk_from_host(NULL), 0, 1, 0, false));
     assert_ok(ctx, wezk_hemera_squeeze(h, nowhere, in, 1, 0));
     assert_ok(ctx, wezk_hemera_nodes(h, nowhere, wezk_from_host(NULL), 0, false));
