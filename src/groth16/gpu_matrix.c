@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "field/kernel.h"
 #include "gpu/runs.h"
+#include "msm/gpu.h"
 #include "wgsl.h"
 
 enum { SHARE = 8, FAN_IN = 16, MAX_SLICE_LOG = 23 };
@@ -30,6 +31,16 @@ void wz_gpu_matrix_prepare(wz_gpu *gpu, const wz_field *f)
 {
     wz_field_kernel(gpu, &multiply, f);
     wz_field_kernel(gpu, &merge, f);
+}
+
+unsigned wz_gpu_matrix_slice_log(const wz_gpu *gpu)
+{
+    return wz_gpu_slice_log(gpu, sizeof(wz_term), MAX_SLICE_LOG);
+}
+
+uint64_t wz_gpu_matrix_working_bytes(uint64_t terms)
+{
+    return wz_runs_bytes(wz_div_up(terms, SHARE), sizeof(wz_scalar), FAN_IN);
 }
 
 static int compare_terms(const void *left, const void *right)
@@ -89,27 +100,39 @@ static wezk_status upload_sorted(wezk_context *ctx, wz_span span, wz_row_range *
     return status;
 }
 
-wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const wz_key_parts *parts)
+static wezk_status upload_slice(wezk_context *ctx, wz_span *span, wz_gpu_matrix *matrix,
+                                size_t index)
 {
-    wz_gpu *gpu = ctx->gpu;
-    wz_shape shape = {parts->terms.length / sizeof(wz_term), sizeof(wz_term),
-                      wz_gpu_slice_log(gpu, sizeof(wz_term), MAX_SLICE_LOG)};
-    matrix->field = parts->curve->fr;
-    matrix->terms = wz_array_alloc(gpu, shape, "the matrices");
-    matrix->rows = wz_alloc(matrix->terms.slice_count, sizeof *matrix->rows);
+    const wz_key_parts *parts = matrix->parts;
+    uint64_t step = wz_pow2(matrix->terms.shape.slice_log), first = index * step;
+    uint64_t count = wz_min(step, parts->terms.length / sizeof(wz_term) - first);
+    atomic_bool unsorted = false;
+    slice_reader slice = {parts, first, count, &matrix->rows[index], &unsorted};
+    wz_source checked = {read_terms, &slice, 0, count * sizeof(wz_term), parts->terms.concurrent};
+
+    *span = index < matrix->terms.slice_count
+                ? matrix->terms.slices[index]
+                : wz_gpu_scratch(ctx->gpu, checked.length, WZ_STREAMED, 0);
+    wz_gpu_upload(ctx->gpu, *span, &checked, sizeof(wz_term));
+    if (!unsorted || wz_gpu_failed(ctx->gpu)) return WEZK_OK;
+    return upload_sorted(ctx, *span, slice.rows, &checked);
+}
+
+wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const wz_key_parts *parts,
+                               unsigned slice_log, uint64_t streamed)
+{
+    uint64_t count = parts->terms.length / sizeof(wz_term);
+    *matrix = (wz_gpu_matrix){parts, (size_t)wz_div_up(count, wz_pow2(slice_log))};
+    wz_shape kept = {wz_min(count, (matrix->slice_count - streamed) << slice_log), sizeof(wz_term),
+                     slice_log};
+    matrix->terms = wz_array_alloc(ctx->gpu, kept, "the matrices");
+    matrix->rows = wz_alloc(matrix->slice_count, sizeof *matrix->rows);
     if (!matrix->rows) return wz_out_of_memory(&ctx->error, "the matrices");
 
     wezk_status status = WEZK_OK;
-    for (size_t i = 0; i < matrix->terms.slice_count && status == WEZK_OK; i++) {
-        wz_span span = matrix->terms.slices[i];
-        atomic_bool unsorted = false;
-        slice_reader slice = {parts, (uint64_t)i << shape.slice_log, span.length / sizeof(wz_term),
-                              &matrix->rows[i], &unsorted};
-        wz_source checked = {read_terms, &slice, 0, span.length, parts->terms.concurrent};
-        wz_gpu_upload(gpu, span, &checked, sizeof(wz_term));
-        if (unsorted && !wz_gpu_failed(gpu))
-            status = upload_sorted(ctx, span, slice.rows, &checked);
-    }
+    for (size_t i = 0; i < matrix->slice_count && status == WEZK_OK && !wz_gpu_failed(ctx->gpu);
+         i++)
+        status = upload_slice(ctx, &(wz_span){0}, matrix, i);
     return status;
 }
 
@@ -120,40 +143,48 @@ void wz_gpu_matrix_free(wz_gpu *gpu, wz_gpu_matrix *matrix)
     *matrix = (wz_gpu_matrix){0};
 }
 
-wz_scalar wz_gpu_matrix_apply(wz_gpu *gpu, const wz_gpu_matrix *matrix, const wz_array *a,
-                              const wz_array *b, const wz_array *witness)
+wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t slice,
+                                const wz_array *a, const wz_array *b, const wz_array *witness)
 {
-    const wz_target *target = wz_gpu_target(gpu);
-    const wz_field *f = matrix->field;
-    wz_merge merging = {wz_field_kernel(gpu, &merge, f), sizeof(wz_scalar),
-                        wz_field_workgroup(target), FAN_IN};
-    unsigned row_log = a->shape.slice_log;
+    wz_gpu *gpu = ctx->gpu;
+    wz_span terms;
+    wezk_status status = WEZK_OK;
+    if (slice < matrix->terms.slice_count)
+        terms = matrix->terms.slices[slice];
+    else
+        status = upload_slice(ctx, &terms, matrix, slice);
+    if (status != WEZK_OK || wz_gpu_failed(gpu)) return status;
 
-    for (size_t i = 0; i < matrix->terms.slice_count; i++) {
-        wz_span terms = matrix->terms.slices[i];
-        uint32_t count = (uint32_t)(terms.length / sizeof(wz_term));
-        struct {
-            wz_runs runs;
-            uint32_t first_row, first_wire;
-        } params = {{(uint32_t)wz_div_up(count, SHARE), count}};
-        wz_row_range rows = matrix->rows[i];
-        for (uint32_t row = rows.first >> row_log; row <= rows.last >> row_log; row++) {
-            for (uint32_t wire = 0; wire < witness->slice_count; wire++) {
-                params.first_row = row << row_log;
-                params.first_wire = wire << witness->shape.slice_log;
-                wz_dispatch first = {
-                    wz_field_kernel(gpu, &multiply, f),
-                    wz_div_up(params.runs.threads, merging.workgroup),
-                    WZ_PARAMS(params),
-                    {[2] = a->slices[row], b->slices[row], terms, witness->slices[wire]}};
-                wz_gpu_sum_runs(gpu, first, &merging);
-            }
+    const wz_field *f = matrix->parts->curve->fr;
+    wz_merge merging = {wz_field_kernel(gpu, &merge, f), sizeof(wz_scalar),
+                        wz_field_workgroup(wz_gpu_target(gpu)), FAN_IN};
+    uint32_t count = (uint32_t)(terms.length / sizeof(wz_term));
+    struct {
+        wz_runs runs;
+        uint32_t first_row, first_wire;
+    } params = {{(uint32_t)wz_div_up(count, SHARE), count}};
+    wz_row_range rows = matrix->rows[slice];
+    unsigned row_log = a->shape.slice_log;
+    for (uint32_t row = rows.first >> row_log; row <= rows.last >> row_log; row++) {
+        for (uint32_t wire = 0; wire < witness->slice_count; wire++) {
+            params.first_row = row << row_log;
+            params.first_wire = wire << witness->shape.slice_log;
+            wz_dispatch first = {
+                wz_field_kernel(gpu, &multiply, f),
+                wz_div_up(params.runs.threads, merging.workgroup),
+                WZ_PARAMS(params),
+                {[2] = a->slices[row], b->slices[row], terms, witness->slices[wire]}};
+            wz_gpu_sum_runs(gpu, first, &merging);
         }
     }
+    return WEZK_OK;
+}
 
-    /* Coefficients carry R^2, and the kernel's product divides by its own radix. */
+/* Coefficients carry R^2, and the kernel's product divides by its own radix. */
+wz_scalar wz_gpu_matrix_scale(const wz_gpu *gpu, const wz_field *f)
+{
     wz_scalar scale;
-    wz_device_radix(target, f, scale.limb);
+    wz_device_radix(wz_gpu_target(gpu), f, scale.limb);
     wz_fe_invert(f, scale.limb, scale.limb);
     wz_fe_mul(f, scale.limb, scale.limb, f->r_squared);
     wz_fe_mul(f, scale.limb, scale.limb, f->r_squared);

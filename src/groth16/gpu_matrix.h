@@ -9,22 +9,31 @@ typedef struct {
     uint32_t first, last;
 } wz_row_range;
 
-/* Each slice of the terms is sorted by row. */
+/* On the device, each slice of the terms is sorted by row. */
 typedef struct {
-    const wz_field *field;
-    wz_array terms;
+    const wz_key_parts *parts;
+    size_t slice_count;
+    wz_array terms;     /* the slices that stay; the others are read again for each product */
     wz_row_range *rows; /* that each slice touches */
 } wz_gpu_matrix;
 
 /* Start compiling what the products need. */
 void wz_gpu_matrix_prepare(wz_gpu *gpu, const wz_field *f);
 
-/* Check and upload the key's terms. `matrix` starts zeroed. */
-wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const wz_key_parts *parts);
+/* The longest slice that is any use, and the scratch memory for the product of a slice. */
+unsigned wz_gpu_matrix_slice_log(const wz_gpu *gpu);
+uint64_t wz_gpu_matrix_working_bytes(uint64_t terms);
+
+/* Check the key's terms, and upload all but the last `streamed` slices. `matrix` starts zeroed. */
+wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const wz_key_parts *parts,
+                               unsigned slice_log, uint64_t streamed);
 void wz_gpu_matrix_free(wz_gpu *gpu, wz_gpu_matrix *matrix);
 
-/* Add A w to `a` and B w to `b`. Returns the field element by which those values are scaled. */
-wz_scalar wz_gpu_matrix_apply(wz_gpu *gpu, const wz_gpu_matrix *matrix, const wz_array *a,
-                              const wz_array *b, const wz_array *witness);
+/* Add A w to `a` and B w to `b`, for the terms of one slice. */
+wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t slice,
+                                const wz_array *a, const wz_array *b, const wz_array *witness);
+
+/* The field element by which those values are scaled. */
+wz_scalar wz_gpu_matrix_scale(const wz_gpu *gpu, const wz_field *f);
 
 #endif

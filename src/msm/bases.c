@@ -45,8 +45,9 @@ static wezk_status upload(wezk_bases *bases, const void *points, uint64_t count,
     wezk_context *ctx = bases->ctx;
     wz_gpu_msm_prepare(ctx->gpu, bases->group);
     wz_source source = wz_source_memory(points, count * wz_affine_bytes(bases->group));
-    return wz_gpu_finish(ctx->gpu, wz_gpu_bases_load(ctx, &bases->resident, bases->group, &source,
-                                                     plain, wz_msm_slice_log(ctx->gpu)));
+    wz_bases_layout layout = {wz_msm_slice_log(ctx->gpu), .plain = plain};
+    return wz_gpu_finish(ctx->gpu,
+                         wz_gpu_bases_load(ctx, &bases->resident, bases->group, &source, layout));
 }
 
 static wezk_status load_on_gpu(wezk_bases *bases, reading given)

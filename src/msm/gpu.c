@@ -8,36 +8,17 @@
 #include "gpu/runs.h"
 #include "msm/gpu_kernels.h"
 
-enum {
-    MAX_WIDTH = 20,
-    ENTRY_BYTES = 8,
-    LEAST_SHARE = 8, /* of additions for a thread; each share leaves one more to merge */
-    FAN_IN = 4,
-    /* Several times what the largest GPUs run at once, so that they finish evenly. */
-    THREADS = 1 << 18,
-    SOFTWARE_THREADS = 1 << 10
-};
-
 /* Sums that share a sort. */
 typedef struct {
     wz_gpu *gpu;
     const wz_gpu_scalars *scalars;
+    const wz_msm_limits *limits;
     wz_gpu_msm *sums[WZ_MAX_SHARED_SUMS];
     wz_span buckets[WZ_MAX_SHARED_SUMS];
     size_t count;
     wz_windows windows;
     wz_span counters, entries;
 } party;
-
-static size_t point_bytes(const wz_group *g)
-{
-    return 2 * wz_affine_bytes(g);
-}
-
-static uint32_t bucket_count(wz_windows windows)
-{
-    return windows.count << (windows.width - 1);
-}
 
 double wz_scalar_density(const void *scalars, size_t count)
 {
@@ -50,48 +31,24 @@ double wz_scalar_density(const void *scalars, size_t count)
     return (double)(large + 1) / (SAMPLES + 1);
 }
 
-/* Signed digits need one bit more than the scalars have. */
-static wz_windows split_evenly(unsigned bits, unsigned width)
-{
-    unsigned count = (unsigned)wz_div_up(bits + 1, width);
-    width = (unsigned)wz_div_up(bits + 1, count);
-    return (wz_windows){count, width, bits + 1 - count * (width - 1)};
-}
-
-/* The cheapest windows whose buffers fit, counting in mixed additions: sorting a digit costs a
- * little even when it is zero, and folding a bucket takes two full additions. */
 static wz_windows choose_windows(const party *p)
 {
-    const wz_target *target = wz_gpu_target(p->gpu);
     const wz_gpu_bases *bases = p->sums[0]->bases;
-    double count = (double)p->scalars->count;
-    double live = p->scalars->density * (double)wz_min(p->scalars->count, bases->finite);
-    uint64_t slice = wz_min(p->scalars->count, wz_pow2(bases->points.shape.slice_log));
-    size_t largest = 0;
-    for (size_t i = 0; i < p->count; i++)
-        largest = wz_max(largest, point_bytes(p->sums[i]->bases->group));
-
-    wz_windows best = {0};
-    double least = 0;
-    for (unsigned width = 2; width <= MAX_WIDTH; width++) {
-        wz_windows w = split_evenly(p->scalars->bits, width);
-        if (slice * w.count * ENTRY_BYTES > target->max_binding) continue;
-        if (best.count && (uint64_t)bucket_count(w) * largest > target->max_binding) break;
-        double cost = w.count * (0.05 * count + 1.2 * live) + 3.5 * bucket_count(w);
-        if (target->tuning->window_bits) cost = width > target->tuning->window_bits ? 1 : 0;
-        if (best.count == 0 || cost <= least) {
-            best = w;
-            least = cost;
-        }
-    }
-    return best;
+    const wz_gpu_scalars *scalars = p->scalars;
+    wz_msm_size size = {bases->group, scalars->count,
+                        scalars->density * (double)wz_min(scalars->count, bases->finite),
+                        scalars->bits, bases->points.shape.slice_log};
+    for (size_t i = 1; i < p->count; i++)
+        if (p->sums[i]->bases->group->degree > size.group->degree)
+            size.group = p->sums[i]->bases->group;
+    return wz_choose_windows(p->gpu, &size, p->limits);
 }
 
 static void sort_digits(party *p, wz_span scalars, wz_span notes)
 {
     wz_gpu *gpu = p->gpu;
     uint32_t count = (uint32_t)(scalars.length / sizeof(wz_scalar));
-    uint32_t buckets = bucket_count(p->windows);
+    uint32_t buckets = wz_bucket_count(p->windows);
     struct {
         uint32_t count, blocks, width, wide_windows, masked;
     } params = {count, (uint32_t)wz_div_up(count, WZ_SORT_WORKGROUP), p->windows.width,
@@ -99,8 +56,8 @@ static void sort_digits(party *p, wz_span scalars, wz_span notes)
     uint64_t groups = (uint64_t)params.blocks * p->windows.count;
 
     p->counters = wz_gpu_scratch(gpu, 4 * (1 + (uint64_t)buckets), "bucket counters", 0);
-    p->entries =
-        wz_gpu_scratch(gpu, (uint64_t)count * p->windows.count * ENTRY_BYTES, "sorted digits", 0);
+    p->entries = wz_gpu_scratch(gpu, (uint64_t)count * p->windows.count * WZ_DIGIT_BYTES,
+                                "sorted digits", 0);
     wz_gpu_clear(gpu, p->counters);
     wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_COUNT), groups, WZ_PARAMS(params),
                {scalars, notes, p->counters});
@@ -110,25 +67,16 @@ static void sort_digits(party *p, wz_span scalars, wz_span notes)
                {scalars, notes, p->counters, p->entries});
 }
 
-static uint32_t choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t entries)
-{
-    const wz_target *target = wz_gpu_target(gpu);
-    uint64_t threads = target->software ? SOFTWARE_THREADS : THREADS;
-    if (target->tuning->msm_threads) threads = target->tuning->msm_threads;
-    threads = wz_min(threads, wz_runs_max_threads(gpu, point_bytes(g)));
-    return (uint32_t)wz_min(threads, wz_div_up(entries, LEAST_SHARE));
-}
-
 static void accumulate(const party *p, const wz_group *g, wz_span buckets, wz_span bases)
 {
     wz_gpu *gpu = p->gpu;
     const wz_target *target = wz_gpu_target(gpu);
-    uint64_t entries = p->entries.length / ENTRY_BYTES; /* at most; the device has the count */
+    uint64_t entries = p->entries.length / WZ_DIGIT_BYTES; /* at most; the device has the count */
     if (entries == 0) return;
     struct {
         wz_runs runs;
         uint32_t least_share;
-    } params = {{choose_threads(gpu, g, entries)}, LEAST_SHARE};
+    } params = {{wz_choose_threads(gpu, g, entries, p->limits)}, WZ_LEAST_SHARE};
     uint64_t workgroup = wz_recipe_workgroup(target, &wz_msm_accumulate);
     uint64_t additions = workgroup * wz_div_up(entries, params.runs.threads);
     wz_dispatch first = {wz_group_kernel(gpu, &wz_msm_accumulate, g),
@@ -136,8 +84,8 @@ static void accumulate(const party *p, const wz_group *g, wz_span buckets, wz_sp
                          WZ_PARAMS(params),
                          {[2] = buckets, p->counters, p->entries, bases},
                          wz_group_cost(target, g, 10 * additions)};
-    wz_merge merge = {wz_group_kernel(gpu, &wz_msm_merge, g), point_bytes(g),
-                      wz_field_workgroup(target), FAN_IN};
+    wz_merge merge = {wz_group_kernel(gpu, &wz_msm_merge, g), wz_bucket_bytes(g),
+                      wz_field_workgroup(target), WZ_BUCKET_FAN_IN};
     wz_gpu_sum_runs(gpu, first, &merge);
     wz_gpu_submit(gpu);
 }
@@ -186,7 +134,7 @@ static void fold(wz_gpu *gpu, wz_gpu_msm *sum, wz_span buckets)
     unsigned workgroup = wz_field_workgroup(target), bucket_bits = sum->windows.width - 1;
     wz_kernel *kernel = wz_group_kernel(gpu, &wz_msm_fold, g);
     for (uint32_t step = 0; step < bucket_bits; step++) {
-        uint32_t additions = (bucket_count(sum->windows) >> (step + 1)) * (step + 1);
+        uint32_t additions = (wz_bucket_count(sum->windows) >> (step + 1)) * (step + 1);
         uint32_t params[] = {additions, bucket_bits, step};
         wz_gpu_run(gpu, kernel, wz_div_up(additions, workgroup), WZ_PARAMS(params), {buckets},
                    wz_group_cost(target, g, 14 * workgroup));
@@ -197,14 +145,21 @@ static void fold(wz_gpu *gpu, wz_gpu_msm *sum, wz_span buckets)
     wz_span out = wz_gpu_scratch(gpu, sizeof sum->window_sums, "window sums", 0);
     wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_export, g->fq), wz_div_up(params[0], workgroup),
                WZ_PARAMS(params), {buckets, out});
-    sum->ticket = wz_gpu_download(gpu, sum->window_sums, points * point_bytes(g), out);
+    sum->ticket = wz_gpu_download(gpu, sum->window_sums, points * wz_bucket_bytes(g), out);
 }
 
-static void queue_party(party *p)
+static bool may_proceed(const wz_gpu_msm *sum, uint64_t slice)
+{
+    return slice < sum->bases->points.slice_count || !sum->rules ||
+           sum->rules->proceed(sum->rules->user);
+}
+
+static bool queue_party(party *p)
 {
     p->windows = choose_windows(p);
     for (unsigned i = 0; i < p->count; i++) {
-        uint64_t bytes = (uint64_t)bucket_count(p->windows) * point_bytes(p->sums[i]->bases->group);
+        uint64_t bytes =
+            (uint64_t)wz_bucket_count(p->windows) * wz_bucket_bytes(p->sums[i]->bases->group);
         p->sums[i]->windows = p->windows;
         p->buckets[i] = wz_gpu_scratch(p->gpu, bytes, "buckets", i);
         wz_gpu_clear(p->gpu, p->buckets[i]);
@@ -219,11 +174,16 @@ static void queue_party(party *p)
                     wz_array_part(&leader->notes, slice, wz_gpu_bases_sparse(leader)));
         for (size_t i = 0; i < p->count; i++) {
             const wz_gpu_bases *bases = p->sums[i]->bases;
-            accumulate(p, bases->group, p->buckets[i], wz_array_part(&bases->points, first, count));
+            if (count > 0) {
+                if (!may_proceed(p->sums[i], slice)) return false;
+                accumulate(p, bases->group, p->buckets[i],
+                           wz_gpu_bases_slice(p->gpu, bases, slice));
+            }
             /* At once, so that the host can combine this sum while the device does the next. */
             if (slice + 1 == slices) fold(p->gpu, p->sums[i], p->buckets[i]);
         }
     }
+    return true;
 }
 
 void wz_gpu_msm_prepare(wz_gpu *gpu, const wz_group *g)
@@ -241,13 +201,15 @@ void wz_gpu_msm_queue(wz_gpu *gpu, wz_gpu_msm *sums, size_t count, const wz_gpu_
     bool queued[WZ_MAX_SHARED_SUMS] = {0};
     for (size_t leader = 0; leader < count; leader++) {
         if (queued[leader]) continue;
-        party p = {gpu, scalars, {&sums[leader]}, .count = 1};
+        const wz_msm_rules *rules = sums[leader].rules;
+        party p = {
+            gpu, scalars, rules ? &rules->limits : &wz_msm_unlimited, {&sums[leader]}, .count = 1};
         for (size_t i = leader + 1; i < count; i++) {
             if (queued[i] || !wz_gpu_bases_share_sort(sums[leader].bases, sums[i].bases)) continue;
             p.sums[p.count++] = &sums[i];
             queued[i] = true;
         }
-        queue_party(&p);
+        if (!queue_party(&p)) return;
     }
 }
 
@@ -265,7 +227,8 @@ static void combine_windows(wz_point *out, const wz_gpu_msm *sum)
             size_t at = (size_t)window * windows->width + slot;
             if (slot == width - 1) wz_point_double(g, out, out);
             if (slot > 0) wz_point_double(g, out, out);
-            memcpy(&term, (const char *)sum->window_sums + at * point_bytes(g), point_bytes(g));
+            memcpy(&term, (const char *)sum->window_sums + at * wz_bucket_bytes(g),
+                   wz_bucket_bytes(g));
             wz_point_add(g, out, out, &term);
         }
     }

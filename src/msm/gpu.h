@@ -3,25 +3,43 @@
 #define WZ_MSM_GPU_H
 
 #include "gpu/array.h"
+#include "msm/gpu_plan.h"
 #include "msm/msm.h"
 
-/* ---- Resident bases ---- */
+/* ---- Bases ---- */
+
+/* The scratch buffer that every streamed slice passes through. */
+#define WZ_STREAMED "a streamed slice"
+
+typedef struct {
+    unsigned slice_log;
+    uint64_t streamed; /* slices at the end that do not stay, but are read again for each sum */
+    bool plain;        /* the points are not in the host's Montgomery form */
+} wz_bases_layout;
 
 typedef struct {
     const wz_group *group;
-    wz_array points;
+    uint64_t count, finite;
+    wz_array points;  /* those that stay on the device */
+    wz_source source; /* for the others */
+    wz_fe factor;     /* that takes a coordinate from the source's form to the device's */
     /* For each slice, what import.wgsl noted: on the device, and a copy. */
     wz_array notes;
     uint32_t *host_notes;
-    uint64_t finite;
 } wz_gpu_bases;
 
 /* The slices of all bases, whatever their group, so that they can share a sort. */
 unsigned wz_msm_slice_log(const wz_gpu *gpu);
 
-/* Upload packed affine points, plain or in the host's Montgomery form. `bases` starts zeroed. */
+/* Upload and check packed affine points. `bases` starts zeroed. */
 wezk_status wz_gpu_bases_load(wezk_context *ctx, wz_gpu_bases *bases, const wz_group *g,
-                              const wz_source *points, bool plain, unsigned slice_log);
+                              const wz_source *points, wz_bases_layout layout);
+
+/* The memory that `count` bases take besides the points themselves. */
+uint64_t wz_gpu_bases_overhead(uint64_t count, unsigned slice_log);
+
+/* A slice of the points. One that is streamed lasts until the next is asked for. */
+wz_span wz_gpu_bases_slice(wz_gpu *gpu, const wz_gpu_bases *bases, uint64_t slice);
 
 /* After the load has been waited for, and before any use: the index of the first point that is
  * unreduced or off the curve, or the number of points if all are good. */
@@ -50,17 +68,17 @@ typedef struct {
 /* The density of `count` scalars in host memory, from a sample. */
 double wz_scalar_density(const void *scalars, size_t count);
 
-/* The first `wide` windows have `width` bits and the others one less, so that none is left with
- * only a few, which would crowd its points into a few buckets. */
+/* For sums that keep to a budget, and so may take long. */
 typedef struct {
-    unsigned count, width, wide;
-} wz_windows;
-
-enum { WZ_MAX_WINDOW_SUMS = 384, WZ_MAX_SHARED_SUMS = 4 };
+    wz_msm_limits limits;
+    bool (*proceed)(void *user); /* asked before each streamed slice; false abandons the sums */
+    void *user;
+} wz_msm_rules;
 
 /* One sum under way. It is large, and must stay where it is until its result has been taken. */
 typedef struct {
     const wz_gpu_bases *bases;
+    const wz_msm_rules *rules; /* optional, and the same for sums that are queued together */
     wz_windows windows;
     uint64_t ticket;
     uint64_t window_sums[WZ_MAX_WINDOW_SUMS * sizeof(wz_point) / sizeof(uint64_t)];

@@ -31,7 +31,7 @@ static wezk_status load_table(wezk_context *ctx, wz_gpu_bases *table, const wz_g
     }
     if (status == WEZK_OK) {
         wz_source source = wz_source_memory(points, TABLE_SIZE * wz_affine_bytes(g));
-        status = wz_gpu_bases_load(ctx, table, g, &source, false, TABLE_LOG);
+        status = wz_gpu_bases_load(ctx, table, g, &source, (wz_bases_layout){TABLE_LOG});
     }
     wz_free(points);
     wz_free(scalars);

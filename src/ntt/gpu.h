@@ -35,6 +35,10 @@ typedef struct {
 /* Start compiling what a quotient needs, with `multiply` set. */
 void wz_gpu_quotient_prepare(wz_gpu *gpu, const wz_quotient *quotient);
 
+/* Make the tables that a quotient needs now, rather than on first use; and their size. */
+void wz_gpu_quotient_tables(wz_gpu *gpu, wz_gpu_ntt *ntt, bool divide);
+uint64_t wz_gpu_quotient_table_bytes(const wz_gpu *gpu, const wz_quotient *quotient);
+
 void wz_gpu_quotient_queue(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_gpu_quotient *job);
 
 #endif

@@ -104,6 +104,19 @@ const wz_array *wz_ntt_unshift(wz_gpu *gpu, wz_gpu_ntt *ntt, bool reversed)
     return table;
 }
 
+void wz_gpu_quotient_tables(wz_gpu *gpu, wz_gpu_ntt *ntt, bool divide)
+{
+    wz_ntt_twiddles(gpu, ntt, true, false);
+    wz_ntt_twiddles(gpu, ntt, false, true);
+    if (divide) wz_ntt_unshift(gpu, ntt, true);
+}
+
+uint64_t wz_gpu_quotient_table_bytes(const wz_gpu *gpu, const wz_quotient *quotient)
+{
+    unsigned local = wz_ntt_local_log(gpu, &quotient->coset), outer = quotient->coset.log_n - local;
+    return ((wz_pow2(outer) + 1 + outer + quotient->divide) << local) * sizeof(wz_scalar);
+}
+
 void wz_gpu_ntt_reset(wz_gpu *gpu, wz_gpu_ntt *ntt)
 {
     for (size_t i = 0; i < 2; i++) {

@@ -311,13 +311,16 @@ static void auto_moves_a_key_that_fits_but_cannot_prove(void **state)
 {
     (void)state;
     wezk_context *ctx;
-    wezk_options options = {sizeof options, WEZK_DEVICE_GPU, .gpu_memory = 128 << 10};
+    wezk_options options = {sizeof options, WEZK_DEVICE_GPU, .gpu_memory = 4 << 20};
     assert_int_equal(wezk_context_create(&ctx, &options), WEZK_OK);
     const char *folder = TEST_DATA "poly-bn254";
     test_prover prover = test_prover_load(ctx, folder, test_file(folder, "circuit.zkey"), NULL);
+    wezk_buffer *hog;
+    assert_ok(ctx, wezk_buffer_create(ctx, &hog, options.gpu_memory - (128 << 10)));
     assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_MEMORY, "budget");
     ctx->options.device = WEZK_DEVICE_AUTO;
     assert_ok(ctx, test_prove(ctx, NULL, &prover));
+    wezk_buffer_destroy(hog);
     test_prover_free(&prover);
     wezk_context_destroy(ctx);
 }
