@@ -74,6 +74,7 @@ impl From<SynthesisError> for Error {
 
 /// Where to compute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Device {
     /// Whichever should finish first; never a software adapter.
     #[default]
@@ -93,7 +94,7 @@ pub struct Options {
     pub threads: u32,
     /// Use only standard WGSL and WebGPU's default limits.
     pub portable: bool,
-    /// The most bytes of GPU memory to hold; 0 is no limit.
+    /// The most bytes of GPU memory to hold; 0 is no limit. A larger key is streamed for each proof.
     pub gpu_memory: u64,
     /// How many proofs are expected, for [`Device::Auto`] to weigh; 0 is a great many.
     pub proofs: u32,

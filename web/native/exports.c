@@ -43,9 +43,10 @@ static bool report_progress(void *user, const char *stage, uint64_t done, uint64
     return host_progress((double)done, (double)total);
 }
 
-wezk_status EXPORT(start)(wezk_device device)
+wezk_status EXPORT(start)(wezk_device device, double gpu_memory)
 {
-    wezk_options options = {.size = sizeof options, .device = device, .threads = 1};
+    wezk_options options = {
+        .size = sizeof options, .device = device, .threads = 1, .gpu_memory = (uint64_t)gpu_memory};
     wezk_status status = wezk_context_create(&ctx, &options);
     if (status != WEZK_OK) return status;
     wezk_set_progress(ctx, report_progress, NULL);

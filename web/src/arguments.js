@@ -1,5 +1,5 @@
 // From what callers pass to what can be sent to the worker.
-import { platform } from "./client.js";
+import { copies, platform } from "./client.js";
 import { demand, WezkError } from "./common.js";
 
 /**
@@ -21,7 +21,9 @@ export function copyBytes(name, value) {
   const view = ArrayBuffer.isView(value)
     ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
     : new Uint8Array(value);
-  return view.slice();
+  const copy = view.slice();
+  copies.add(copy);
+  return copy;
 }
 
 /**

@@ -149,9 +149,14 @@ function writeWtns(circuit, prime) {
  */
 export async function calculateWitness(code, inputs, sanityCheck) {
   const circuit = await instantiate(code);
-  circuit.getRawPrime();
-  const prime = sharedValue(circuit);
-  circuit.init(Number(sanityCheck));
-  setInputs(circuit, inputs, prime);
-  return writeWtns(circuit, prime);
+  try {
+    circuit.getRawPrime();
+    const prime = sharedValue(circuit);
+    circuit.init(Number(sanityCheck));
+    setInputs(circuit, inputs, prime);
+    return writeWtns(circuit, prime);
+  } finally {
+    const memory = /** @type {unknown} */ (circuit.memory);
+    if (memory instanceof WebAssembly.Memory) new Uint8Array(memory.buffer).fill(0);
+  }
 }

@@ -77,14 +77,24 @@ export function stop(why) {
   for (const id of [...calls.keys()]) take(id)?.reject(why);
 }
 
-/**
- * The buffers of the arguments' byte arrays, which are all our own copies.
- * @param {object} args
- */
+export const isRunning = () => thread !== undefined;
+
+/** @type {WeakSet<object>} our copies of byte arrays, which unlike the caller's may be given away */
+export const copies = new WeakSet();
+
+/** @param {object} args */
 function buffersOf(args) {
-  return Object.values(args).flatMap((value) =>
-    value instanceof Uint8Array ? [value.buffer] : [],
-  );
+  return Object.values(args).flatMap((value) => (copies.has(value) ? [value.buffer] : []));
+}
+
+/** What a worker says after it has been stopped must not stop the next one. */
+function start() {
+  /** @type {Thread} */
+  const started = platform.start(receive, (why) => {
+    if (thread === started) stop(new WezkError("internal", `the worker failed: ${why}`));
+  });
+  started.setBusy(false);
+  return started;
 }
 
 /**
@@ -98,14 +108,16 @@ function buffersOf(args) {
 export function request(name, args, options) {
   const listeners = options ?? {};
   return new Promise((resolve, reject) => {
-    const { signal, device } = listeners;
+    const { signal, device, gpuMemory } = listeners;
     signal?.throwIfAborted();
     const id = ++lastId;
     const abort = () => cancel(id, signal?.reason);
-    thread ??= platform.start(receive, (why) =>
-      stop(new WezkError("internal", `the worker failed: ${why}`)),
-    );
-    thread.post({ id, name, args, device }, /** @type {ArrayBuffer[]} */ (buffersOf(args)));
+    thread ??= start();
+    try {
+      thread.post({ id, name, args, device, gpuMemory }, buffersOf(args));
+    } catch (error) {
+      throw new WezkError("argument", `an argument is of the wrong type: ${String(error)}`);
+    }
     signal?.addEventListener("abort", abort);
     calls.set(id, { resolve, reject, listeners, abort });
     thread.setBusy(true);

@@ -48,15 +48,18 @@ class Key {
    * @param {Library} library
    */
   async #load(job, library) {
+    let streamed = false;
     try {
       await this.#source.open(job);
       job.begin("key");
       const [facts] = await library.run(job, "key_load", [this.#source, this.#proofs]);
       const [address, curve, wires, publics] = new Uint32Array(facts.buffer);
       library.attach(this.#source);
+      streamed = job.engine.kind === "gpu" && Boolean(job.request.gpuMemory);
       return { library, address, engine: job.engine, curve: CURVES[curve - 1], wires, publics };
     } finally {
-      await this.#source.close(); // The engine now has the only copy.
+      // A key within a budget may be read again for each proof. Any other is now on its engine.
+      if (!streamed) await this.#source.close();
     }
   }
 

@@ -1,6 +1,6 @@
 // The package's interface, which wezk.d.ts describes. The work itself is done in the worker.
 import { copyBytes, flattenInput, jsonBytes, originOf } from "./arguments.js";
-import { request, stop } from "./client.js";
+import { isRunning, request, stop } from "./client.js";
 import { demand } from "./common.js";
 
 export { WezkError } from "./common.js";
@@ -75,23 +75,24 @@ let lastProver = 0;
 /** @type {typeof Api.createProver} */
 export async function createProver(zkey, options) {
   const id = ++lastProver;
-  const device = options?.device;
+  const { device, gpuMemory } = options ?? {};
   /** @type {Api.Engine} */
   let engine;
   /** @type {(given?: Api.Options) => Api.Options} */
   const tracking = (given) => ({
     ...given,
     device,
+    gpuMemory,
     onEngine(used) {
       engine = used;
       given?.onEngine?.(used);
     },
   });
-  const close = () => request("closeProver", { id });
+  const close = async () => (isRunning() ? request("closeProver", { id }) : undefined);
 
   const opening = request("openProver", { id, zkey: originOf("the key", zkey) }, tracking(options));
-  // A cancellation can come too late to stop the key from loading.
-  opening.catch(() => (options?.signal?.aborted ? close() : undefined)).catch(() => {});
+  // A cancellation, or a listener that throws, can come too late to stop the key from loading.
+  opening.catch(close).catch(() => {});
   const facts = await opening;
   return {
     ...facts,

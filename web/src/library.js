@@ -38,8 +38,9 @@ export class Library {
   /**
    * @param {Host} host
    * @param {number} device  a wezk_device
+   * @param {number} gpuMemory
    */
-  static async load(host, device) {
+  static async load(host, device, gpuMemory) {
     compiled ??= await WebAssembly.compile(await host.code());
     const library = new Library(host);
     const module = library.#module;
@@ -48,13 +49,18 @@ export class Library {
       json: jsonImports(module),
       host: library.#hostImports(),
     });
-    if (await module.call("start", device))
+    if (await module.call("start", device, gpuMemory))
       throw new WezkError("memory", "out of memory for the context");
     return library;
   }
 
   isBroken() {
     return this.#broken || this.#backend.isLost();
+  }
+
+  /** Between calls, the only sources still attached are those of keys. */
+  holdsKeys() {
+    return this.#sources.size > 0;
   }
 
   discard() {

@@ -1,6 +1,6 @@
 // The worker's end: it runs jobs one at a time, in the order they came.
 import * as arrays from "./arrays.js";
-import { choose, WezkError } from "./common.js";
+import { choose, demand, WezkError } from "./common.js";
 import { messageOf } from "./device.js";
 import * as groth16 from "./groth16.js";
 import { Library } from "./library.js";
@@ -23,7 +23,7 @@ import { describe, findAdapter } from "./webgpu.js";
  * @property {{code: Api.ErrorCode, message: string}} [error]
  * @property {unknown} [result]
  *
- * @typedef {{id: number, name: keyof Jobs, args: any, device?: string}} Request
+ * @typedef {{id: number, name: keyof Jobs, args: any, device?: string, gpuMemory?: number}} Request
  * @typedef {typeof JOBS} Jobs
  */
 
@@ -41,8 +41,31 @@ const JOBS = {
 const DEVICES = ["auto", "cpu", "gpu"];
 const REPORT_MS = 50;
 
-/** @type {Library[]} one for each of DEVICES that has been asked for */
-const libraries = [];
+/** @type {Set<{device: number, gpuMemory: number, library: Library}>} */
+const instances = new Set();
+
+/**
+ * The instance with these options. One that is broken goes, as does one with another budget for the
+ * same device and no key, so that they do not pile up.
+ * @param {Host} host
+ * @param {number} device
+ * @param {number} gpuMemory
+ */
+async function libraryFor(host, device, gpuMemory) {
+  let found;
+  for (const instance of instances) {
+    const { library } = instance;
+    if (instance.device !== device) continue;
+    if (library.isBroken() || (instance.gpuMemory !== gpuMemory && !library.holdsKeys())) {
+      library.discard();
+      instances.delete(instance);
+    } else if (instance.gpuMemory === gpuMemory) found = library;
+  }
+  if (found) return found;
+  const library = await Library.load(host, device, gpuMemory);
+  instances.add({ device, gpuMemory, library });
+  return library;
+}
 
 /** Lets messages in. Unlike a timer, it has no least delay. */
 function breathe() {
@@ -74,11 +97,12 @@ export class Job {
   /** A lost device takes its whole instance with it, and the next call makes another. */
   async library() {
     const device = choose("device", this.request.device ?? "auto", DEVICES);
-    if (libraries[device]?.isBroken()) {
-      libraries[device].discard();
-      delete libraries[device];
-    }
-    return (libraries[device] ??= await Library.load(this.host, device));
+    const gpuMemory = this.request.gpuMemory ?? 0;
+    demand(
+      Number.isSafeInteger(gpuMemory) && gpuMemory >= 0,
+      `gpuMemory must be a whole number of bytes, not ${String(gpuMemory)}`,
+    );
+    return libraryFor(this.host, device, gpuMemory);
   }
 
   /** @param {Api.Stage} stage */

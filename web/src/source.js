@@ -87,8 +87,10 @@ export class Source {
     } catch (error) {
       throw this.#failure(error);
     }
-    this.size = this.#reader.size;
-    return this.#reader;
+    this.size ||= this.#reader.size;
+    if (this.size === this.#reader.size) return this.#reader;
+    await this.close();
+    throw this.#failure(new Error("it has changed since it was first read"));
   }
 
   /**

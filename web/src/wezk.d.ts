@@ -49,6 +49,11 @@ export interface Options extends CallOptions {
    * "gpu" takes any adapter, and fails without one.
    */
   device?: "auto" | "cpu" | "gpu";
+  /**
+   * The most bytes of GPU memory to hold, shared by the calls and provers that give the same
+   * `device` and `gpuMemory`. A larger key is streamed for each proof. 0, the default, is no limit.
+   */
+  gpuMemory?: number;
   /** Told which engine did the work, just before the call resolves. */
   onEngine?: (engine: Engine) => void;
 }
@@ -124,7 +129,7 @@ export const groth16: {
   exportSolidityCallData(proof: Groth16Proof, publicSignals: PublicSignals): Promise<string>;
 };
 
-/** A key that stays on its engine until it is closed. */
+/** A key that stays on its engine until it is closed. It keeps its `device` and `gpuMemory`. */
 export interface Prover {
   readonly curve: Curve;
   readonly wires: number;

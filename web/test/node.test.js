@@ -224,6 +224,8 @@ describe("on the CPU in Node", () => {
         "argument",
         /device must be one of/,
       ],
+      [() => groth16.prove(key, witness, null, { gpuMemory: "1G" }), "argument", /gpuMemory must/],
+      [() => wezk.ntt("bn254", zeros(32), { root() {} }), "argument", /wrong type/],
       [() => groth16.fullProve({}, key, key), "format", /not a witness calculator/],
       [() => wezk.msm("bn254", zeros(128), zeros(32)), "argument", /2 points, but 1 scalars/],
       [() => wezk.msm("bn254", zeros(64).fill(1), zeros(32)), "format", /curve/],
@@ -240,13 +242,24 @@ describe("on the CPU in Node", () => {
     }
   });
 
+  it("leaves an array alone that stands where it should not", async () => {
+    const exponent = new Uint8Array(16);
+    await assert.rejects(wezk.tower.pow(BYTES, Uint8Array.of(2), exponent), /must be a bigint/);
+    assert.equal(exponent.length, 16);
+  });
+
   it("keeps a key until its prover is closed", async () => {
     const prover = await wezk.createProver(keyOf("poly-bn254"), { device: "cpu" });
     assert.deepEqual(
       [prover.curve, prover.publics, prover.engine],
       ["bn254", 4, { kind: "cpu", name: "CPU" }],
     );
-    const { publicSignals, proof } = await prover.prove(witnessOf("poly-bn254"));
+    await wezk.tower.square(BYTES, Uint8Array.of(2), { device: "cpu", gpuMemory: 1 << 20 });
+    const stages = new Set();
+    const { publicSignals, proof } = await prover.prove(witnessOf("poly-bn254"), {
+      onProgress: ({ stage }) => stages.add(stage),
+    });
+    assert.deepEqual([...stages], ["prove"]);
     assert.equal(await prover.verify(publicSignals, proof), true);
     assert.equal(await prover.verify(publicSignals.toReversed(), proof), false);
     await prover.close();
@@ -295,7 +308,7 @@ describe("on the CPU in Node", () => {
 
 it("runs on Dawn in Node, survives a shutdown, and lets the process end by itself", () => {
   const script = `
-    import { shutdown, tower } from "wezk";
+    import { fft, shutdown, tower } from "wezk";
     const a = new Uint8Array(20 << 20).map((_, i) => i % 251), b = a.map((byte) => byte ^ 9);
     const options = { device: "gpu", onEngine: ({ kind }) => console.log(kind) };
     const add = () => tower.add({ basis: "kuro", bits: 8 }, a, b, options);
@@ -304,7 +317,9 @@ it("runs on Dawn in Node, survives a shutdown, and lets the process end by itsel
     await new Promise((resume) => setTimeout(resume, 30));
     shutdown();
     await unfinished;
-    console.log((await add()).every((byte) => byte === 9));`;
+    console.log((await add()).every((byte) => byte === 9));
+    const tight = { device: "gpu", gpuMemory: 1 << 16 };
+    await fft(new Float32Array(1 << 16), tight).catch(({ code }) => console.log(code));`;
   // Dawn looks for the Vulkan loader on the library path.
   const env = {
     ...process.env,
@@ -313,6 +328,6 @@ it("runs on Dawn in Node, survives a shutdown, and lets the process end by itsel
   const options = { cwd: fromRoot("web"), env, encoding: "utf8", stdio: "pipe", timeout: 120_000 };
   assert.match(
     execFileSync(process.execPath, ["--input-type=module", "--eval", script], options),
-    /^(gpu\n)+true\n$/,
+    /^(gpu\n)+true\nmemory\n$/,
   );
 });
