@@ -1,5 +1,4 @@
-/* wezk bench ntt. Each result must equal the CPU engine's, which must transform back to the input.
- */
+/* wezk bench ntt. Each result must equal the CPU engine's, which must undo to the input. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -36,8 +36,7 @@ int hemera_outboard(hemera_run *run)
     return write_encoding(run, wezk_hemera_outboard, "obao");
 }
 
-/* Standard output gets nothing until everything has been checked, and memory may not hold it all.
- */
+/* Standard output gets nothing until all of it has been checked, and memory may not hold it. */
 typedef struct {
     const char *folder;
     FILE *file; /* has no name, so it cannot be left behind */

@@ -1,6 +1,7 @@
 /* Hash some data into a Hemera tree, prove one chunk of it, and check the proof. */
 #include <stdio.h>
-#include <wezk/wezk.h>
+
+#include <wezk/hemera.h>
 
 enum { CHUNK = WEZK_HEMERA_CHUNK_BYTES, WANTED = 3 };
 

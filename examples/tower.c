@@ -1,5 +1,4 @@
-/* Multiply bytes as elements of GF(2^8) in both towers, and count the bits that two vectors share.
- */
+/* Multiply bytes in both towers' GF(2^8), and count the bits that two vectors share. */
 #include <stdio.h>
 
 #include <wezk/tower.h>

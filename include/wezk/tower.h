@@ -86,8 +86,7 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_packed_inner_product(wezk_context *ctx, 
  * compile is WEZK_ERR_ARGUMENT, with the compiler's message and the text's own line numbers, and
  * leaves the context usable. */
 
-/* Evaluate one expression. Elements 0 to 3 of its value are the result's words, the lowest first.
- */
+/* Evaluate one expression. Elements 0 to 3 of its value are the words of `out`, lowest first. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_tower_eval_wgsl(wezk_context *ctx, uint8_t out[16],
                                                         wezk_tower_basis basis,
                                                         const char *expression);

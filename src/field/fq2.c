@@ -45,8 +45,7 @@ void wz_fq2_conjugate(const wz_field *f, uint64_t *out, const uint64_t *a)
     wz_fe_neg(f, out + f->limbs, a + f->limbs);
 }
 
-/* Four products and two reductions cost what Karatsuba's three of each do, without its additions.
- */
+/* Four products and two reductions cost what Karatsuba's three of each do, less its additions. */
 WZ_INLINE void mul(unsigned n, const wz_field *f, uint64_t *out, const uint64_t *a,
                    const uint64_t *b)
 {

@@ -2,8 +2,7 @@
  *
  * Data arrives in slices, and on the GPU each is read and uploaded while the one before is hashed.
  * The leaves of several slices make a group, whose levels are then hashed where they lie: a level
- * takes about as long however narrow it is. The groups' tops are hashed in the same way at the end.
- */
+ * takes about as long however narrow it is. The groups' tops are hashed in the same way, last. */
 #include "base/memory.h"
 #include "hemera/tree.h"
 

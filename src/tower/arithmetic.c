@@ -49,9 +49,9 @@ void wz_tower_field_init(wz_tower_field *field, wezk_tower tower)
         field->times_constant[a] = (uint8_t)mul8(field, a, kuro ? 0x80 : 0x10);
 }
 
-/* ---- One step up the tower, from the operations on the halves. Inlining makes the calls direct.
- */
+/* ---- One step up the tower, from the operations on the halves ---- */
 
+/* Inlining makes the calls direct. */
 #define STEP static inline __attribute__((always_inline)) wz_tower_value
 
 typedef wz_tower_value halves;
