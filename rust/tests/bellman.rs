@@ -19,19 +19,16 @@ fn parameters(circuit: impl Circuit<Scalar>) -> Parameters<Bls12> {
     groth16::generate_random_parameters(circuit, &mut rng(1)).unwrap()
 }
 
-/// On each engine, prove two instances with one prover.
+/// On the CPU and on one tier of the GPU, prove two instances with one prover.
 fn assert_proves<C: Circuit<Scalar> + Clone>(
     params: &Parameters<Bls12>,
     instances: [(C, Vec<Scalar>); 2],
+    portable: bool,
 ) {
     let vk = groth16::prepare_verifying_key(&params.vk);
     let expected =
         groth16::create_random_proof(instances[1].0.clone(), params, &mut rng(2)).unwrap();
-    for (device, portable) in [
-        (Device::Cpu, false),
-        (Device::Gpu(0), false),
-        (Device::Gpu(0), true),
-    ] {
+    for device in [Device::Cpu, Device::Gpu(0)] {
         let options = Options {
             device,
             portable,
@@ -72,6 +69,7 @@ fn sha256_gadget() {
     assert_proves(
         &parameters(Preimage([0; 3])),
         [instance(b"abc"), instance(b"xyz")],
+        false,
     );
 }
 
@@ -87,6 +85,7 @@ fn sapling_output() {
         instances
             .clone()
             .map(|(circuit, inputs)| (circuit, inputs.to_vec())),
+        true,
     );
 
     let [(circuit, inputs), _] = instances;

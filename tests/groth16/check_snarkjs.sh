@@ -6,6 +6,12 @@ root=${WEZK_FIXTURES:-$PWD/data/groth16}
 driver=$PWD/../scripts/snarkjs-oracle.mjs
 cd "$work"
 
+# Each run on a GPU costs seconds. Our own keys are here for snarkjs to prove with, and where a folder
+# has a known answer, other tests hold every engine to that very proof.
+wants_gpu() {
+    [[ $1 != "$work"/* ]] && [[ $1 == "$root"/poly-* || ! -f ${1%/*}/known_answer.json ]]
+}
+
 keys=("$root"/*/circuit*.zkey)
 for r1cs in "$root"/{unused,nopublic,allpublic,poly}-*/circuit.r1cs; do
     folder=insecure-$(basename "${r1cs%/*}")
@@ -22,8 +28,7 @@ for i in "${!keys[@]}"; do
     ln -s "${key%/*}/witness.wtns" "case-$i/witness.wtns"
     run 0 export vkey "$key" "case-$i/our-vkey.json"
     for e in "${!engines[@]}"; do
-        # Our own keys are here for snarkjs to prove with, and each run on a GPU costs seconds.
-        [[ $key != "$work"/* || ${engines[e]} == *cpu ]] || continue
+        [[ ${engines[e]} == *cpu ]] || wants_gpu "$key" || continue
         # shellcheck disable=SC2086
         run 0 prove "case-$i"/{circuit.zkey,witness.wtns,"our-proof-$e.json",our-public.json} ${engines[e]}
     done
