@@ -49,5 +49,8 @@ clean:
 # Each of these adds its parts to CHECKS.
 include $(sort $(wildcard scripts/*.mk))
 
-.PHONY: check $(CHECKS)
-check: $(CHECKS)
+# The checks run side by side, so what they share is made first, and none of them makes it again.
+SHARED := deps all test-programs lint-tools node-tools rust-tools
+.PHONY: check
+check: $(SHARED)
+	@scripts/run-checks build/checks '$(CHECKS)' $(MAKE) $(SHARED:%=-o %)

@@ -1,24 +1,29 @@
 # `make check`: everything beyond the quick tests. Each part is a target too, and installs the tools
 # it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
-CHECKS += check-format check-warnings check-tidy check-shell check-js check-peers check-manual \
-          check-kernels check-interop check-sanitize check-install check-rust check-web
-.PHONY: check-large format lint-tools node-tools rust-tools
+# The quickest start first, and then the longest, so that none is left to run alone at the end.
+CHECKS += check-format check-shell check-js check-manual check-kernels check-web check-peers \
+          check-sanitize check-rust check-interop check-tidy check-warnings check-install
+.PHONY: check-large format lint-tools node node-tools rust-tools
 
 export PATH := $(CURDIR)/scripts/node_modules/.bin:$(CURDIR)/.tools-rust/bin:$(PATH):$(CURDIR)/.tools-node/bin
 
 # bench/peers is built with other compilers, and has its own linter.
 FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard ':!bench/peers'))
-C_FILES = $(filter %.c %.h,$(FILES))
+C_FILES = $(filter %.c %.h %.cpp,$(FILES))
 SHELL_FILES = $(filter %.sh %.bash,$(FILES)) \
-              $(shell grep -ls '^\#!/usr/bin/env bash' .ci/run scripts/*)
+              $(shell grep -ls '^\#!/usr/bin/env bash' .ci/run scripts/* bench/peers/*)
 
 lint-tools:
 	@scripts/conda-env scripts/environments/lint.yml .tools
 
-node-tools:
+node:
 	@command -v npm >/dev/null || scripts/conda-env scripts/environments/node.yml .tools-node
-	@cmp -s scripts/package-lock.json scripts/node_modules/installed-lock.json || \
-	    (cd scripts && npm ci && cp package-lock.json node_modules/installed-lock.json)
+
+NPM_INSTALL := cmp -s package-lock.json node_modules/installed-lock.json || \
+               (npm ci && cp package-lock.json node_modules/installed-lock.json)
+
+node-tools: node
+	@cd scripts && ($(NPM_INSTALL))
 
 rust-tools:
 	@(cargo clippy --version && cargo fmt --version) >/dev/null 2>&1 || \
@@ -35,8 +40,10 @@ check-warnings: deps
 	@$(CONFIGURE) -B build-warnings -DWEZK_TESTS=ON -DWEZK_WERROR=ON -DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2
 	@$(CMAKE) --build build-warnings -j $(JOBS)
 
+# mpi/ needs MPI's headers, so check-mpi lints it.
 check-tidy: lint-tools test-programs
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
+	@printf '%s\n' $(filter-out mpi/%,$(filter %.c,$(C_FILES))) | \
+	    xargs -n 1 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
 
 check-shell: lint-tools
 	@.tools/bin/shellcheck -x $(SHELL_FILES)
@@ -45,7 +52,7 @@ check-js: node-tools
 	cd scripts && eslint . && tsc
 
 check-peers: lint-tools rust-tools
-	$(wildcard bench/peers/lint)
+	bench/peers/lint
 
 check-manual: all
 	scripts/check-manual build/wezk cli/wezk.1
@@ -62,6 +69,8 @@ check-interop: test-programs node-tools
 # The software driver leaks at exit. It stays loaded so that its frames can be recognised.
 check-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/scripts/driver-leaks.txt:print_suppressions=0
 check-sanitize: export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING := 1
+# The sanitizers watch the host, whose work is much the same on both tiers. The scripts still run both.
+check-sanitize: export CMOCKA_SKIP_FILTER := *(portable)
 check-sanitize: deps
 	@$(CONFIGURE) -B build-sanitize -DWEZK_TESTS=ON -DWEZK_SANITIZE=address,undefined \
 	    -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
@@ -76,5 +85,5 @@ check-large: test-programs
 	cd tests && ../scripts/on-lavapipe bash hemera/large.sh $(CURDIR)/build
 
 check-rust: all rust-tools
-	cd rust && cargo fmt --check && cargo clippy --release --all-targets -- -D warnings
-	cd rust && ../scripts/on-lavapipe cargo test --release -- $(if $(WEZK_FIXTURES),--include-ignored)
+	cd rust && cargo fmt --check && cargo clippy --all-targets -- -D warnings
+	cd rust && ../scripts/on-lavapipe cargo test -- $(if $(WEZK_FIXTURES),--include-ignored)

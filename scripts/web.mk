@@ -1,8 +1,8 @@
 # The npm package in web/: `make web` builds it and serves its page, and `make check-web` tests it.
 PORT ?= 8000
-.PHONY: web web-package web-tools web-node check-web chromium
+.PHONY: web web-package web-tools check-web chromium
 
-web: web-package web-node
+web: web-package node
 	@node web/demo/serve.js build-web/site $(PORT)
 
 web-package: deps
@@ -11,12 +11,8 @@ web-package: deps
 	@PATH='$(CURDIR)/.tools-web/bin':$$PATH EM_BINARYEN_ROOT='$(CURDIR)/.tools-web-binaryen' \
 	    $(MAKE) -s -C web -j $(JOBS) CMAKE='$(CMAKE)'
 
-web-node:
-	@command -v npm >/dev/null || scripts/conda-env scripts/environments/node.yml .tools-node
-
-web-tools: web-node
-	@cmp -s web/package-lock.json web/node_modules/installed-lock.json || \
-	    (cd web && npm ci && cp package-lock.json node_modules/installed-lock.json)
+web-tools: node
+	@cd web && ($(NPM_INSTALL))
 
 # conda-forge has no Chromium, so this is the one step that needs root. CHROMIUM may name a browser.
 chromium: AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
