@@ -80,6 +80,11 @@ typedef bool (*wezk_kernel_fn)(void *user, const char *name, const char *wgsl);
 WEZK_API WEZK_MUST_USE wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit,
                                                 void *user);
 
+/* Write bytes as the library does: a file appears whole or not at all.
+ * Returns WEZK_OK, WEZK_ERR_ARGUMENT, WEZK_ERR_IO or WEZK_ERR_MEMORY. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_write(wezk_context *ctx, wezk_sink out, const void *data,
+                                              size_t length);
+
 /* ---- For making and checking a benchmark's data. Each needs a known curve and group. ---- */
 
 /* a * b + c modulo r, for any 256-bit a and b, and c below r. */
