@@ -97,8 +97,8 @@ const cli_command cli_export = {
         "proof     converts a proof between the two formats.\n"
         "calldata  prints the arguments for snarkjs's Solidity verifier. Also spelled: wezk zkey\n"
         "          export soliditycalldata. Defaults: public.json proof.json\n\n"
-        "  --format json|bellman  of OUT (default: json, but bellman's for a bls12-381 file\n"
-        "                         named .bin or .vk)\n",
+        "  --format auto|json|bellman  of OUT; auto is json, but bellman's for a bls12-381 file\n"
+        "                              named .bin or .vk\n",
     .run = run,
     .match = match,
 };
