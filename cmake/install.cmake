@@ -33,6 +33,14 @@ install(TARGETS wezk_command wezk_shared wezk_static EXPORT wezk
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS wezk_rapidsnark EXPORT wezk
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rapidsnark)
+# MPI is never copied: its library must be the one that goes with the cluster's launcher.
+if(TARGET wezk_mpi)
+  list(TRANSFORM MPI_C_LIBRARIES REPLACE "/[^/]*$" "" OUTPUT_VARIABLE mpi_dirs)
+  list(REMOVE_ITEM mpi_dirs ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+  set_property(TARGET wezk_mpi APPEND PROPERTY INSTALL_RPATH
+               $ORIGIN/${bin_to_lib}/wezk ${outside_dirs} ${mpi_dirs})
+  install(TARGETS wezk_mpi OPTIONAL)
+endif()
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES cli/wezk.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES cli/completion.bash RENAME wezk
