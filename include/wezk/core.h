@@ -1,11 +1,16 @@
 /* What every part of wezk shares: status codes, the context, devices, and ways to pass data.
  *
  * Conventions
- *   - Arguments come in the order context, outputs, inputs; a length follows its pointer.
+ *   - Arguments come in the order context, outputs, inputs; a length follows its pointer. A call
+ *     with no context starts with the object that it works on, whose context explains a failure.
  *   - An option struct starts with its own size. Set that, leave the rest zero, and it holds the
  *     defaults; NULL does the same.
  *   - Every destroy function accepts NULL. Destroy a context's objects before the context.
- *   - The library never prints, exits or aborts, and has no global state.
+ *   - While a progress callback is set, any call that returns a status may be cancelled.
+ *   - Later releases may add values to any enum, so treat an unknown status as a failure. Messages,
+ *     log lines and the names of stages are for people, and may change.
+ *   - The library never prints, exits or aborts, and has no global state. wgpu-native can abort
+ *     when memory really runs out or a device dies in mid-call.
  *
  * Threads: a context and the objects made from it belong to one thread at a time. Separate contexts
  * are independent. Callbacks run on the calling thread and must not call into the same context. */
@@ -60,10 +65,12 @@ typedef enum {
 typedef struct {
     size_t size;
     wezk_device device;
-    uint32_t adapter;    /* a position in the list of wezk_adapters, where 0 is the best */
-    uint32_t threads;    /* at most 1024; 0 is one for each processor */
-    bool portable;       /* only standard WGSL and WebGPU's default limits */
-    uint64_t gpu_memory; /* the most to hold, not counting 128 MiB of staging; 0 is no limit */
+    uint32_t adapter; /* a position in the list of wezk_adapters, where 0 is the best */
+    uint32_t threads; /* at most 1024; 0 is one for each processor */
+    bool portable;    /* only standard WGSL and WebGPU's default limits */
+    /* The most bytes to hold on the GPU, not counting 128 MiB of staging; 0 is no limit. A proving
+     * key that does not fit is streamed. */
+    uint64_t gpu_memory;
 } wezk_options;
 
 /* Make a context. This is cheap: threads start and the GPU opens when first needed.

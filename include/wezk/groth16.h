@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-typedef struct wezk_key wezk_key;   /* a proving key, resident on the CPU or the GPU */
+typedef struct wezk_key wezk_key;   /* a proving key, loaded on the CPU or the GPU */
 typedef struct wezk_vkey wezk_vkey; /* a verifying key */
 
 /* Each point starts its array, laid out as in curve.h. */
@@ -42,8 +42,9 @@ typedef struct {
  * index and that every point is on the curve.
  *
  * The source may be read again for as long as the key lives: its memory or callback must outlive
- * the key, and its bytes must not change.
- * Returns WEZK_OK, WEZK_ERR_FORMAT, WEZK_ERR_DEVICE or WEZK_ERR_CANCELLED. */
+ * the key, and its bytes must not change. Each proof reads what does not fit the GPU memory budget.
+ * Returns WEZK_OK, WEZK_ERR_FORMAT, WEZK_ERR_DEVICE, or WEZK_ERR_MEMORY naming the least budget
+ * that would do. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key,
                                                  wezk_source source,
                                                  const wezk_key_options *options);
@@ -64,8 +65,8 @@ WEZK_API const wezk_vkey *wezk_key_vkey(const wezk_key *key);
  * modulo r. Work on them takes constant time; the rest takes time that depends on the witness.
  * Returns WEZK_OK; WEZK_ERR_INVALID if the proof does not verify, which a wrong witness, a damaged
  * key and a faulty device all cause; WEZK_ERR_ARGUMENT for the wrong count; WEZK_ERR_FORMAT for a
- * value that is not below r, or a first that is not 1; WEZK_ERR_IO (the generator), WEZK_ERR_DEVICE
- * or WEZK_ERR_CANCELLED. */
+ * value that is not below r, or a first that is not 1; WEZK_ERR_IO (the generator, or a streamed
+ * key's source) or WEZK_ERR_DEVICE. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                                               const wezk_scalar *witness, size_t count);
 
@@ -91,8 +92,7 @@ WEZK_API size_t wezk_vkey_publics(const wezk_vkey *vkey);
 
 /* Only WEZK_OK means that the proof holds. Anything wrong with the proof or the signals gives
  * WEZK_ERR_INVALID and its reason: the other curve, the wrong count, a number that is not reduced,
- * a point off the curve or outside the subgroup, or the pairing check. Runs on the CPU, and with
- * many signals reports progress and may return WEZK_ERR_CANCELLED. */
+ * a point off the curve or outside the subgroup, or the pairing check. Runs on the CPU. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_verify(wezk_context *ctx, const wezk_vkey *vkey,
                                                const wezk_proof *proof, const wezk_scalar *publics,
                                                size_t count);
@@ -137,13 +137,13 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_describe(wezk_context *ctx, wezk_sink ou
 
 /* Write the .zkey that starts a circuit's ceremony, from a .ptau file prepared for phase 2. Anyone
  * can forge proofs for it until it has had a contribution.
- * Returns WEZK_OK, WEZK_ERR_FORMAT or WEZK_ERR_CANCELLED. */
+ * Returns WEZK_OK or WEZK_ERR_FORMAT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_setup(wezk_context *ctx, wezk_sink out,
                                               const wezk_circuit *circuit, wezk_source ptau);
 
 /* Write a .zkey from secrets drawn here and then wiped. It is for development: nobody else can know
  * that they are gone, and the time taken depends on them.
- * Returns WEZK_OK, WEZK_ERR_DEVICE or WEZK_ERR_CANCELLED. */
+ * Returns WEZK_OK or WEZK_ERR_DEVICE. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_setup_insecure(wezk_context *ctx, wezk_sink out,
                                                        const wezk_circuit *circuit);
 

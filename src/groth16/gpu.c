@@ -117,6 +117,8 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
     }
 
     status = load(prover, parts);
+    if (status == WEZK_ERR_MEMORY && !ctx->options.gpu_memory)
+        wz_error_prefix(&ctx->error, "without a GPU memory budget the key is not streamed");
     if (status == WEZK_OK)
         *handle = prover;
     else

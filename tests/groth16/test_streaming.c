@@ -48,7 +48,7 @@ static test_bytes chain_key(wezk_context *cpu, wezk_values *witness, unsigned ro
     wezk_builder *builder;
     assert_ok(cpu, wezk_builder_create(cpu, &builder, WEZK_BN254));
     wezk_scalar one = wezk_scalar_from_int(WEZK_BN254, 1);
-    wezk_term x = {wezk_builder_input(builder, wezk_scalar_from_int(WEZK_BN254, 3)), one};
+    wezk_term x = {wezk_builder_public(builder, wezk_scalar_from_int(WEZK_BN254, 3)), one};
     for (wezk_term first = x; rows > 0; rows--) {
         wezk_term terms[] = {x, {0, one}};
         wezk_sum a = {terms, 2}, b = {rows % 3 ? terms : &first, 1};
