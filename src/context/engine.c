@@ -47,7 +47,7 @@ static wezk_status open_gpu(wezk_context *ctx)
 static bool gpu_pays(wezk_context *ctx, wz_estimate estimate)
 {
     double saving = estimate.cpu_seconds / wz_pool_threads(ctx->pool) - estimate.gpu_seconds;
-    if (saving <= 0 || ctx->no_hardware) return false;
+    if (saving <= 0 || ctx->no_hardware || (ctx->gpu && wz_gpu_lost(ctx->gpu))) return false;
     ctx->seconds_lost += saving;
     if (!ctx->gpu && ctx->seconds_lost < OPENING_SECONDS) return false;
     if (open_gpu(ctx) == WEZK_OK) return true;

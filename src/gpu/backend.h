@@ -60,8 +60,8 @@ wz_memory *wz_backend_alloc(wz_backend *backend, wz_memory_kind kind, uint64_t l
                             const char *label);
 void wz_backend_free(wz_memory *memory);
 
-/* NULL, with the compiler's message in `error`, on failure, which the back end does not remember.
- */
+/* NULL on failure, which the back end does not remember. `error` then has the compiler's message,
+ * or is empty if host memory ran out. */
 wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char *name,
                                 const char *wgsl, wz_layout layout);
 void wz_backend_release(wz_pipeline *pipeline);

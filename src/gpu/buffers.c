@@ -38,6 +38,7 @@ wz_memory *wz_gpu_memory(wz_gpu *gpu, wz_memory_kind kind, uint64_t length, cons
         const char *reason = wz_backend_failure(gpu->backend);
         wz_gpu_fail(gpu, WEZK_ERR_MEMORY, "cannot get %" PRIu64 " bytes of GPU memory for %s: %s",
                     length, label, reason ? reason : "out of host memory");
+        if (!wz_gpu_recover(gpu)) gpu->status = WEZK_ERR_DEVICE;
     }
     return memory;
 }

@@ -98,9 +98,19 @@ bool wz_gpu_recover(wz_gpu *gpu)
 {
     const char *failure = wz_backend_failure(gpu->backend);
     if (!failure) return true;
-    wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s: %s", gpu->facts.adapter.name, failure);
+    wz_error first;
+    wz_error_set(&first, "%s", failure);
     wz_backend_recover(gpu->backend);
-    return !wz_backend_failure(gpu->backend);
+    const char *lasting = wz_backend_failure(gpu->backend);
+    wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s: %s", gpu->facts.adapter.name,
+                lasting ? lasting : first.message);
+    gpu->lost = lasting;
+    return !gpu->lost;
+}
+
+bool wz_gpu_lost(const wz_gpu *gpu)
+{
+    return gpu->lost;
 }
 
 static wezk_status report(wz_gpu *gpu)
@@ -125,7 +135,7 @@ wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)
     if (gpu->delivered != gpu->requested) wz_backend_wait(gpu->backend);
     gpu->delivered = gpu->requested;
     if (wz_gpu_failed(gpu)) {
-        wz_backend_recover(gpu->backend);
+        wz_gpu_recover(gpu);
         gpu->status = WEZK_OK;
         gpu->timed_count = gpu->timed_sent = 0;
     }

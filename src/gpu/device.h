@@ -28,7 +28,7 @@ struct wz_kernel {
     wz_kernel *next;       /* in the cache */
 
     wz_backend *backend;
-    wz_text text;
+    wz_text text; /* kept until it has compiled */
     wz_error error;
     enum { WZ_COMPILING, WZ_COMPILED, WZ_SETTLED } state;
     pthread_t thread;
@@ -48,6 +48,7 @@ struct wz_gpu {
     wz_device_facts facts;
     wezk_status status; /* the first failure of this job */
     wz_error failure;
+    bool lost;
 
     uint64_t held, peak, promised; /* bytes */
     wz_buffer *scratch;

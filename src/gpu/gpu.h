@@ -140,6 +140,9 @@ void wz_gpu_submit(wz_gpu *gpu);
 /* Whether queued work has failed, so that a long loop can stop early. */
 bool wz_gpu_failed(const wz_gpu *gpu);
 
+/* Whether an earlier job found the device lost, which is final. */
+bool wz_gpu_lost(const wz_gpu *gpu);
+
 /* Wait for a download, and for no later work. */
 wezk_status wz_gpu_await(wz_gpu *gpu, uint64_t ticket);
 

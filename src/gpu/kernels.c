@@ -47,7 +47,7 @@ static void *compile(void *argument)
     kernel->pipeline = wz_backend_compile(kernel->backend, &kernel->error, kernel->name,
                                           kernel->text.data, kernel->layout);
     kernel->build.duration = wz_now() - kernel->build.start;
-    wz_text_free(&kernel->text);
+    if (kernel->pipeline) wz_text_free(&kernel->text);
     return NULL;
 }
 
@@ -74,10 +74,15 @@ bool wz_gpu_kernel_ready(wz_gpu *gpu, wz_kernel *kernel)
 {
     if (kernel->state == WZ_COMPILING) wz_gpu_submit(gpu); /* The device works while we wait. */
     settle(gpu, kernel);
-    if (!kernel->pipeline)
+    /* Memory may have been short only for a while, or only for many compilers at once. */
+    if (!kernel->pipeline) compile(kernel);
+    if (kernel->pipeline) return true;
+    if (kernel->error.message[0])
         wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s cannot build the kernel %s: %s",
                     gpu->facts.adapter.name, kernel->name, kernel->error.message);
-    return kernel->pipeline;
+    else
+        wz_gpu_fail(gpu, WEZK_ERR_MEMORY, "out of memory for the kernel %s", kernel->name);
+    return false;
 }
 
 wz_kernel *wz_gpu_kernel(wz_gpu *gpu, const wz_shader *shader, const wz_variant *variant)
@@ -116,7 +121,8 @@ wezk_status wz_gpu_compile(wz_gpu *gpu, wz_kernel **kernel, const wz_shader *sha
         return WEZK_OK;
     }
     *gpu->options.error = made->error;
-    wz_free(made);
+    wz_gpu_release(gpu, made);
+    if (!gpu->options.error->message[0]) return wz_out_of_memory(gpu->options.error, "a kernel");
     return wz_backend_failure(gpu->backend) ? WEZK_ERR_DEVICE : WEZK_ERR_ARGUMENT;
 }
 
@@ -125,5 +131,6 @@ void wz_gpu_release(wz_gpu *gpu, wz_kernel *kernel)
     if (!kernel) return;
     settle(gpu, kernel);
     wz_backend_release(kernel->pipeline);
+    wz_text_free(&kernel->text);
     wz_free(kernel);
 }

@@ -156,7 +156,7 @@ wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char
 {
     (void)backend;
     wz_pipeline *pipeline = wz_alloc(1, sizeof *pipeline);
-    wz_error_set(error, "%s", pipeline ? "" : "out of memory");
+    error->message[0] = '\0';
     if (!pipeline) return NULL;
     pipeline->bindings = layout.count + 2;
     if (js_compile(pipeline, name, wgsl, layout.count, layout.writable, error->message,

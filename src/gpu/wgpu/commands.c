@@ -28,6 +28,7 @@ void wz_backend_recover(wz_backend *backend)
 {
     drop_encoder(backend);
     backend->failure.message[0] = '\0';
+    wz_wgpu_check_lost(backend);
 }
 
 static WGPUBindGroup bind(wz_backend *backend, const wz_pipeline *pipeline, const wz_range *ranges)
@@ -95,18 +96,25 @@ void wz_backend_write(wz_backend *backend, wz_memory *to, const void *data, size
     wgpuQueueWriteBuffer(backend->queue, to->buffer, 0, data, length);
 }
 
+static bool is_sound(wz_backend *backend)
+{
+    return !wz_wgpu_check_lost(backend) && !wz_backend_failure(backend);
+}
+
 void wz_backend_submit(wz_backend *backend)
 {
-    if (!backend->encoder) return;
-    /* Errors in recorded commands surface only here. */
-    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder(backend), NULL);
-    if (!wz_backend_failure(backend))
-        backend->submitted = wgpuQueueSubmitForIndex(backend->queue, 1, &commands);
-    wgpuCommandBufferRelease(commands);
+    /* Commands that are finished but not submitted are never freed, nor are the buffers they name. */
+    if (backend->encoder && is_sound(backend)) {
+        /* Errors in recorded commands surface only here. */
+        WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder(backend), NULL);
+        if (is_sound(backend))
+            backend->submitted = wgpuQueueSubmitForIndex(backend->queue, 1, &commands);
+        wgpuCommandBufferRelease(commands);
+    }
     drop_encoder(backend);
 }
 
 void wz_backend_wait(wz_backend *backend)
 {
-    if (!atomic_load(&backend->lost)) wgpuDevicePoll(backend->device, true, NULL);
+    if (!wz_wgpu_check_lost(backend)) wgpuDevicePoll(backend->device, true, NULL);
 }

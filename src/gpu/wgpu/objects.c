@@ -21,6 +21,13 @@ void wz_wgpu_on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringVi
     wz_wgpu_note(compile_error ? compile_error : &((wz_backend *)backend)->failure, message);
 }
 
+bool wz_wgpu_check_lost(wz_backend *backend)
+{
+    if (backend->device && !atomic_load(&backend->lost))
+        wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(backend->device, NULL));
+    return atomic_load(&backend->lost);
+}
+
 const char *wz_backend_failure(const wz_backend *backend)
 {
     if (atomic_load(&backend->lost)) return "the device was lost";
@@ -46,6 +53,7 @@ wz_memory *wz_backend_alloc(wz_backend *backend, wz_memory_kind kind, uint64_t l
                           .length = length,
                           .kind = kind};
     if (!wz_backend_failure(backend)) return memory;
+    wz_wgpu_check_lost(backend);
     wz_backend_free(memory);
     return NULL;
 }
@@ -79,9 +87,9 @@ void wz_backend_map(wz_backend *backend, wz_memory *memory)
 void *wz_backend_mapped(wz_backend *backend, wz_memory *memory)
 {
     wz_backend_map(backend, memory);
-    if (memory->state == WZ_MAPPING && !atomic_load(&backend->lost))
+    if (memory->state == WZ_MAPPING && !wz_wgpu_check_lost(backend))
         wgpuDevicePoll(backend->device, memory->last_use != 0, &memory->last_use);
-    if (memory->state != WZ_MAPPED) {
+    if (wz_wgpu_check_lost(backend) || memory->state != WZ_MAPPED) {
         wz_wgpu_note(&backend->failure, wz_wgpu_string("a staging buffer could not be mapped"));
         return NULL;
     }
@@ -132,7 +140,7 @@ wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char
                                 const char *wgsl, wz_layout layout)
 {
     wz_pipeline *pipeline = wz_alloc(1, sizeof *pipeline);
-    wz_error_set(error, "%s", pipeline ? "" : "out of memory");
+    error->message[0] = '\0';
     if (!pipeline) return NULL;
 
     compile_error = error;
@@ -145,7 +153,7 @@ wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char
     wgpuShaderModuleRelease(module);
     compile_error = NULL;
 
-    if (atomic_load(&backend->lost)) wz_error_set(error, "the device was lost");
+    if (wz_wgpu_check_lost(backend)) wz_error_set(error, "the device was lost");
     if (!error->message[0]) return pipeline;
     wz_backend_release(pipeline);
     return NULL;
