@@ -26,7 +26,8 @@ typedef struct {
 } wezk_bases_options;
 
 /* Copy `count` points, at most 2^30, to the engine that will sum them. Any points on the curve will
- * do: infinite, repeated, or outside the subgroup.
+ * do: infinite, repeated, or outside the subgroup. With WEZK_DEVICE_AUTO the host keeps a copy of
+ * points that go to the GPU, so that sums of host scalars can go on if that fails.
  * Returns WEZK_OK, or WEZK_ERR_FORMAT naming the first that is unreduced or off the curve. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases,
                                                      wezk_curve curve, wezk_group group,
@@ -47,7 +48,8 @@ WEZK_API void wezk_bases_destroy(wezk_bases *bases);
 WEZK_API WEZK_MUST_USE wezk_status wezk_msm(wezk_context *ctx, void *out, const wezk_bases *bases,
                                             wezk_input scalars, size_t count);
 
-/* The arguments of wezk_msm. */
+/* The arguments of wezk_msm. These go in arrays, so no release will add a member: options belong to
+ * the bases. */
 typedef struct {
     void *out;
     const wezk_bases *bases;

@@ -57,7 +57,7 @@ struct wz_gpu {
 
     /* Rings: piece n uses slot n modulo their size. */
     wz_staging uploads[WZ_UPLOAD_SLOTS], downloads[WZ_DOWNLOAD_SLOTS];
-    uint64_t uploaded, requested, delivered;
+    uint64_t uploaded, requested, delivered, arrivals; /* `delivered` counts failed ones too */
 
     wz_memory *uniforms;
     uint8_t uniform_data[WZ_UNIFORM_SLOTS][WZ_MAX_PARAMS];

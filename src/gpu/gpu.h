@@ -64,7 +64,8 @@ unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most);
 
 /* ---- Memory ---- */
 
-/* How much of the budget a new object cannot have: all buffers but scratch, and what is promised. */
+/* How much of the budget a new object cannot have: all buffers but scratch, and what is promised.
+ */
 uint64_t wz_gpu_committed(const wz_gpu *gpu);
 
 /* Commit the scratch memory that an object will need, or with a negative count give it up. */
@@ -102,6 +103,9 @@ void wz_gpu_write(wz_gpu *gpu, wz_span to, const void *data, size_t length);
 /* Fetch the first `length` bytes of `from`. They are in `out` once wz_gpu_await has been given the
  * ticket, or a later one, or after wz_gpu_finish. */
 uint64_t wz_gpu_download(wz_gpu *gpu, void *out, size_t length, wz_span from);
+
+/* A number that changes whenever some downloaded bytes are written to their place. */
+uint64_t wz_gpu_arrivals(const wz_gpu *gpu);
 
 /* A kernel, from the device's cache. A new one compiles on a thread of its own, so ask for all of
  * a job's kernels before dispatching the first. `variant` may be NULL. */

@@ -110,9 +110,15 @@ void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket)
     for (; gpu->delivered < ticket && !wz_gpu_failed(gpu); gpu->delivered++) {
         wz_staging *slot = &gpu->downloads[gpu->delivered % WZ_DOWNLOAD_SLOTS];
         drain_job job = {slot->out, wz_backend_mapped(gpu->backend, slot->memory)};
-        if (job.mapped)
-            wz_parallel_ranges(gpu->options.pool, slot->length, GRAIN, drain_range, &job);
+        if (!job.mapped) continue;
+        wz_parallel_ranges(gpu->options.pool, slot->length, GRAIN, drain_range, &job);
+        gpu->arrivals++;
     }
+}
+
+uint64_t wz_gpu_arrivals(const wz_gpu *gpu)
+{
+    return gpu->arrivals;
 }
 
 uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from)

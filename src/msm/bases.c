@@ -128,7 +128,35 @@ static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
                          sums * (weight * 1e-3 + points * 1e-8)};
 }
 
-static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_options *options)
+static void leave_gpu(wezk_bases *bases)
+{
+    wz_gpu_bases_free(bases->ctx->gpu, &bases->resident);
+    wz_free(bases->copy);
+    bases->given = bases->copy = NULL;
+    bases->glv = false;
+}
+
+wezk_status wz_bases_move_to_cpu(wezk_bases *bases)
+{
+    wezk_status status =
+        load_on_cpu(bases, (reading){bases->group, bases->given, bases->montgomery});
+    if (status == WEZK_OK) leave_gpu(bases);
+    return status;
+}
+
+static wezk_status keep_given(wezk_bases *bases, reading given, bool once)
+{
+    bases->given = given.points;
+    bases->montgomery = given.montgomery;
+    if (once) return WEZK_OK;
+    bases->given = bases->copy = wz_alloc(bases->count, wz_affine_bytes(bases->group));
+    if (!bases->copy) return wz_out_of_memory(&bases->ctx->error, "the bases");
+    wz_source source = wz_source_memory(given.points, bases->count * wz_affine_bytes(bases->group));
+    return wz_source_read_all(&source, &bases->ctx->error, bases->ctx->pool, bases->copy);
+}
+
+static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_options *options,
+                        bool once)
 {
     wz_gpu *gpu;
     wezk_status status = wz_choose_engine(bases->ctx, &gpu, estimate(bases, options->sums));
@@ -137,15 +165,16 @@ static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_
     if (!gpu) return load_on_cpu(bases, given);
     if (glv_pays(bases, options)) status = try_glv(bases, given, options->in_subgroup);
     if (status == WEZK_OK && !bases->glv) status = load_on_gpu(bases, given);
+    if (status == WEZK_OK && bases->ctx->options.device == WEZK_DEVICE_AUTO)
+        return keep_given(bases, given, once);
     if (!wz_fall_back(bases->ctx, "the bases", status)) return status;
-    wz_gpu_bases_free(gpu, &bases->resident);
-    bases->glv = false;
+    leave_gpu(bases);
     return load_on_cpu(bases, given);
 }
 
-wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve curve,
-                              wezk_group group, const void *points, size_t count,
-                              const wezk_bases_options *options)
+wezk_status wz_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve curve,
+                            wezk_group group, const void *points, size_t count,
+                            const wezk_bases_options *options, bool once)
 {
     *bases = NULL;
     const wz_group *g = wz_group_find(curve, group);
@@ -159,13 +188,14 @@ wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve 
     wezk_bases_options chosen;
     wezk_status status = wz_read_options(&ctx->error, &chosen, sizeof chosen, options);
     if (status != WEZK_OK) return status;
+    if (once) chosen.sums = 1;
     if (chosen.sums == 0) chosen.sums = A_GREAT_MANY;
 
     wezk_bases *made = wz_alloc(1, sizeof *made);
     if (!made) return wz_out_of_memory(&ctx->error, "the bases");
     *made = (wezk_bases){ctx, g, count};
     wz_stage(ctx, "loading bases");
-    status = load(made, points, &chosen);
+    status = load(made, points, &chosen, once);
     wz_stage(ctx, NULL);
     if (status == WEZK_OK)
         *bases = made;
@@ -174,11 +204,18 @@ wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve 
     return status;
 }
 
+wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve curve,
+                              wezk_group group, const void *points, size_t count,
+                              const wezk_bases_options *options)
+{
+    return wz_bases_create(ctx, bases, curve, group, points, count, options, false);
+}
+
 void wezk_bases_destroy(wezk_bases *bases)
 {
     if (!bases) return;
     if (bases->resident.group) wz_gpu_drop_scratch(bases->ctx->gpu);
-    wz_gpu_bases_free(bases->ctx->gpu, &bases->resident);
+    leave_gpu(bases);
     wz_free(bases->points);
     wz_free(bases);
 }

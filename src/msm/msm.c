@@ -142,28 +142,69 @@ static wezk_status land(wezk_context *ctx, flight *f)
     return status;
 }
 
-wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t count)
+static bool uses_gpu(const wezk_msm_job *jobs, size_t count)
 {
-    wezk_status status = WEZK_OK;
-    if (count > 0 && !jobs) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "jobs is NULL");
-    for (size_t i = 0; i < count && status == WEZK_OK; i++)
-        status = check_job(ctx, &(wz_span){0}, &jobs[i]);
-    if (status != WEZK_OK) return status;
-    size_t slots = (size_t)wz_min(count, IN_FLIGHT);
+    for (size_t i = 0; i < count; i++)
+        if (!jobs[i].bases->points || jobs[i].scalars.buffer) return true;
+    return false;
+}
+
+/* Do the jobs from number `*done` on, counting each that is finished. */
+static wezk_status run_jobs(wezk_context *ctx, size_t *done, const wezk_msm_job *jobs, size_t count)
+{
+    size_t slots = (size_t)wz_min(count, IN_FLIGHT), queued = *done;
     flight *flights = wz_alloc(slots, sizeof *flights);
     if (!flights) return wz_out_of_memory(&ctx->error, "the sums");
 
-    wz_stage(ctx, "MSM");
-    for (size_t done = 0, queued = 0; done < count && status == WEZK_OK; done++) {
-        status = wz_progress(ctx, "sums", done, count);
-        for (; queued < count && queued < done + slots && status == WEZK_OK; queued++)
+    bool gpu = uses_gpu(jobs + queued, count - queued);
+    wezk_status status = WEZK_OK;
+    while (*done < count && status == WEZK_OK) {
+        status = wz_progress(ctx, "sums", *done, count);
+        for (; queued < count && queued < *done + slots && status == WEZK_OK; queued++)
             status = launch(ctx, &flights[queued % slots], &jobs[queued]);
-        if (status == WEZK_OK) status = land(ctx, &flights[done % slots]);
+        if (status == WEZK_OK) status = land(ctx, &flights[*done % slots]);
+        if (status == WEZK_OK) ++*done;
     }
-    if (ctx->gpu) status = wz_gpu_send(ctx->gpu, status);
-    wz_stage(ctx, NULL);
+    if (gpu) status = wz_gpu_send(ctx->gpu, status);
     for (size_t i = 0; i < slots; i++) drop_fetched(&flights[i]);
     wz_free_secret(flights, slots, sizeof *flights);
+    return status;
+}
+
+/* A failure may have come from the work that was to fill a device buffer, so none is read again. */
+static bool can_move_to_cpu(const wezk_msm_job *jobs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i].scalars.buffer) return false;
+    return uses_gpu(jobs, count);
+}
+
+static wezk_status move_to_cpu(const wezk_msm_job *jobs, size_t count)
+{
+    wezk_status status = WEZK_OK;
+    /* To the caller, the bases are the same on either engine. */
+    for (size_t i = 0; i < count && status == WEZK_OK; i++)
+        if (!jobs[i].bases->points) status = wz_bases_move_to_cpu((wezk_bases *)jobs[i].bases);
+    return status;
+}
+
+wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t count)
+{
+    if (count == 0) return WEZK_OK;
+    if (!jobs) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "jobs is NULL");
+    wezk_status status = WEZK_OK;
+    for (size_t i = 0; i < count && status == WEZK_OK; i++)
+        status = check_job(ctx, &(wz_span){0}, &jobs[i]);
+    if (status != WEZK_OK) return status;
+
+    wz_stage(ctx, "MSM");
+    size_t done = 0;
+    status = run_jobs(ctx, &done, jobs, count);
+    if (can_move_to_cpu(jobs, count) && wz_fall_back(ctx, "the bases", status)) {
+        status = move_to_cpu(jobs, count);
+        if (status == WEZK_OK) status = run_jobs(ctx, &done, jobs, count);
+    }
+    wz_stage(ctx, NULL);
     return status;
 }
 
@@ -177,13 +218,8 @@ wezk_status wezk_msm_once(wezk_context *ctx, void *out, wezk_curve curve, wezk_g
                           const void *points, wezk_input scalars, size_t count,
                           const wezk_bases_options *options)
 {
-    wezk_bases_options once;
-    wezk_bases *bases = NULL;
-    wezk_status status = wz_read_options(&ctx->error, &once, sizeof once, options);
-    once.size = sizeof once;
-    once.sums = 1;
-    if (status == WEZK_OK)
-        status = wezk_bases_create(ctx, &bases, curve, group, points, count, &once);
+    wezk_bases *bases;
+    wezk_status status = wz_bases_create(ctx, &bases, curve, group, points, count, options, true);
     if (status == WEZK_OK) status = wezk_msm(ctx, out, bases, scalars, count);
     wezk_bases_destroy(bases);
     return status;

@@ -20,7 +20,8 @@ typedef struct {
     void *out_host;
     wz_span out;
     bool needs_gpu;
-    bool untouched; /* the GPU failed before any output was written */
+    bool in_place; /* the host's output is also an input */
+    bool spoilt;   /* and the GPU has written some of it, so the CPU cannot start again */
 } call;
 
 static wezk_status begin(call *c, wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan,
@@ -36,10 +37,16 @@ static wezk_status begin(call *c, wezk_context *ctx, wezk_output out, wezk_ntt_p
     return wz_check_output(ctx, &c->out, out, c->count * sizeof(wz_scalar), "out");
 }
 
+static bool overlap(const void *a, const void *b, size_t length)
+{
+    return (uintptr_t)a - (uintptr_t)b < length || (uintptr_t)b - (uintptr_t)a < length;
+}
+
 static wezk_status take(call *c, operand *op, wezk_input in, const char *name)
 {
     op->host = (wz_values){c->plan->ntt.domain.field, name, in.host, c->count};
     if (in.buffer) c->needs_gpu = true;
+    if (overlap(in.host, c->out_host, c->count * sizeof(wz_scalar))) c->in_place = true;
     return wz_check_input(c->ctx, &op->span, in, c->count * sizeof(wz_scalar), name);
 }
 
@@ -69,7 +76,7 @@ static void bring(const call *c, const wz_array *to, const operand *from)
 static wezk_status deliver(call *c, const wz_array *result)
 {
     c->plan->used_gpu = true;
-    c->untouched = wz_gpu_failed(c->gpu);
+    uint64_t arrivals = wz_gpu_arrivals(c->gpu);
     if (result && c->out.buffer) {
         wz_array view = wz_array_view(c->gpu, result->shape, c->out);
         wz_array_copy(c->gpu, &view, result);
@@ -78,6 +85,7 @@ static wezk_status deliver(call *c, const wz_array *result)
         wz_array_download(c->gpu, c->out_host, result);
     }
     wezk_status status = wz_gpu_send(c->gpu, WEZK_OK);
+    c->spoilt = c->in_place && wz_gpu_arrivals(c->gpu) != arrivals;
     if (status != WEZK_OK) wz_gpu_ntt_reset(c->gpu, &c->plan->ntt);
     return status;
 }
@@ -173,8 +181,7 @@ static wezk_status quotient_on_cpu(const call *c, bool divide, const operand in[
 
 static bool is_for_cpu(const call *c, wezk_status gpu_status)
 {
-    return !c->gpu ||
-           (c->untouched && !c->needs_gpu && wz_fall_back(c->ctx, "the NTT", gpu_status));
+    return !c->gpu || (!c->spoilt && !c->needs_gpu && wz_fall_back(c->ctx, "the NTT", gpu_status));
 }
 
 wezk_status wezk_ntt(wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan, unsigned flags,

@@ -103,7 +103,8 @@ static bool is_sound(wz_backend *backend)
 
 void wz_backend_submit(wz_backend *backend)
 {
-    /* Commands that are finished but not submitted are never freed, nor are the buffers they name. */
+    /* Commands that are finished but not submitted are never freed, nor are the buffers they name.
+     */
     if (backend->encoder && is_sound(backend)) {
         /* Errors in recorded commands surface only here. */
         WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder(backend), NULL);

@@ -41,8 +41,9 @@ static inline WGPUStringView wz_wgpu_string(const char *string)
     return (WGPUStringView){string, WGPU_STRLEN};
 }
 
-/* wgpu-native tells of a lost device only when asked for an encoder. Elsewhere it reports some other
- * error, or aborts. So this asks, cheaply and on any thread, and says whether the device is lost. */
+/* wgpu-native tells of a lost device only when asked for an encoder. Elsewhere it reports some
+ * other error, or aborts. So this asks, cheaply and on any thread, and says whether the device is
+ * lost. */
 bool wz_wgpu_check_lost(wz_backend *backend);
 
 /* Keep `message` in `slot` unless it already holds one. */
