@@ -1,8 +1,9 @@
-/* Tuning, measurement and partial sums. Unlike the other headers, this one may change in any
- * release. Threads: as for the context. */
+/* Tuning, measurement, partial sums and sharing a device. Unlike the other headers, this one may
+ * change in any release. Threads: as for the context. */
 #ifndef WEZK_UNSTABLE_H
 #define WEZK_UNSTABLE_H
 
+#include "buffer.h"
 #include "core.h"
 #include "curve.h"
 #include "groth16.h"
@@ -17,6 +18,33 @@ extern "C" {
  * docs/tuning.md lists the names and ranges. Results never depend on them.
  * Returns WEZK_OK or WEZK_ERR_ARGUMENT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_tune(wezk_context *ctx, const char *name, uint32_t value);
+
+/* ---- Sharing a device with the caller's own WebGPU code ----
+ *
+ * The handles are those of the wgpu-native library that wezk is linked with. Use them only between
+ * calls on the context, on its thread. Every call has submitted its work when it returns, so the
+ * device's queue keeps the caller's work and the library's in order. */
+
+/* Open the GPU if need be, and lend its WGPUDevice for as long as the context lives. An error that
+ * the caller causes outside an error scope fails the context's next job.
+ * Returns WEZK_OK, WEZK_ERR_ARGUMENT (a CPU context), WEZK_ERR_MEMORY or WEZK_ERR_DEVICE. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_webgpu_device(wezk_context *ctx, void **device);
+
+/* Before the context has opened a GPU, give it a WGPUDevice to use instead, and the WGPUAdapter
+ * that it came from. The context takes a reference of its own and runs its known-answer test. The
+ * wide tier needs WGPUNativeFeature_ShaderInt64. Statuses are as above. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_webgpu_adopt(wezk_context *ctx, void *adapter,
+                                                     void *device);
+
+/* From the start of wezk_webgpu_adopt to the end of wezk_context_destroy, the device's callbacks
+ * for uncaptured errors and for loss must call this, on whatever thread they run, and no error
+ * scope may be open during a call on the context. wgpu-native aborts if work is submitted after an
+ * error. */
+WEZK_API void wezk_webgpu_report(wezk_context *ctx, bool lost, const char *message, size_t length);
+
+/* The WGPUBuffer behind a buffer, lent for as long as that lives. Its usages are Storage, CopySrc
+ * and CopyDst. NULL in a build without wgpu-native. */
+WEZK_API void *wezk_webgpu_buffer(const wezk_buffer *buffer);
 
 /* ---- A proof in two halves, for several threads or machines ---- */
 

@@ -37,6 +37,11 @@ void wezk_buffer_destroy(wezk_buffer *buffer)
     wz_free(buffer);
 }
 
+void *wezk_webgpu_buffer(const wezk_buffer *buffer)
+{
+    return wz_gpu_buffer_handle(buffer->span.buffer);
+}
+
 static wezk_status check_part(wezk_context *ctx, wz_span *span, const wezk_buffer *buffer,
                               uint64_t offset, uint64_t length, unsigned align, const char *name)
 {

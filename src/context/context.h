@@ -36,6 +36,10 @@ typedef struct {
     bool needs_gpu;     /* it names a device buffer */
 } wz_estimate;
 
+/* Set ctx->gpu, unless it is set, from wgpu-native's handles or if they are NULL from the options.
+ */
+wezk_status wz_open_gpu(wezk_context *ctx, void *given_adapter, void *given_device);
+
 /* Choose the engine, opening the GPU if need be. `*gpu` is NULL for the CPU. */
 wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estimate);
 
@@ -58,7 +62,8 @@ void wz_log(wezk_context *ctx, const char *format, ...) WZ_PRINTF(2, 3);
 wezk_status wz_random(wezk_context *ctx, void *out, size_t length);
 
 /* Copy a caller's option struct, from this release or another, over a zeroed one of ours. NULL
- * gives the defaults. A later release's struct is accepted if all that we do not know is zero. */
+ * gives the defaults. A later release's struct is accepted if all that we do not know is zero.
+ * A new member must start at or past the struct's old size, since padding may hold anything. */
 wezk_status wz_read_options(wz_error *error, void *ours, size_t our_size, const void *theirs);
 
 /* Check an array argument of `length` bytes, called `name` in messages. `*span` gets its part of a

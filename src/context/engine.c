@@ -22,7 +22,7 @@ uint64_t wezk_peak_gpu_memory(const wezk_context *ctx)
     return ctx->gpu ? wz_gpu_peak_memory(ctx->gpu) : 0;
 }
 
-static wezk_status open_gpu(wezk_context *ctx)
+wezk_status wz_open_gpu(wezk_context *ctx, void *given_adapter, void *given_device)
 {
     if (ctx->gpu) return WEZK_OK;
     wz_gpu_options options = {
@@ -34,6 +34,8 @@ static wezk_status open_gpu(wezk_context *ctx)
         .pool = ctx->pool,
         .trace = &ctx->trace,
         .tuning = &ctx->tuning,
+        .given_adapter = given_adapter,
+        .given_device = given_device,
     };
     const char *stage = ctx->trace.stage;
     wz_stage(ctx, "open the GPU");
@@ -50,7 +52,7 @@ static bool gpu_pays(wezk_context *ctx, wz_estimate estimate)
     if (saving <= 0 || ctx->no_hardware || (ctx->gpu && wz_gpu_lost(ctx->gpu))) return false;
     ctx->seconds_lost += saving;
     if (!ctx->gpu && ctx->seconds_lost < OPENING_SECONDS) return false;
-    if (open_gpu(ctx) == WEZK_OK) return true;
+    if (wz_open_gpu(ctx, NULL, NULL) == WEZK_OK) return true;
     ctx->no_hardware = true;
     wz_log(ctx, "no GPU: %s", ctx->error.message);
     return false;
@@ -65,7 +67,7 @@ wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estima
                        estimate.what);
 
     if (device == WEZK_DEVICE_GPU || estimate.needs_gpu) {
-        wezk_status status = open_gpu(ctx);
+        wezk_status status = wz_open_gpu(ctx, NULL, NULL);
         if (status != WEZK_OK) return status;
     } else if (device == WEZK_DEVICE_CPU || !gpu_pays(ctx, estimate)) {
         wz_log(ctx, "%s: CPU, %u threads", estimate.what, wz_pool_threads(ctx->pool));

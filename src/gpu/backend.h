@@ -2,7 +2,7 @@
  *
  * A back end remembers its first failure and from then on submits nothing, since submitting after
  * an error aborts the process. The seam has checked sizes and alignment, and passes no empty range.
- * Only wz_backend_compile may be called from other threads. */
+ * Only wz_backend_compile and wz_backend_report may be called from other threads. */
 #ifndef WZ_GPU_BACKEND_H
 #define WZ_GPU_BACKEND_H
 
@@ -38,16 +38,31 @@ typedef struct {
 
 typedef struct {
     wezk_adapter adapter;
-    wz_target target;    /* all but `tuning` */
+    wz_target target;    /* a back end gives `wide` and the limits, as WebGPU states them */
     double tick_seconds; /* of a timestamp; 0 if the device has none */
 } wz_device_facts;
 
 /* Best first. */
 size_t wz_backend_adapters(wezk_adapter *adapters, size_t capacity);
 
+/* For a back end to call before it opens the adapter that the options name. */
+static inline wezk_status wz_accept_adapter(const wezk_adapter *adapter,
+                                            const wz_gpu_options *options)
+{
+    if (!options->hardware_only || adapter->kind != WEZK_ADAPTER_SOFTWARE) return WEZK_OK;
+    return wz_fail(options->error, WEZK_ERR_DEVICE,
+                   "%s is a software adapter, which is used only when the GPU is asked for",
+                   adapter->name);
+}
+
 wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
                             const wz_gpu_options *options);
 void wz_backend_close(wz_backend *backend);
+
+/* As in gpu.h. */
+void *wz_backend_device_handle(const wz_backend *backend);
+void *wz_backend_buffer_handle(const wz_memory *memory);
+void wz_backend_report(wz_backend *backend, bool lost, const char *message, size_t length);
 
 /* The first failure since the last recovery, or NULL. */
 const char *wz_backend_failure(const wz_backend *backend);

@@ -13,6 +13,16 @@ size_t wz_gpu_adapters(wezk_adapter *adapters, size_t capacity)
     return wz_backend_adapters(adapters, capacity);
 }
 
+static void complete_target(wz_gpu *gpu)
+{
+    wz_target *target = &gpu->facts.target;
+    uint64_t binding = wz_min(target->max_binding, target->max_buffer);
+    target->max_binding = binding / WZ_BINDING_ALIGN * WZ_BINDING_ALIGN;
+    target->max_buffer = target->max_buffer / 4 * 4;
+    target->software = gpu->facts.adapter.kind == WEZK_ADAPTER_SOFTWARE;
+    target->tuning = gpu->options.tuning;
+}
+
 wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
 {
     wz_gpu *opened = wz_alloc(1, sizeof *opened);
@@ -24,7 +34,8 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
         return status;
     }
 
-    opened->facts.target.tuning = options->tuning;
+    *gpu = opened;
+    complete_target(opened);
     opened->options.budget = 0; /* It is the first job that can say how much would do. */
     opened->uniforms =
         wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof opened->uniform_data, "parameters");
@@ -32,10 +43,9 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
         opened->spare[i] = wz_gpu_alloc(opened, WZ_MAX_BINDINGS * WZ_BINDING_ALIGN, "spare");
     status = wz_gpu_self_test(opened);
     opened->options.budget = options->budget;
-    if (status == WEZK_OK)
-        *gpu = opened;
-    else
-        wz_gpu_close(opened);
+    if (status == WEZK_OK) return WEZK_OK;
+    wz_gpu_close(opened);
+    *gpu = NULL;
     return status;
 }
 
@@ -63,6 +73,21 @@ const wezk_adapter *wz_gpu_adapter(const wz_gpu *gpu)
 const wz_target *wz_gpu_target(const wz_gpu *gpu)
 {
     return &gpu->facts.target;
+}
+
+void *wz_gpu_device_handle(const wz_gpu *gpu)
+{
+    return wz_backend_device_handle(gpu->backend);
+}
+
+void *wz_gpu_buffer_handle(const wz_buffer *buffer)
+{
+    return wz_backend_buffer_handle(buffer->memory);
+}
+
+void wz_gpu_report(wz_gpu *gpu, bool lost, const char *message, size_t length)
+{
+    wz_backend_report(gpu->backend, lost, message, length);
 }
 
 bool wz_gpu_failed(const wz_gpu *gpu)
@@ -113,7 +138,7 @@ bool wz_gpu_lost(const wz_gpu *gpu)
     return gpu->lost;
 }
 
-static wezk_status report(wz_gpu *gpu)
+static wezk_status outcome(wz_gpu *gpu)
 {
     wz_gpu_recover(gpu);
     if (gpu->status != WEZK_OK) *gpu->options.error = gpu->failure;
@@ -123,7 +148,7 @@ static wezk_status report(wz_gpu *gpu)
 wezk_status wz_gpu_await(wz_gpu *gpu, uint64_t ticket)
 {
     wz_gpu_deliver(gpu, ticket);
-    return report(gpu);
+    return outcome(gpu);
 }
 
 wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)

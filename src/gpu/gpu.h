@@ -48,15 +48,24 @@ typedef struct {
     wz_pool *pool;
     wz_trace *trace;
     const wz_tuning *tuning;
+    void *given_adapter, *given_device; /* wgpu-native's handles, to use instead of `adapter` */
 } wz_gpu_options;
 
-/* Open an adapter and put it through the known-answer test. */
+/* Open an adapter and put it through the known-answer test. `*gpu` is set before that starts, for
+ * wz_gpu_report, and is NULL again after a failure. */
 wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options);
 void wz_gpu_close(wz_gpu *gpu);
 
 const wezk_adapter *wz_gpu_adapter(const wz_gpu *gpu);
 const wz_target *wz_gpu_target(const wz_gpu *gpu);
 uint64_t wz_gpu_peak_memory(const wz_gpu *gpu);
+
+/* wgpu-native's handles, or NULL with another back end. */
+void *wz_gpu_device_handle(const wz_gpu *gpu);
+void *wz_gpu_buffer_handle(const wz_buffer *buffer);
+
+/* What the callbacks of a given device have heard. This may be called from any thread. */
+void wz_gpu_report(wz_gpu *gpu, bool lost, const char *message, size_t length);
 
 /* The log of how many items of `item_bytes` make a slice of a large array: what fits a binding, but
  * no more than `most`, unless tuning asks for another size. */

@@ -4,7 +4,6 @@
 
 #ifdef __wasm__
 
-#include "base/bits.h"
 #include "base/memory.h"
 
 #define IMPORT(name) __attribute__((import_module("gpu"), import_name(#name))) js_##name
@@ -72,17 +71,15 @@ size_t wz_backend_adapters(wezk_adapter *adapters, size_t capacity)
 
 static wezk_status choose_adapter(wezk_adapter *adapter, const wz_gpu_options *options)
 {
+    if (options->given_device)
+        return wz_fail(options->error, WEZK_ERR_DEVICE, "this build cannot adopt a device");
     if (!find_adapter(adapter))
         return wz_fail(options->error, WEZK_ERR_DEVICE,
                        "WebGPU offers no adapter; a page needs HTTPS or localhost and a browser "
                        "that has WebGPU, and Node needs the package webgpu");
     if (options->adapter > 0)
         return wz_fail(options->error, WEZK_ERR_DEVICE, "WebGPU offers only adapter 0");
-    if (options->hardware_only && adapter->kind == WEZK_ADAPTER_SOFTWARE)
-        return wz_fail(options->error, WEZK_ERR_DEVICE,
-                       "%s is a software adapter, which is used only when the GPU is asked for",
-                       adapter->name);
-    return WEZK_OK;
+    return wz_accept_adapter(adapter, options);
 }
 
 wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
@@ -96,13 +93,10 @@ wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
         return wz_fail(options->error, WEZK_ERR_DEVICE, "cannot open %s: %s", facts->adapter.name,
                        why.message);
 
-    uint64_t max_buffer = (uint64_t)limits[MAX_BUFFER];
-    uint64_t max_binding = wz_min((uint64_t)limits[MAX_BINDING], max_buffer);
     facts->tick_seconds = 0;
     facts->target = (wz_target){
-        .software = facts->adapter.kind == WEZK_ADAPTER_SOFTWARE,
-        .max_buffer = max_buffer / 4 * 4,
-        .max_binding = max_binding / WZ_BINDING_ALIGN * WZ_BINDING_ALIGN,
+        .max_buffer = (uint64_t)limits[MAX_BUFFER],
+        .max_binding = (uint64_t)limits[MAX_BINDING],
         .max_workgroup_bytes = (uint32_t)limits[WORKGROUP_BYTES],
         .max_workgroup_size = (uint32_t)limits[WORKGROUP_SIZE],
     };
@@ -116,6 +110,24 @@ void wz_backend_close(wz_backend *backend)
 {
     if (backend) js_close();
     wz_free(backend);
+}
+
+/* JavaScript's objects have no handles in C, so the device is neither lent nor given. */
+void *wz_backend_device_handle(const wz_backend *backend)
+{
+    (void)backend;
+    return NULL;
+}
+
+void *wz_backend_buffer_handle(const wz_memory *memory)
+{
+    (void)memory;
+    return NULL;
+}
+
+void wz_backend_report(wz_backend *backend, bool lost, const char *message, size_t length)
+{
+    (void)backend, (void)lost, (void)message, (void)length;
 }
 
 const char *wz_backend_failure(const wz_backend *backend)

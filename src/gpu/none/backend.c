@@ -28,6 +28,20 @@ void wz_backend_close(wz_backend *backend)
 {
 }
 
+void *wz_backend_device_handle(const wz_backend *backend)
+{
+    return NULL;
+}
+
+void *wz_backend_buffer_handle(const wz_memory *memory)
+{
+    return NULL;
+}
+
+void wz_backend_report(wz_backend *backend, bool lost, const char *message, size_t length)
+{
+}
+
 void wz_backend_recover(wz_backend *backend)
 {
 }

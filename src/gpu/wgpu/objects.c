@@ -14,11 +14,13 @@ void wz_wgpu_note(wz_error *slot, WGPUStringView message)
     wz_error_set(slot, "%.*s", (int)wz_min(message.length, sizeof slot->message), message.data);
 }
 
-void wz_wgpu_on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
-                      void *backend, void *unused)
+void wz_backend_report(wz_backend *backend, bool lost, const char *message, size_t length)
 {
-    (void)device, (void)type, (void)unused;
-    wz_wgpu_note(compile_error ? compile_error : &((wz_backend *)backend)->failure, message);
+    if (lost)
+        atomic_store(&backend->lost, true);
+    else
+        wz_wgpu_note(compile_error ? compile_error : &backend->failure,
+                     (WGPUStringView){message, length});
 }
 
 bool wz_wgpu_check_lost(wz_backend *backend)
@@ -56,6 +58,11 @@ wz_memory *wz_backend_alloc(wz_backend *backend, wz_memory_kind kind, uint64_t l
     wz_wgpu_check_lost(backend);
     wz_backend_free(memory);
     return NULL;
+}
+
+void *wz_backend_buffer_handle(const wz_memory *memory)
+{
+    return memory->buffer;
 }
 
 void wz_backend_free(wz_memory *memory)

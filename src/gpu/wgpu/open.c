@@ -7,6 +7,8 @@
 
 enum { MAX_FOUND = 64 };
 
+static const WGPUFeatureName int64 = (WGPUFeatureName)WGPUNativeFeature_ShaderInt64;
+
 typedef struct {
     WGPUInstance instance;
     size_t count;
@@ -47,7 +49,7 @@ static wezk_adapter describe(WGPUAdapter handle)
     wgpuAdapterGetLimits(handle, &limits);
     wezk_adapter adapter = {
         .kind = kind_of(info.adapterType),
-        .wide = wgpuAdapterHasFeature(handle, (WGPUFeatureName)WGPUNativeFeature_ShaderInt64),
+        .wide = wgpuAdapterHasFeature(handle, int64),
         .max_buffer = limits.maxBufferSize,
         .max_binding = limits.maxStorageBufferBindingSize,
     };
@@ -107,8 +109,15 @@ size_t wz_backend_adapters(wezk_adapter *adapters, size_t capacity)
 static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message,
                     void *backend, void *unused)
 {
-    (void)device, (void)reason, (void)message, (void)unused;
-    atomic_store(&((wz_backend *)backend)->lost, true);
+    (void)device, (void)reason, (void)unused;
+    wz_backend_report(backend, true, message.data, message.length);
+}
+
+static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
+                     void *backend, void *unused)
+{
+    (void)device, (void)type, (void)unused;
+    wz_backend_report(backend, false, message.data, message.length);
 }
 
 static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
@@ -122,26 +131,24 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
         wz_wgpu_note(&backend->failure, message);
 }
 
-static wezk_status open_device(wz_backend *backend, wz_device_facts *facts, WGPUAdapter adapter,
-                               const wz_gpu_options *options)
+static void request_device(wz_backend *backend, WGPUAdapter adapter, bool portable)
 {
-    bool wide = facts->adapter.wide && !options->portable;
-    bool timed = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery);
     WGPUFeatureName features[2];
     size_t feature_count = 0;
-    if (wide) features[feature_count++] = (WGPUFeatureName)WGPUNativeFeature_ShaderInt64;
-    if (timed) features[feature_count++] = WGPUFeatureName_TimestampQuery;
+    if (!portable && wgpuAdapterHasFeature(adapter, int64)) features[feature_count++] = int64;
+    if (wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery))
+        features[feature_count++] = WGPUFeatureName_TimestampQuery;
 
     WGPULimits limits = {0};
     wgpuAdapterGetLimits(adapter, &limits);
     WGPUDeviceDescriptor descriptor = {
         .requiredFeatureCount = feature_count,
         .requiredFeatures = features,
-        .requiredLimits = options->portable ? NULL : &limits,
+        .requiredLimits = portable ? NULL : &limits,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                    .callback = on_lost,
                                    .userdata1 = backend},
-        .uncapturedErrorCallbackInfo = {.callback = wz_wgpu_on_error, .userdata1 = backend},
+        .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = backend},
     };
     /* The callback runs before the request returns. */
     wgpuAdapterRequestDevice(adapter, &descriptor,
@@ -150,27 +157,10 @@ static wezk_status open_device(wz_backend *backend, wz_device_facts *facts, WGPU
                                  .callback = on_device,
                                  .userdata1 = backend,
                              });
-    if (!backend->device)
-        return wz_fail(options->error, WEZK_ERR_DEVICE, "cannot open %s: %s", facts->adapter.name,
-                       backend->failure.message);
-
-    backend->queue = wgpuDeviceGetQueue(backend->device);
-    wgpuDeviceGetLimits(backend->device, &limits);
-    uint64_t max_binding = wz_min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-    facts->target = (wz_target){
-        .wide = wide,
-        .software = facts->adapter.kind == WEZK_ADAPTER_SOFTWARE,
-        .max_buffer = limits.maxBufferSize / 4 * 4,
-        .max_binding = max_binding / WZ_BINDING_ALIGN * WZ_BINDING_ALIGN,
-        .max_workgroup_bytes = limits.maxComputeWorkgroupStorageSize,
-        .max_workgroup_size = (uint32_t)wz_min(limits.maxComputeInvocationsPerWorkgroup,
-                                               limits.maxComputeWorkgroupSizeX),
-    };
-    facts->tick_seconds = timed ? 1e-9 * wgpuQueueGetTimestampPeriod(backend->queue) : 0;
-    return WEZK_OK;
 }
 
-static wezk_status check_choice(const survey *found, const wz_gpu_options *options)
+static wezk_status open_chosen(wz_backend *backend, wezk_adapter *adapter, const survey *found,
+                               const wz_gpu_options *options)
 {
     if (found->count == 0)
         return wz_fail(options->error, WEZK_ERR_DEVICE,
@@ -180,12 +170,51 @@ static wezk_status check_choice(const survey *found, const wz_gpu_options *optio
         return wz_fail(options->error, WEZK_ERR_DEVICE,
                        "there is no adapter %u: the last is number %zu", options->adapter,
                        found->count - 1);
-    const wezk_adapter *adapter = &found->adapters[options->adapter];
-    if (options->hardware_only && adapter->kind == WEZK_ADAPTER_SOFTWARE)
-        return wz_fail(options->error, WEZK_ERR_DEVICE,
-                       "%s is a software adapter, which is used only when the GPU is asked for",
-                       adapter->name);
+    *adapter = found->adapters[options->adapter];
+    wezk_status status = wz_accept_adapter(adapter, options);
+    if (status != WEZK_OK) return status;
+    request_device(backend, found->handles[options->adapter], options->portable);
+    if (backend->device) return WEZK_OK;
+    return wz_fail(options->error, WEZK_ERR_DEVICE, "cannot open %s: %s", adapter->name,
+                   backend->failure.message);
+}
+
+static wezk_status open_own(wz_backend *backend, wezk_adapter *adapter,
+                            const wz_gpu_options *options)
+{
+    survey found;
+    survey_adapters(&found);
+    backend->instance = found.instance;
+    wezk_status status = open_chosen(backend, adapter, &found, options);
+    release_adapters(&found);
+    return status;
+}
+
+static wezk_status take_given(wz_backend *backend, wezk_adapter *adapter,
+                              const wz_gpu_options *options)
+{
+    *adapter = describe(options->given_adapter);
+    wezk_status status = wz_accept_adapter(adapter, options);
+    if (status != WEZK_OK) return status;
+    backend->device = options->given_device;
+    wgpuDeviceAddRef(backend->device);
     return WEZK_OK;
+}
+
+static void read_facts(const wz_backend *backend, wz_device_facts *facts, bool portable)
+{
+    WGPULimits limits = {0};
+    wgpuDeviceGetLimits(backend->device, &limits);
+    facts->target = (wz_target){
+        .wide = !portable && wgpuDeviceHasFeature(backend->device, int64),
+        .max_buffer = limits.maxBufferSize,
+        .max_binding = limits.maxStorageBufferBindingSize,
+        .max_workgroup_bytes = limits.maxComputeWorkgroupStorageSize,
+        .max_workgroup_size = (uint32_t)wz_min(limits.maxComputeInvocationsPerWorkgroup,
+                                               limits.maxComputeWorkgroupSizeX),
+    };
+    bool timed = wgpuDeviceHasFeature(backend->device, WGPUFeatureName_TimestampQuery);
+    facts->tick_seconds = timed ? 1e-9 * wgpuQueueGetTimestampPeriod(backend->queue) : 0;
 }
 
 wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
@@ -193,21 +222,21 @@ wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
 {
     wz_backend *opened = wz_alloc(1, sizeof *opened);
     if (!opened) return wz_out_of_memory(options->error, "the device");
-    survey found;
-    survey_adapters(&found);
-    opened->instance = found.instance;
-
-    wezk_status status = check_choice(&found, options);
-    if (status == WEZK_OK) {
-        facts->adapter = found.adapters[options->adapter];
-        status = open_device(opened, facts, found.handles[options->adapter], options);
-    }
-    release_adapters(&found);
-    if (status == WEZK_OK)
-        *backend = opened;
-    else
+    wezk_status status =
+        (options->given_device ? take_given : open_own)(opened, &facts->adapter, options);
+    if (status != WEZK_OK) {
         wz_backend_close(opened);
-    return status;
+        return status;
+    }
+    opened->queue = wgpuDeviceGetQueue(opened->device);
+    read_facts(opened, facts, options->portable);
+    *backend = opened;
+    return WEZK_OK;
+}
+
+void *wz_backend_device_handle(const wz_backend *backend)
+{
+    return backend->device;
 }
 
 void wz_backend_close(wz_backend *backend)

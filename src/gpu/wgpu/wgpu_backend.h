@@ -10,7 +10,7 @@
 #include "gpu/backend.h"
 
 struct wz_backend {
-    WGPUInstance instance;
+    WGPUInstance instance; /* NULL for a device that was given */
     WGPUDevice device;
     WGPUQueue queue;
     WGPUQuerySet timestamps;
@@ -48,8 +48,5 @@ bool wz_wgpu_check_lost(wz_backend *backend);
 
 /* Keep `message` in `slot` unless it already holds one. */
 void wz_wgpu_note(wz_error *slot, WGPUStringView message);
-
-void wz_wgpu_on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
-                      void *backend, void *unused);
 
 #endif

@@ -1,0 +1,1 @@
+target_link_libraries(gpu.sharing PRIVATE wezk::wgpu_native)
