@@ -1,9 +1,11 @@
 #include <ctype.h>
+#include <errno.h>
 #include <strings.h>
 
 #include "base/bits.h"
 #include "base/memory.h"
 #include "formats/json.h"
+#include "formats/printable.h"
 
 /* A verifying key of this size has about a million public signals. */
 enum { MAX_JSON_BYTES = 1 << 28 };
@@ -61,13 +63,15 @@ static wezk_status parse_text(wz_error *error, json_t **root, uint8_t *text, siz
     if (!quoted) return wz_out_of_memory(error, "the JSON text");
 
     json_error_t why;
+    errno = 0;
     *root = json_loadb((const char *)quoted, quote_numbers(quoted, text, length),
                        JSON_REJECT_DUPLICATES, &why);
+    /* Jansson reports most failed allocations as bad syntax, or not at all. */
+    bool exhausted = errno == ENOMEM;
     wz_free(quoted);
     if (*root) return WEZK_OK;
-    if (json_error_code(&why) == json_error_out_of_memory)
-        return wz_out_of_memory(error, "the JSON values");
-    return wz_fail(error, WEZK_ERR_FORMAT, "not valid JSON at line %d: %s", why.line, why.text);
+    if (exhausted) return wz_out_of_memory(error, "the JSON values");
+    return wz_fail_quoting(error, "not valid JSON at line %d: %s", why.line, why.text);
 }
 
 wezk_status wz_json_parse(wz_error *error, json_t **root, const wz_source *source)
@@ -169,7 +173,7 @@ wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const js
     const json_t *protocol = json_object_get(object, "protocol");
     const char *name = json_is_string(protocol) ? json_string_value(protocol) : "?";
     if (protocol && !spells(name, "groth16"))
-        return wz_fail(error, WEZK_ERR_FORMAT, "its protocol is %.20s, not groth16", name);
+        return wz_fail_quoting(error, "its protocol is %.20s, not groth16", name);
 
     const json_t *value = json_object_get(object, "curve");
     name = json_is_string(value) ? json_string_value(value) : "?";
@@ -178,6 +182,6 @@ wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const js
     else if (spells(name, "bls12381"))
         *curve = &wz_bls12_381;
     else if (value)
-        return wz_fail(error, WEZK_ERR_FORMAT, "its curve is %.20s, not bn128 or bls12381", name);
+        return wz_fail_quoting(error, "its curve is %.20s, not bn128 or bls12381", name);
     return WEZK_OK;
 }

@@ -4,16 +4,18 @@
 #include <math.h>
 
 #include "base/bits.h"
+#include "formats/printable.h"
 
 enum {
     MAGIC = 6,
     MAX_HEADER = 10000, /* NumPy refuses longer ones too */
     MAX_COUNT_LOG = 56, /* so that sizes in bytes cannot overflow */
+    MAX_DIGITS = 19,    /* so that an extent fits 64 bits */
     HEADER_ALIGN = 64,
     CHUNK = 1 << 14 /* bytes */
 };
 
-static const char magic[] = "\x93NUMPY";
+static const char magic[] = "\x93NUMPY", decimal[] = "0123456789";
 
 /* ---- The header is a Python dictionary. Each function moves `at` past what it accepts. ---- */
 
@@ -35,18 +37,17 @@ static bool accept_string(const char **at, quoted *string)
     const char *end = strchr(*at, (*at)[-1]);
     if (!end) return false;
     snprintf(string->text, sizeof string->text, "%.*s", (int)(end - *at), *at);
-    for (char *c = string->text; *c; c++)
-        if (*c < ' ' || *c > '~') *c = '?'; /* It may be shown in a message. */
     *at = end + 1;
     return true;
 }
 
+/* A shape past a limit stops at the axis that exceeds it. */
 static bool accept_shape(const char **at, wz_npy *npy)
 {
     if (!accept(at, "(")) return false;
     for (npy->axes = 0; !accept(at, ")"); npy->axes++) {
-        size_t digits = strspn(*at, "0123456789");
-        if (digits == 0 || digits > 19 || npy->axes == WZ_NPY_MAX_AXES) return false;
+        size_t digits = strspn(*at, decimal);
+        if (digits == 0 || digits > MAX_DIGITS || npy->axes == WZ_NPY_MAX_AXES) return false;
         uint64_t extent = 0;
         for (; digits > 0; digits--) extent = 10 * extent + (uint64_t)(*(*at)++ - '0');
         npy->shape[npy->axes] = extent;
@@ -82,8 +83,8 @@ static wezk_status read_type(wz_npy *npy, wz_error *error, const char *type)
         npy->big_endian = type[0] == '>';
         return WEZK_OK;
     }
-    return wz_fail(error, WEZK_ERR_FORMAT,
-                   "the array's type is '%s', not " SUPPORTED "; convert it with astype", type);
+    return wz_fail_quoting(
+        error, "the array's type is '%s', not " SUPPORTED "; convert it with astype", type);
 }
 
 static wezk_status read_dictionary(wz_npy *npy, wz_error *error, const char *at)
@@ -100,6 +101,12 @@ static wezk_status read_dictionary(wz_npy *npy, wz_error *error, const char *at)
         return read_type(npy, error, type.text);
     if (*at == '[' && !(found & HAS_TYPE))
         return wz_fail(error, WEZK_ERR_FORMAT, "the array holds records, not " SUPPORTED);
+    size_t digits = strspn(at, decimal);
+    if (digits > MAX_DIGITS)
+        return wz_fail(error, WEZK_ERR_FORMAT, "an axis of the shape has %d digits or more",
+                       MAX_DIGITS + 1);
+    if (digits > 0 && npy->axes == WZ_NPY_MAX_AXES)
+        return wz_fail(error, WEZK_ERR_FORMAT, "the shape has more than %d axes", WZ_NPY_MAX_AXES);
     return wz_fail(error, WEZK_ERR_FORMAT, "the .npy header is damaged");
 }
 

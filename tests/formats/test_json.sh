@@ -61,6 +61,7 @@ for text in '[3.3e1]' '[33.0]' '[""]' '["0x"]' '["3 3"]'; do
 done
 rejects "public signal 0 is not a number" "$key" <(echo '[["33"]]') "$proof"
 rejects "begins with a comment" "$key" <(printf '// signals\n["33"]') "$proof"
+rejects "near '?'" "$key" <(printf '["33"\033]') "$proof"
 rejects "not valid JSON at line 2" "$key" <(printf '[\n"33",]') "$proof"
 
 # ---- Wrong proofs ----
@@ -74,6 +75,7 @@ rejects "pi_b is not on the curve: the halves of its coordinates are swapped" "$
 rejects "pi_c is missing" "$key" "$public" <(edited 's/pi_c/pi_d/' "$proof")
 rejects "duplicate" "$key" "$public" <(edited 's/pi_c/pi_a/' "$proof")
 rejects "its protocol is plonk" "$key" "$public" <(edited 's/groth16/plonk/' "$proof")
+rejects "its protocol is a?b??, not" "$key" "$public" <(edited 's/groth16/a\\nb\\u00e9/' "$proof")
 rejects "the proof is for bls12-381, but the key is for bn254" "$key" "$public" "$data/multiplier-bls12381/proof.json"
 
 declare -A reasons=(
@@ -96,5 +98,6 @@ rejects "vk_beta_2 is not on the curve: the halves" <(edited "$swap" "$key") "$p
 rejects "vk_alpha_1 is the point at infinity" <(edited 's/"vk_alpha_1":[^]]*/"vk_alpha_1":[0,1,0/' "$key") "$public" "$proof"
 rejects "nPublic is not one less" <(edited 's/"nPublic":1/"nPublic":2/' "$key") "$public" "$proof"
 rejects "its curve is pallas" <(edited 's/bn128/pallas/' "$key") "$public" "$proof"
+rejects "its curve is ?[2J," <(edited 's/bn128/\\u001b[2J/' "$key") "$public" "$proof"
 rejects "this is a proof in JSON; are the arguments swapped?" "$key" "$proof" "$public"
 rejects "expected a verifying key, but this is a proof" "$proof" "$public" "$key"
