@@ -22,12 +22,14 @@ static wezk_status load(wezk_context *ctx, array *loaded, const wz_source *sourc
     if (npy->axes == 0)
         return wz_fail(&ctx->error, WEZK_ERR_FORMAT, "a single number has no axis to transform");
 
-    size_t length = wz_min(npy->shape[npy->axes - 1], SIZE_MAX);
+    /* With no rows, nothing in the file stands behind their length, and a plan can take 100 MiB. */
+    size_t longest = npy->count ? SIZE_MAX : 1;
+    size_t length = (size_t)wz_min(npy->shape[npy->axes - 1], longest);
     status = wezk_fft_plan_create(ctx, &loaded->plan, length, NULL);
     if (status != WEZK_OK) return status;
     loaded->samples = wz_alloc(npy->count, 2 * sizeof *loaded->samples);
     if (!loaded->samples) return wz_out_of_memory(&ctx->error, "the array");
-    loaded->rows = npy->count / length;
+    loaded->rows = (size_t)(npy->count / wz_max(length, 1));
 
     wz_stage(ctx, "read the array");
     return wz_npy_read_complex(npy, &ctx->error, loaded->samples);
