@@ -26,6 +26,9 @@ typedef struct {
     const uint32_t *rank;
 } wz_bellman_list;
 
+/* `length` bytes of packed points. */
+wz_source wz_bellman_source(const wz_bellman_list *list, uint64_t length);
+
 /* What a key's sources read through, so it must not move. Zeroed, it holds nothing. */
 typedef struct {
     wz_bellman_list ic, queries[WZ_QUERIES];
@@ -54,6 +57,9 @@ wezk_status wz_bellman_encode_proof(wz_error *error, uint8_t *bytes, const wezk_
 
 /* WEZK_ERR_ARGUMENT for any curve but BLS12-381. */
 wezk_status wz_bellman_has_curve(wz_error *error, const wz_curve *curve);
+
+/* Take x, or x and y, from plain to Montgomery form. False if one is not below q. */
+bool wz_bellman_import(const wz_group *g, wz_affine *point, unsigned coordinates);
 
 /* The top bits of a point's first byte. */
 enum { WZ_BELLMAN_COMPRESSED = 0x80, WZ_BELLMAN_INFINITE = 0x40, WZ_BELLMAN_GREATER_Y = 0x20 };

@@ -1,10 +1,9 @@
 /* bellman's keys, presented as the engines take a key: a point for every wire and every row. */
 #include <inttypes.h>
 
-#include "base/memory.h"
 #include "formats/bellman.h"
 #include "formats/big_endian.h"
-#include "groth16/columns.h"
+#include "formats/counts.h"
 
 enum { FIXED_BYTES = 864, COUNT_BYTES = 4, DECODE_BYTES = 64 * WEZK_MAX_G2_BYTES };
 
@@ -15,15 +14,20 @@ static uint32_t load_count(const uint8_t *bytes)
     return __builtin_bswap32(wz_load32(bytes));
 }
 
+bool wz_bellman_import(const wz_group *g, wz_affine *point, unsigned coordinates)
+{
+    size_t count = coordinates * g->degree;
+    if (wz_fe_find_unreduced(g->fq, point, count) < count) return false;
+    for (uint64_t *c = point->word; count-- > 0; c += g->fq->limbs) wz_fe_from_plain(g->fq, c, c);
+    return true;
+}
+
 /* Check only that the coordinates are below q, which also refuses any flag. Overwrites `bytes`. */
 static bool decode(const wz_group *g, wz_affine *point, uint8_t *bytes)
 {
     wz_flip_point(g, bytes);
-    if (wz_fe_find_unreduced(g->fq, bytes, 2 * g->degree) < 2 * g->degree) return false;
     memcpy(point, bytes, wz_affine_bytes(g));
-    for (uint64_t *c = point->word; c < point->word + wz_affine_words(g); c += g->fq->limbs)
-        wz_fe_from_plain(g->fq, c, c);
-    return true;
+    return wz_bellman_import(g, point, 2);
 }
 
 wz_kind wz_bellman_kind(const uint8_t *head, size_t length, uint64_t total)
@@ -98,7 +102,7 @@ static wezk_status read_list(const wz_source *source, wz_error *error, void *out
     return WEZK_OK;
 }
 
-static wz_source list_source(const wz_bellman_list *list, uint64_t length)
+wz_source wz_bellman_source(const wz_bellman_list *list, uint64_t length)
 {
     return (wz_source){read_list, list, 0, length, list->stored.concurrent};
 }
@@ -113,13 +117,13 @@ static wezk_status find_list(wz_bellman_list *list, wz_error *error, const wz_so
     *offset += sizeof count;
     list->count = load_count(count);
     uint64_t length = (uint64_t)list->count * wz_affine_bytes(list->g);
-    if (length > source->length - *offset || list->count > WZ_MAX_WIRES)
+    if (length > source->length - *offset)
         return wz_fail(error, WEZK_ERR_FORMAT,
                        "truncated: the list %s needs %" PRIu64 " bytes, but %" PRIu64 " are left",
                        list->name, length, source->length - *offset);
     list->stored = wz_source_part(source, *offset, length);
     *offset += length;
-    return WEZK_OK;
+    return wz_check_limit(error, list->count, "points in a list");
 }
 
 /* ---- Reading ---- */
@@ -150,7 +154,7 @@ wezk_status wz_bellman_read_vkey(wz_bellman *file, wz_error *error, wz_key_data 
     if (status != WEZK_OK) return status;
     if (file->ic.count == 0) return wz_fail(error, WEZK_ERR_FORMAT, "the list ic is empty");
     key->parts.publics = file->ic.count - 1;
-    key->ic = list_source(&file->ic, file->ic.stored.length);
+    key->ic = wz_bellman_source(&file->ic, file->ic.stored.length);
     return WEZK_OK;
 }
 
@@ -175,122 +179,7 @@ wezk_status wz_bellman_read_parameters(wz_bellman *file, wz_error *error, wz_key
                        rows - 1);
     key->parts.wires = file->ic.count + file->queries[WZ_QUERY_C].count;
     key->parts.quotient = wz_bellman_quotient(curve->fr, wz_log2_floor(rows));
-    return WEZK_OK;
-}
-
-/* ---- Matching a circuit ---- */
-
-/* snarkjs exports this layout for ceremony tools, but over another domain. It keeps the points at
- * infinity, as zeros, where bellman would leave them out. */
-static wezk_status refuse_snarkjs_export(const wz_bellman *file, wz_error *error, uint32_t wires)
-{
-    static const uint8_t zeros[WEZK_MAX_G1_BYTES];
-    const wz_bellman_list *b = &file->queries[WZ_QUERY_B1];
-    if (file->queries[WZ_QUERY_A].count != wires || b->count != wires) return WEZK_OK;
-    wz_cursor cursor;
-    wz_cursor_start(&cursor, error, &b->stored);
-    for (uint32_t i = 0; i < wires && cursor.status == WEZK_OK; i++) {
-        uint8_t point[sizeof zeros];
-        wz_take(&cursor, point, sizeof point);
-        if (cursor.status == WEZK_OK && memcmp(point, zeros, sizeof point) == 0)
-            return wz_fail(error, WEZK_ERR_FORMAT,
-                           "this comes from `snarkjs zkey export bellman`, which makes a ceremony "
-                           "file and not a proving key; prove with the .zkey");
-    }
-    return cursor.status;
-}
-
-static wezk_status expect_count(wz_error *error, const char *what, uint64_t ours, uint64_t theirs)
-{
-    if (ours == theirs) return WEZK_OK;
-    return wz_fail(error, WEZK_ERR_FORMAT,
-                   "the parameters are for another circuit: they have %" PRIu64
-                   " %s, but it has %" PRIu64,
-                   ours, what, theirs);
-}
-
-static wezk_status match_circuit(wz_error *error, const wz_key_parts *parts,
-                                 const wezk_circuit *circuit)
-{
-    if (circuit->curve != curve)
-        return wz_fail(error, WEZK_ERR_FORMAT, "the parameters are for %s, but the circuit for %s",
-                       curve->name, circuit->curve->name);
-    wezk_status status = expect_count(error, "public signals", parts->publics, circuit->publics);
-    if (status == WEZK_OK) status = expect_count(error, "wires", parts->wires, circuit->wires);
-    if (status != WEZK_OK) return status;
-    return expect_count(error, "rows in the domain", wz_pow2(parts->quotient.coset.log_n),
-                        wz_pow2(wz_circuit_log_n(circuit)));
-}
-
-static wezk_status attach_circuit(wezk_context *ctx, wz_bellman *file, wz_key_parts *parts,
-                                  const wezk_circuit *circuit)
-{
-    wezk_status status = match_circuit(&ctx->error, parts, circuit);
-    if (status != WEZK_OK) return status;
-
-    wz_columns columns[WZ_MATRICES];
-    status = wz_columns_make(ctx, columns, circuit);
-    for (int m = WZ_A; m <= WZ_B && status == WEZK_OK; m++)
-        for (uint32_t wire = 0, *rank = file->ranks[m]; wire < parts->wires; wire++)
-            rank[wire + 1] = rank[wire] + wz_column_is_used(curve->fr, &columns[m], wire);
-    wz_columns_free(columns);
-    if (status != WEZK_OK) return status;
-
-    wz_source terms = wz_circuit_terms(circuit);
-    file->terms = wz_alloc(terms.length, 1);
-    if (!file->terms) return wz_out_of_memory(&ctx->error, "the circuit's terms");
-    parts->terms = wz_source_memory(file->terms, terms.length);
-    return wz_source_read_items(&terms, &ctx->error, ctx->pool, file->terms, sizeof(wz_term));
-}
-
-static wezk_status attach_densities(wz_error *error, wz_bellman *file, const wz_key_parts *parts,
-                                    const wezk_key_options *options)
-{
-    const uint8_t *bitmaps[] = {options->a_density, options->b_density};
-    if (!bitmaps[WZ_A] || !bitmaps[WZ_B])
-        return wz_fail(error, WEZK_ERR_ARGUMENT,
-                       "bellman's parameters hold no constraints, so they need their circuit "
-                       "(an .r1cs file) as well");
-    wezk_status status = expect_count(error, "wires", parts->wires, options->density_bits);
-    for (int m = WZ_A; m <= WZ_B && status == WEZK_OK; m++) {
-        for (uint32_t wire = 0, *rank = file->ranks[m]; wire < parts->wires; wire++) {
-            bool bound = m == WZ_A && wire <= parts->publics;
-            rank[wire + 1] = rank[wire] + (bound || (bitmaps[m][wire / 8] >> wire % 8 & 1));
-        }
-    }
-    return status;
-}
-
-wezk_status wz_bellman_attach(wezk_context *ctx, wz_bellman *file, wz_key_data *key,
-                              const wezk_key_options *options)
-{
-    wz_key_parts *parts = &key->parts;
-    wezk_status status = refuse_snarkjs_export(file, &ctx->error, parts->wires);
-    if (status != WEZK_OK) return status;
-    for (int m = WZ_A; m <= WZ_B; m++) {
-        file->ranks[m] = wz_alloc((uint64_t)parts->wires + 1, sizeof(uint32_t));
-        if (!file->ranks[m]) return wz_out_of_memory(&ctx->error, "the key's densities");
-    }
-    parts->terms = wz_source_memory(NULL, 0);
-    status = options->circuit ? attach_circuit(ctx, file, parts, options->circuit)
-                              : attach_densities(&ctx->error, file, parts, options);
-
-    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
-        wz_bellman_list *list = &file->queries[query];
-        parts->queries[query] = list_source(list, wz_query_bytes(parts, query));
-        if (query == WZ_QUERY_C || query == WZ_QUERY_H) continue;
-        list->rank = file->ranks[query == WZ_QUERY_A ? WZ_A : WZ_B];
-        status = expect_count(&ctx->error, query == WZ_QUERY_A ? "wires in A" : "wires in B",
-                              list->count, list->rank[parts->wires]);
-    }
-    return status;
-}
-
-void wz_bellman_free(wz_bellman *file)
-{
-    wz_free(file->ranks[WZ_A]);
-    wz_free(file->ranks[WZ_B]);
-    wz_free(file->terms);
+    return wz_check_wires(error, key->parts.wires, key->parts.publics);
 }
 
 /* ---- Writing ---- */

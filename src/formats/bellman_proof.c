@@ -33,10 +33,7 @@ static const char *decompress(const wz_group *g, uint8_t *plain, const uint8_t *
     memcpy(x, bytes, width);
     x[0] &= WZ_BELLMAN_GREATER_Y - 1;
     wz_reverse_bytes(x, width);
-    if (wz_fe_find_unreduced(g->fq, x, g->degree) < g->degree)
-        return wz_point_fault_text(WZ_POINT_UNREDUCED);
-    for (uint64_t *c = point.word; c < point.word + g->degree * g->fq->limbs; c += g->fq->limbs)
-        wz_fe_from_plain(g->fq, c, c);
+    if (!wz_bellman_import(g, &point, 1)) return wz_point_fault_text(WZ_POINT_UNREDUCED);
 
     if (!wz_affine_solve_y(g, point.word)) return wz_point_fault_text(WZ_POINT_OFF_CURVE);
     if (y_is_greater(g, point.word) != ((bytes[0] & WZ_BELLMAN_GREATER_Y) != 0))

@@ -1,6 +1,5 @@
 /* BLAKE2b of the key as bellman would write it: the fixed points, then the lists IC, h, C, A, B1
- * and B2, each after its big-endian count. Point i of h is tau^i * (tau^n - 1), for i below n - 1.
- */
+ * and B2, each after its big-endian count. Point i < n - 1 of h is tau^i * (tau^n - 1). */
 #include "formats/circuit_hash.h"
 
 #include "base/bits.h"

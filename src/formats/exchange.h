@@ -1,4 +1,4 @@
-/* Verifying keys and proofs, from a file that is already open. */
+/* What the readers and writers of verifying keys and proofs share. */
 #ifndef WZ_FORMATS_EXCHANGE_H
 #define WZ_FORMATS_EXCHANGE_H
 
@@ -16,6 +16,11 @@ wezk_status wz_vkey_read(wezk_context *ctx, wezk_vkey **vkey, const wz_file *fil
 /* `curve` is the one required, or NULL to let the file decide. */
 wezk_status wz_proof_read(wz_error *error, wezk_proof *proof, const wz_curve *curve,
                           const wz_file *file);
+
+/* Check what a caller gives to be written, and look up its curve. */
+wezk_status wz_check_proof_arguments(wz_error *error, const wz_curve **curve,
+                                     const wezk_proof *proof, const wezk_scalar *publics,
+                                     size_t count);
 
 static inline wezk_status wz_check_format(wz_error *error, wezk_format format)
 {

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "formats/counts.h"
 #include "formats/file.h"
-#include "groth16/circuit.h"
 
 enum { HEADER = 1, CONSTRAINTS = 2, LABELS = 3, GATE_USES = 5 };
 
@@ -17,6 +17,19 @@ static wezk_status refuse_custom_gates(wz_error *error, const wz_container *cont
     wz_section_start(&uses, error, container, GATE_USES);
     if (wz_take32(&uses) == 0) return uses.status;
     return wz_fail(error, WEZK_ERR_FORMAT, "it uses custom gates, which Groth16 cannot prove");
+}
+
+static wezk_status check_counts(const wz_r1cs *r1cs, wz_error *error, uint64_t file_length)
+{
+    /* Every wire has a label or a term, so a short file cannot make us allocate for many. */
+    if (r1cs->wires > file_length || r1cs->constraints > file_length)
+        return wz_fail(error, WEZK_ERR_FORMAT,
+                       "it claims %" PRIu32 " wires and %" PRIu32
+                       " constraints, more than it can hold",
+                       r1cs->wires, r1cs->constraints);
+    wezk_status status = wz_check_limit(error, r1cs->constraints, "constraints");
+    if (status != WEZK_OK) return status;
+    return wz_check_wires(error, r1cs->wires, (uint64_t)r1cs->outputs + r1cs->public_inputs);
 }
 
 wezk_status wz_r1cs_read(wz_r1cs *r1cs, wz_error *error, const wz_source *source)
@@ -34,17 +47,8 @@ wezk_status wz_r1cs_read(wz_r1cs *r1cs, wz_error *error, const wz_source *source
     wz_take64(&header); /* the number of labels */
     r1cs->constraints = wz_take32(&header);
     if (header.status != WEZK_OK) return header.status;
-
-    /* Every wire has a label or a term, so a short file cannot make us allocate for many. */
-    if (r1cs->wires > wz_min(source->length, WZ_MAX_WIRES) ||
-        r1cs->constraints > wz_min(source->length, WZ_MAX_CONSTRAINTS))
-        return wz_fail(error, WEZK_ERR_FORMAT,
-                       "it claims %" PRIu32 " wires and %" PRIu32
-                       " constraints, more than it can hold",
-                       r1cs->wires, r1cs->constraints);
-    if ((uint64_t)r1cs->outputs + r1cs->public_inputs >= r1cs->wires)
-        return wz_fail(error, WEZK_ERR_FORMAT, "it has too few wires for its public signals");
-    return refuse_custom_gates(error, &r1cs->container);
+    status = check_counts(r1cs, error, source->length);
+    return status == WEZK_OK ? refuse_custom_gates(error, &r1cs->container) : status;
 }
 
 static wezk_status take_row(wz_cursor *cursor, wz_matrix *matrix)
@@ -119,7 +123,8 @@ static void put_constraints(wz_output *output, const wezk_circuit *circuit)
 {
     uint64_t length = (uint64_t)circuit->constraints * WZ_MATRICES * sizeof(uint32_t);
     for (int m = 0; m < WZ_MATRICES; m++)
-        length += wz_row_start(&circuit->matrices[m], circuit->constraints) * sizeof(wezk_term);
+        length +=
+            (uint64_t)wz_row_start(&circuit->matrices[m], circuit->constraints) * sizeof(wezk_term);
     wz_put_section(output, CONSTRAINTS, length);
     for (uint32_t row = 0; row < circuit->constraints; row++) {
         for (int m = 0; m < WZ_MATRICES; m++) {

@@ -1,8 +1,8 @@
 #include "formats/wtns.h"
 
 #include "base/memory.h"
+#include "formats/counts.h"
 #include "formats/file.h"
-#include "groth16/circuit.h"
 
 enum { HEADER = 1, VALUES = 2 };
 
@@ -17,6 +17,8 @@ wezk_status wz_wtns_read(wz_wtns *wtns, wz_error *error, const wz_source *source
     wtns->curve = wz_take_curve(&header, WZ_SCALAR_FIELD);
     wtns->count = wz_take32(&header);
     if (header.status != WEZK_OK) return header.status;
+    status = wz_check_limit(error, wtns->count, "values");
+    if (status != WEZK_OK) return status;
     return wz_section(&wtns->values, error, &container, VALUES,
                       (uint64_t)wtns->count * sizeof(wezk_scalar));
 }
@@ -70,7 +72,7 @@ wezk_status wezk_witness_write(wezk_context *ctx, wezk_sink out, wezk_curve curv
     wz_put_section(&output, HEADER, wz_prime_bytes(known->fr) + sizeof(uint32_t));
     wz_put_prime(&output, known->fr);
     wz_put32(&output, (uint32_t)count);
-    wz_put_section(&output, VALUES, count * sizeof *witness);
+    wz_put_section(&output, VALUES, (uint64_t)count * sizeof *witness);
     wz_put(&output, witness, count * sizeof *witness);
     return wz_output_close(&output);
 }

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "formats/counts.h"
 
 enum { PROTOCOL = 1, HEADER = 2, IC = 3, TERMS = 4, FIRST_QUERY = 5, CEREMONY = 10, SECTIONS = 10 };
 enum { GROTH16 = 1, PLONK = 2, FFLONK = 10 };
@@ -66,9 +67,8 @@ static wezk_status read_header(wz_key_data *key, wz_error *error, const wz_conta
     for (int i = 0; i < WZ_FIXED_POINTS; i++)
         wz_take(&header, &key->fixed[i], wz_affine_bytes(wz_fixed_group(parts->curve, i)));
     if (header.status != WEZK_OK) return header.status;
-    if (parts->publics >= parts->wires)
-        return wz_fail(error, WEZK_ERR_FORMAT, "it has too few wires for its public signals");
-    return set_domain(parts, error, rows);
+    wezk_status status = wz_check_wires(error, parts->wires, parts->publics);
+    return status == WEZK_OK ? set_domain(parts, error, rows) : status;
 }
 
 static wezk_status find_terms(wz_key_parts *parts, wz_error *error, const wz_container *container)

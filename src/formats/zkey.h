@@ -10,8 +10,7 @@ enum { WZ_CIRCUIT_HASH_BYTES = 64 };
 /* Reads the headers and checks each section's length. The key's sources are parts of `source`. */
 wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *source);
 
-/* Write a key with no contributions, reading its sources once, in batches, and in snarkjs's order.
- */
+/* Write a key with no contributions. Its sources are read once, in batches, in snarkjs's order. */
 wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *key,
                           const uint8_t circuit_hash[WZ_CIRCUIT_HASH_BYTES]);
 
