@@ -1,4 +1,5 @@
 /* wezk hemera: digests of files, and checking them. */
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -15,8 +16,7 @@ static bool read_some(void *file, void *out, size_t capacity, size_t *length)
 
 static bool root_of(hemera_run *run, uint8_t *root, const char *path)
 {
-    /* A small file is read to its end, because those that the system makes up misstate their size.
-     */
+    /* A small file is read to its end: those that the system makes up misstate their size. */
     enum { SMALL = 1 << 16 };
     struct stat info;
     if (strcmp(path, "-") != 0 && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
@@ -109,15 +109,23 @@ static bool check_file(hemera_run *run, const char *path, const char *hex, bool 
     return same;
 }
 
+/* What is not a checksum may be anything, so it is not let near the terminal as it is. */
+static bool malformed(hemera_run *run, const char *sums, const char *what, char *text)
+{
+    for (char *c = text; *c; c++)
+        if (iscntrl((unsigned char)*c)) *c = '?';
+    return !cli_fail(run->cli, "%s: malformed %s %.200s", sums, what, text);
+}
+
 static bool check_line(hemera_run *run, char *line, const char *sums)
 {
     bool escaped = *line == '\\';
     char *gap = strstr(line, "  ");
-    if (!gap) return !cli_fail(run->cli, "%s: malformed line: %.200s", sums, line);
+    if (!gap) return malformed(run, sums, "line:", line);
     *gap = '\0';
     char *name = hemera_trim(gap + 2);
     if (escaped && !hemera_unescape(name))
-        return !cli_fail(run->cli, "%s: malformed escape in the name for %.200s", sums, line + 1);
+        return malformed(run, sums, "escape in the name for", line + 1);
     return check_file(run, name, hemera_trim(line + escaped), true);
 }
 
@@ -139,72 +147,4 @@ int hemera_verify(hemera_run *run)
     char **args = run->cli->args;
     if (run->cli->count == 1) return check_sums(run, args[0]);
     return check_file(run, args[0], args[1], false) ? CLI_OK : CLI_FAILED;
-}
-
-/* ---- One sponge over a whole file ---- */
-
-static wezk_hemera_hasher *start_sponge(hemera_run *run, wezk_hemera_mode mode, const void *key,
-                                        size_t key_length)
-{
-    if (run->cli->options.device == WEZK_DEVICE_GPU)
-        cli_fail(run->cli, "note: one sponge is a single chain, so it runs on the CPU");
-    wezk_hemera_hasher *hasher;
-    cli_report(run->cli, wezk_hemera_hasher_create(run->hemera, &hasher, mode, key, key_length));
-    return hasher;
-}
-
-static bool absorb_file(hemera_run *run, wezk_hemera_hasher *hasher, const char *path)
-{
-    FILE *file = hemera_open(run, path);
-    if (!file) return false;
-    uint8_t bytes[1 << 16];
-    for (size_t length; read_some(file, bytes, sizeof bytes, &length) && length > 0;)
-        wezk_hemera_hasher_update(hasher, bytes, length);
-    return hemera_close(run, file, path);
-}
-
-static int sum_with_key(hemera_run *run, wezk_hemera_mode mode, const void *key, size_t key_length)
-{
-    const char *path = run->cli->args[1];
-    wezk_hemera_hasher *hasher = start_sponge(run, mode, key, key_length);
-    bool done = hasher && absorb_file(run, hasher, path);
-    if (done) {
-        hemera_digest digest;
-        wezk_hemera_hasher_read(hasher, digest, run->digest_size);
-        hemera_print_name(run, digest, path, "");
-    }
-    wezk_hemera_hasher_destroy(hasher);
-    return done ? CLI_OK : CLI_FAILED;
-}
-
-int hemera_keyed_hash(hemera_run *run)
-{
-    hemera_digest key;
-    if (!hemera_hex_operand(run, key, run->digest_size, run->cli->args[0], "the key"))
-        return CLI_FAILED;
-    return sum_with_key(run, WEZK_HEMERA_KEYED, key, run->digest_size);
-}
-
-int hemera_derive_key(hemera_run *run)
-{
-    const char *context = run->cli->args[0];
-    return sum_with_key(run, WEZK_HEMERA_DERIVE_KEY, context, strlen(context));
-}
-
-int hemera_sparse_leaf(hemera_run *run)
-{
-    uint8_t key[WEZK_HEMERA_SPARSE_KEY_BYTES];
-    if (!hemera_hex_operand(run, key, sizeof key, run->cli->args[0], "the key")) return CLI_FAILED;
-    wezk_hemera_hasher *hasher = start_sponge(run, WEZK_HEMERA_PLAIN, NULL, 0);
-    if (!hasher) return CLI_FAILED;
-    wezk_hemera_hasher_update(hasher, key, sizeof key);
-    bool done = absorb_file(run, hasher, run->cli->args[1]);
-    if (done) {
-        hemera_digest digest;
-        wezk_hemera_hasher_leaf(hasher, digest, 0, false);
-        hemera_print_hex(digest, run->digest_size);
-        putchar('\n');
-    }
-    wezk_hemera_hasher_destroy(hasher);
-    return done ? CLI_OK : CLI_FAILED;
 }

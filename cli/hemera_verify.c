@@ -69,31 +69,43 @@ static size_t parse_indices(uint64_t *indices, const char *text)
     }
 }
 
-/* Gather the proof's chunks. Those past the end of the file add nothing, and so cannot pass. */
-static bool read_chunks(hemera_run *run, uint8_t *data, size_t *length,
+/* Copy the proof's chunks to `out`. Stopping at the first that is repeated or past the end, which
+ * cannot pass anyway, keeps a short proof from costing more memory than the file has bytes. */
+static bool copy_chunks(FILE *out, FILE *file, const wezk_hemera_batch_proof *proof)
+{
+    size_t length = CHUNK;
+    for (size_t i = 0; i < proof->index_count && length == CHUNK; i++) {
+        uint64_t index = proof->indices[i];
+        if ((i > 0 && index <= proof->indices[i - 1]) || index >= INT64_MAX / CHUNK ||
+            fseeko(file, (off_t)(index * CHUNK), SEEK_SET) != 0)
+            break;
+        uint8_t chunk[CHUNK];
+        length = fread(chunk, 1, CHUNK, file);
+        if (fwrite(chunk, 1, length, out) != length) return false;
+    }
+    return true;
+}
+
+/* `*data` is for free(), after a failure too. */
+static bool read_chunks(hemera_run *run, char **data, size_t *length,
                         const wezk_hemera_batch_proof *proof)
 {
     const char *path = run->cli->args[0];
     FILE *file = hemera_open(run, path);
     if (!file) return false;
-    bool seekable = fseeko(file, 0, SEEK_CUR) == 0;
-    if (!seekable) cli_fail(run->cli, "%s: %s", path, strerror(errno));
-    *length = 0;
-    for (size_t i = 0; seekable && i < proof->index_count && !ferror(file); i++) {
-        uint64_t index = proof->indices[i];
-        if (index < INT64_MAX / CHUNK && fseeko(file, (off_t)(index * CHUNK), SEEK_SET) == 0)
-            *length += fread(data + *length, 1, CHUNK, file);
-    }
-    return hemera_close(run, file, path) && seekable;
+    FILE *out = fseeko(file, 0, SEEK_CUR) == 0 ? open_memstream(data, length) : NULL;
+    bool copied = out && copy_chunks(out, file, proof);
+    if (out && fclose(out) != 0) copied = false;
+    if (!copied) cli_fail(run->cli, "%s: %s", path, strerror(errno));
+    return hemera_close(run, file, path) && copied;
 }
 
 static int judge_batch(hemera_run *run, const wezk_hemera_batch_proof *proof, const uint8_t *root)
 {
+    char *data = NULL;
     size_t length;
-    uint8_t *data = calloc(proof->index_count, CHUNK);
-    if (!data) return cli_fail(run->cli, "out of memory for %zu chunks", proof->index_count);
     int exit_status = CLI_FAILED;
-    if (read_chunks(run, data, &length, proof)) {
+    if (read_chunks(run, &data, &length, proof)) {
         wezk_status status = wezk_hemera_verify_batch(run->hemera, proof, data, length, root);
         exit_status = cli_report(run->cli, status);
         if (status == WEZK_OK || status == WEZK_ERR_INVALID)

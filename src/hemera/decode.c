@@ -38,6 +38,9 @@ static wezk_status mismatch(const decoder *d)
     wz_error *error = &d->hemera->ctx->error;
     wz_error_set(error, "mismatch: the %s is damaged, or the root is not its own",
                  d->combined ? "stream" : "data or its outboard");
+    if (d->combined && d->length > d->tree.source.length)
+        wz_error_set(error, "%s; its header claims %" PRIu64 " bytes, more than it holds",
+                     error->message, d->length);
     wz_error_prefix(error, d->combined ? d->tree.path : d->data.path);
     return WEZK_ERR_INVALID;
 }
