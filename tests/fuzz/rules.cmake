@@ -1,0 +1,25 @@
+# `make check-fuzz` builds the fuzzer with clang. Other builds only tell the linters how to read it.
+option(WEZK_FUZZ "Build tests/fuzz, which needs clang and WEZK_SANITIZE" OFF)
+
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+add_executable(fuzzer EXCLUDE_FROM_ALL ${fuzz_sources})
+target_include_directories(fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(fuzzer PRIVATE test_support)
+if(NOT WEZK_FUZZ)
+  return()
+endif()
+
+file(GLOB commands CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cli/*.c)
+list(FILTER commands EXCLUDE REGEX "/main.c$")
+add_library(fuzzed_commands STATIC ${commands})
+target_link_libraries(fuzzed_commands PRIVATE wezk_static)
+target_link_libraries(fuzzer PRIVATE fuzzed_commands)
+target_compile_options(fuzzer PRIVATE -Werror)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
+set(lists ${CMAKE_CURRENT_LIST_DIR})
+foreach(target wezk_objects fuzzed_commands)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link
+                         -fsanitize-coverage-allowlist=${lists}/guiding.txt
+                         -fsanitize-ignorelist=${lists}/unchecked.txt)
+endforeach()
