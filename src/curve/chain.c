@@ -9,10 +9,10 @@
 enum { POINTS = 32, MAX_CHAINS = 1 << 20 };
 
 static const wz_recipe products = {
-    {"chain-products", wz_wgsl_curve_chain}, 1, .includes = {"const ADDITIONS = false;"}};
+    {"chain-products", wz_wgsl_curve_chain}, 1, true, .includes = {"const ADDITIONS = false;"}};
 /* Unrolled as far as the MSM's own kernel is. */
 static const wz_recipe additions = {
-    {"chain-additions", wz_wgsl_curve_chain}, 6, .includes = {"const ADDITIONS = true;"}};
+    {"chain-additions", wz_wgsl_curve_chain}, 6, true, .includes = {"const ADDITIONS = true;"}};
 
 void wz_chain_list_kernels(wz_catalogue *catalogue)
 {

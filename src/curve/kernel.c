@@ -15,9 +15,10 @@ static void write_over_group(wz_text *out, const wz_target *target, const void *
     }
     wz_text_printf(out, ");\n\n%s\n%s\n%s\n", wz_wgsl_curve_point, wz_wgsl_field_pair,
                    g->degree == 2 ? wz_wgsl_field_degree2 : wz_wgsl_field_degree1);
-    /* The code of a product in Fq2 is one fp_dot. */
-    unsigned products = self->recipe->products * (2 + g->degree) / 3;
-    wz_write_recipe(out, target, self->recipe, g->fq, products);
+    /* The code of a product in Fq2 is one fp_dot, whose rows are long enough without unrolling. */
+    const wz_recipe *recipe = self->recipe;
+    wz_code_size size = {recipe->products * (2 + g->degree) / 3, recipe->hot && g->degree == 1};
+    wz_write_recipe(out, target, recipe, g->fq, size);
 }
 
 wz_kernel *wz_group_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_group *g)

@@ -23,7 +23,7 @@ unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe)
 }
 
 void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *recipe,
-                     const wz_field *f, unsigned products)
+                     const wz_field *f, wz_code_size size)
 {
     wz_text_printf(out, "const WORKGROUP = %uu;\nconst LOCKSTEP = %s;\n\n",
                    wz_recipe_workgroup(target, recipe),
@@ -31,7 +31,7 @@ void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *rec
     for (size_t i = 0; i < WZ_COUNT(recipe->includes); i++)
         if (recipe->includes[i]) wz_text_printf(out, "%s\n", recipe->includes[i]);
     if (recipe->write) recipe->write(out, target, f);
-    wz_write_field(out, target, f, products);
+    wz_write_field(out, target, f, size);
 }
 
 static wz_variant variant_of(const wz_instance *instance)
@@ -56,7 +56,8 @@ void wz_instance_list_kernel(wz_catalogue *catalogue, wz_instance instance)
 static void write_over_field(wz_text *out, const wz_target *target, const void *argument)
 {
     const wz_instance *self = argument;
-    wz_write_recipe(out, target, self->recipe, self->over, self->recipe->products);
+    wz_write_recipe(out, target, self->recipe, self->over,
+                    (wz_code_size){self->recipe->products, self->recipe->hot});
 }
 
 wz_kernel *wz_field_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_field *f)

@@ -24,9 +24,14 @@ void wz_to_device(const wz_target *target, const wz_field *f, uint64_t *out, con
 void wz_write_limbs(wz_text *out, const wz_target *target, const wz_field *f,
                     const uint64_t *value);
 
-/* Write the whole layer. `products` is how many copies of a product the kernel's main loop has: the
- * more there are, the less each is unrolled. 0 asks for the smallest code. */
-void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, unsigned products);
+/* What decides how far a kernel's products are unrolled. Zeroed, it asks for the smallest code. */
+typedef struct {
+    unsigned products; /* the copies of one in its main loop: the more, the less each is unrolled */
+    bool hot;          /* its speed is worth seconds of a browser's compiler */
+} wz_code_size;
+
+/* Write the whole layer. */
+void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, wz_code_size size);
 
 /* The constant WORKGROUP of kernels that do field arithmetic, unless they keep in lockstep. */
 unsigned wz_field_workgroup(const wz_target *target);
@@ -34,8 +39,9 @@ unsigned wz_field_workgroup(const wz_target *target);
 /* A kernel that is written once for every field or group. */
 typedef struct {
     wz_shader shader;
-    unsigned products; /* as for wz_write_field; over a group, the count in G1 */
-    bool lockstep;     /* its loop is long: see runs.wgsl. This makes its workgroups larger. */
+    unsigned products; /* as in wz_code_size; over a group, both are for G1 */
+    bool hot;
+    bool lockstep; /* its loop is long: see runs.wgsl. This makes its workgroups larger. */
     const char *includes[2]; /* more WGSL that it needs */
     void (*write)(wz_text *out, const wz_target *target, const wz_field *f); /* and more, or NULL */
 } wz_recipe;
@@ -43,7 +49,7 @@ typedef struct {
 unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe);
 
 void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *recipe,
-                     const wz_field *f, unsigned products);
+                     const wz_field *f, wz_code_size size);
 
 /* A recipe over one field or group. `write` gives its text, and has the instance as its argument.
  */

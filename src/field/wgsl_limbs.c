@@ -173,19 +173,21 @@ static void write_reduce(const wz_limb_writer *w, const wz_field *f)
     wz_text_append(w->out, ");\n}\n");
 }
 
-static unsigned choose_unroll(const wz_target *target, unsigned count, unsigned products)
+static unsigned choose_unroll(const wz_target *target, unsigned count, wz_code_size size)
 {
     if (target->tuning->unroll) return target->tuning->unroll;
-    if (target->software || products == 0) return 1;
+    if (target->software || size.products == 0) return 1;
+    /* Two of the portable tier's rows get most of the speed, in half the time to compile. */
+    if (!target->wide && !size.hot) return 2;
     /* A row has two multiplications for each limb, and its share of the carries and sums. */
     unsigned per_row = target->wide ? 4 * count : 13 * count / 5;
-    unsigned rows = CODE_BUDGET / (products * per_row), unroll = count;
+    unsigned rows = CODE_BUDGET / (size.products * per_row), unroll = count;
     /* Rows that do not fill a turn are written out after the loop. */
     while (unroll > 1 && unroll + count % unroll > rows) unroll--;
     return unroll;
 }
 
-void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, unsigned products)
+void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, wz_code_size size)
 {
     wz_limbs limbs = wz_field_limbs(target, f);
     wz_limb_writer w = {out,          limbs.count,
@@ -200,5 +202,5 @@ void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, un
     write_limbwise(&w, "fp_minus", '-');
     write_carry(&w);
     write_reduce(&w, f);
-    wz_write_products(&w, choose_unroll(target, w.count, products));
+    wz_write_products(&w, choose_unroll(target, w.count, size));
 }

@@ -7,6 +7,7 @@
 const wz_recipe wz_msm_import = {{"msm-import", wz_wgsl_msm_import}};
 const wz_recipe wz_msm_accumulate = {{"msm-accumulate", wz_wgsl_msm_accumulate},
                                      6,
+                                     .hot = true,
                                      .includes = {wz_wgsl_gpu_runs, wz_wgsl_msm_buckets},
                                      .lockstep = true};
 const wz_recipe wz_msm_merge = {
