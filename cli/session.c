@@ -1,5 +1,6 @@
 /* The context behind a command, and everything that goes to standard error. */
 #include <limits.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,13 +18,20 @@ double cli_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-/* The lock of stderr guards the bar's state too. */
-void cli_hide_progress(cli_session *cli)
+/* Guards standard error and the state of the bar. */
+static pthread_mutex_t terminal = PTHREAD_MUTEX_INITIALIZER;
+
+static void erase_bar(cli_session *cli)
 {
-    flockfile(stderr);
     if (cli->bar_visible) fputs("\r\033[K", stderr);
     cli->bar_visible = false;
-    funlockfile(stderr);
+}
+
+void cli_hide_progress(cli_session *cli)
+{
+    pthread_mutex_lock(&terminal);
+    erase_bar(cli);
+    pthread_mutex_unlock(&terminal);
 }
 
 void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint64_t total)
@@ -31,9 +39,9 @@ void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint6
     static const char bar[] = "##############################";
     const int width = (int)strlen(bar);
     double now = cli_now();
-    flockfile(stderr);
+    pthread_mutex_lock(&terminal);
     if (done >= total) {
-        cli_hide_progress(cli);
+        erase_bar(cli);
     } else if (now - cli->progress_shown >= 0.1 && isatty(STDERR_FILENO)) {
         double share = (double)done / (double)total;
         fprintf(stderr, "\r[%-*.*s] %3.0f%% %s\033[K", width, (int)(share * width), bar,
@@ -41,7 +49,7 @@ void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint6
         cli->progress_shown = now;
         cli->bar_visible = true;
     }
-    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal);
 }
 
 static bool show_progress(void *cli, const char *stage, uint64_t done, uint64_t total)
@@ -55,10 +63,10 @@ static void complain(cli_session *cli, const char *format, va_list args)
 {
     char line[3 * PATH_MAX];
     vsnprintf(line, sizeof line, format, args);
-    flockfile(stderr);
-    cli_hide_progress(cli);
+    pthread_mutex_lock(&terminal);
+    erase_bar(cli);
     fprintf(stderr, "%s: %s\n", cli->speaker, line);
-    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal);
 }
 
 void cli_note(cli_session *cli, const char *format, ...)
