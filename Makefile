@@ -21,7 +21,7 @@ CTEST := scripts/on-lavapipe $(if $(INSTALL_DEPS),.deps/bin/)ctest -j $(JOBS) \
 
 all: deps
 	@$(CONFIGURE) -B build
-	@$(CMAKE) --build build -j $(JOBS) --target wezk_command wezk_rapidsnark
+	@$(CMAKE) --build build -j $(JOBS) --target wezk_programs
 
 deps:
 	@$(INSTALL_DEPS)

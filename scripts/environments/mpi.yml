@@ -3,4 +3,4 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - openmpi=4.1 # 5 works too, but brings 30 MB of network libraries
+  - openmpi=4.1 # 5 brings 30 MB of network libraries
