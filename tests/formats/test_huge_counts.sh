@@ -157,6 +157,8 @@ array "18446744073709551617,"
 rejects "an axis of the shape has 20 digits or more" "${command[@]}"
 array "$(printf '1,%.0s' {1..65})"
 rejects "the shape has more than 64 axes" "${command[@]}"
+array "$(printf '%10000s' 1,)"
+rejects "the header is over 10000 bytes long" "${command[@]}"
 claim array.npy 8 "$(little 4 $all)"
 rejects "the file ends within its header" fft edited out.npy
 
