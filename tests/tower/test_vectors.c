@@ -68,7 +68,7 @@ static void compute(wezk_context *ctx, uint8_t *result, wezk_tower f, const char
 
 static json_t *operations_of(wezk_tower field)
 {
-    char bits[8];
+    char bits[12];
     snprintf(bits, sizeof bits, "%u", field.bits);
     const char *basis = field.basis == WEZK_TOWER_KURO ? "kuro" : "binius";
     json_t *found =
