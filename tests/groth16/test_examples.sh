@@ -14,3 +14,7 @@ contains "$out" OK
 
 "$examples/prove" $folder/{circuit.zkey,witness.wtns,witness.wtns} >"$out" || fail "prove failed"
 [ "$(grep -c pi_a "$out")" = 2 ] || fail "expected two proofs"
+
+# The x of 5 G on BN254, from big-integer arithmetic.
+"$examples/msm_chain" >"$out" || fail "msm_chain failed"
+contains "$out" "1 is 0x17c139df0efee0f766bc0204762b774362e4ded88953a39ce849a8a7fa163fa9"

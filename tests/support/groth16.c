@@ -112,6 +112,14 @@ void test_prover_free(test_prover *prover)
     wezk_values_destroy(&prover->witness);
 }
 
+uint64_t test_least_budget(wezk_context *ctx, wezk_source key, const wezk_key_options *options)
+{
+    static const char words[] = "the least that would do is ";
+    wezk_key *none;
+    assert_fails(ctx, wezk_key_load(ctx, &none, key, options), WEZK_ERR_MEMORY, words);
+    return strtoull(strstr(wezk_last_error(ctx), words) + strlen(words), NULL, 10);
+}
+
 static test_bytes fixed_proof(wezk_context *ctx, const char *folder, test_prover *prover,
                               wezk_format format)
 {

@@ -56,6 +56,9 @@ test_prover test_prover_load(wezk_context *ctx, const char *folder, wezk_source 
 wezk_status test_prove(wezk_context *ctx, wezk_proof *proof, const test_prover *prover);
 void test_prover_free(test_prover *prover);
 
+/* The key does not fit the context's GPU memory budget. Returns the one that the refusal names. */
+uint64_t test_least_budget(wezk_context *ctx, wezk_source key, const wezk_key_options *options);
+
 /* The folder's circuit.zkey gives the proof in its known_answer.json. */
 void test_known_answer(wezk_context *ctx, const char *folder);
 

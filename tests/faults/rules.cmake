@@ -1,0 +1,15 @@
+# The linker sends the library's calls to each function that a WRAP here defines.
+set(wraps "")
+foreach(file faults/host.c faults/webgpu.c)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(STRINGS ${CMAKE_CURRENT_SOURCE_DIR}/${file} lines REGEX "^WRAP\\(")
+  list(TRANSFORM lines REPLACE "^WRAP\\([^,]*, ([A-Za-z_]*).*" "LINKER:--wrap=\\1")
+  list(APPEND wraps ${lines})
+endforeach()
+
+get_directory_property(programs BUILDSYSTEM_TARGETS)
+list(FILTER programs INCLUDE REGEX "^faults\\.")
+foreach(program ${programs})
+  target_link_options(${program} PRIVATE ${wraps})
+  target_link_libraries(${program} PRIVATE wezk::wgpu_native Threads::Threads)
+endforeach()

@@ -1,0 +1,27 @@
+/* Small uses of each part of the library, for sweep.h. */
+#ifndef TESTS_STORIES_H
+#define TESTS_STORIES_H
+
+#include "faults/sweep.h"
+
+/* Load a key and a witness, prove, and write the proof. */
+story prove_story;
+
+/* The same for a key of a hundred wires that comes through fault_source, and for bellman's. */
+story larger_proof_story, bellman_story;
+
+/* The GPU memory budget under which larger_proof_story streams the most of its key. */
+uint64_t least_budget(void);
+
+/* Read a verifying key, a proof and signals from JSON; verify; write them all again. */
+story verify_story;
+
+/* Build a circuit, write it, and make both kinds of key for it. */
+story setup_story;
+
+story msm_story, ntt_story, fft_story, hemera_story, tower_story;
+
+/* Write a device buffer and read it back, with a trace. */
+story buffer_story;
+
+#endif
