@@ -159,10 +159,12 @@ bool msm_story(wezk_context *ctx, wezk_sink out)
     return done;
 }
 
-static wezk_status transform_in_place(wezk_context *ctx, wezk_scalar *data, wezk_ntt_plan *plan)
+static wezk_status transform_in_place(wezk_context *ctx, wezk_scalar *data, wezk_ntt_plan *plan,
+                                      size_t count)
 {
-    memcpy(data, scalars, sizeof scalars);
-    return wezk_ntt(ctx, wezk_to_host(data), plan, WEZK_NTT_INVERSE, wezk_from_host(data), 1);
+    for (size_t i = 0; i < count; i++)
+        memcpy(data + i * WZ_COUNT(scalars), scalars, sizeof scalars);
+    return wezk_ntt(ctx, wezk_to_host(data), plan, WEZK_NTT_INVERSE, wezk_from_host(data), count);
 }
 
 bool ntt_story(wezk_context *ctx, wezk_sink out)
@@ -172,10 +174,23 @@ bool ntt_story(wezk_context *ctx, wezk_sink out)
     wezk_input in = wezk_from_host(scalars);
     wezk_ntt_plan *plan = NULL;
     bool done = TRY(ctx, wezk_ntt_plan_create(ctx, &plan, WEZK_BN254, 2, &coset)) &&
-                TRY(ctx, transform_in_place(ctx, results[0], plan)) &&
+                TRY(ctx, transform_in_place(ctx, results[0], plan, 1)) &&
                 TRY(ctx, wezk_h_polynomial(ctx, wezk_to_host(results[1]), plan, WEZK_H_VALUES, in,
                                            in, wezk_from_host(results[0]))) &&
                 emit(out, results, sizeof results);
+    wezk_ntt_plan_destroy(plan);
+    return done;
+}
+
+bool sliced_ntt_story(wezk_context *ctx, wezk_sink out)
+{
+    enum { COUNT = 20 };
+    wezk_scalar data[COUNT * WZ_COUNT(scalars)];
+    wezk_ntt_plan *plan = NULL;
+    ctx->tuning.slice_log = 3;
+    bool done = TRY(ctx, wezk_ntt_plan_create(ctx, &plan, WEZK_BN254, 2, NULL)) &&
+                TRY(ctx, transform_in_place(ctx, data, plan, COUNT)) &&
+                emit(out, data, sizeof data);
     wezk_ntt_plan_destroy(plan);
     return done;
 }

@@ -21,6 +21,9 @@ story setup_story;
 
 story msm_story, ntt_story, fft_story, hemera_story, tower_story;
 
+/* An NTT in place, whose result comes back in more pieces than can be under way at once. */
+story sliced_ntt_story;
+
 /* Write a device buffer and read it back, with a trace. */
 story buffer_story;
 

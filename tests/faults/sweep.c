@@ -52,7 +52,8 @@ bool sweep_first_try(wezk_context *ctx, wezk_status status)
 bool sweep_second_try(wezk_context *ctx, wezk_status status)
 {
     if (status == WEZK_OK) return true;
-    if (current->kind != FAULT_LOSS && current->kind != FAULT_DESTROY)
+    bool lost = current->kind == FAULT_LOSS || current->kind == FAULT_DESTROY;
+    if (!lost || current->device == WEZK_DEVICE_AUTO)
         fail_msg("turn %u, second try: %s", turn, wezk_last_error(ctx));
     expect_the_fault(ctx, status);
     return false;

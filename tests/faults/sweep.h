@@ -10,7 +10,7 @@
 typedef bool story(wezk_context *ctx, wezk_sink out);
 
 /* A call that fails must name the fault. It is then made again with no fault, and must succeed,
- * unless it says that the device is lost. */
+ * unless it has to use a device that is lost. */
 #define TRY(ctx, call) (sweep_first_try(ctx, call) || sweep_second_try(ctx, call))
 bool sweep_first_try(wezk_context *ctx, wezk_status status);
 bool sweep_second_try(wezk_context *ctx, wezk_status status);
