@@ -35,6 +35,7 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     }
 
     *gpu = opened;
+    size_t events = options->trace->count;
     complete_target(opened);
     opened->options.budget = 0; /* It is the first job that can say how much would do. */
     opened->uniforms =
@@ -45,6 +46,7 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     opened->options.budget = options->budget;
     if (status == WEZK_OK) return WEZK_OK;
     wz_gpu_close(opened);
+    options->trace->count = events; /* The names of the later ones went with their kernel. */
     *gpu = NULL;
     return status;
 }
