@@ -65,3 +65,12 @@ void job_gather(void *all, const void *own, size_t size)
     sleep_until_done(request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
+
+bool job_all(bool holds)
+{
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, &holds, 1, MPI_C_BOOL, MPI_LAND, MPI_COMM_WORLD, &request);
+    sleep_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    return holds;
+}

@@ -23,5 +23,6 @@ void job_send(const void *data, size_t size, int rank);
 int job_receive(void *data, size_t size, int rank); /* or MPI_ANY_SOURCE; returns the sender */
 void job_broadcast(void *data, size_t size);        /* from rank 0 */
 void job_gather(void *all, const void *own, size_t size); /* to rank 0, in order of rank */
+bool job_all(bool holds);                                 /* whether it does on every rank */
 
 #endif

@@ -16,6 +16,7 @@ int ranks_prove_one(mpi_job *job, cli_prover *prover)
 {
     wezk_share share = {(uint32_t)job->rank, (uint32_t)job->size};
     int result = cli_prover_load(prover, share, 1);
+    if (result == CLI_OK) result = ranks_agree(job, prover);
     if (result != CLI_OK) return result;
     wezk_partial own, *all = calloc(share.count, sizeof *all);
     if (!all) return cli_fail(prover->cli, "out of memory");

@@ -103,6 +103,7 @@ int ranks_prove_batch(mpi_job *job, cli_prover *prover, batch_listing *listing, 
 {
     size_t ranks = (size_t)job->size;
     int result = cli_prover_load(prover, CLI_WHOLE_KEY, (unfinished + ranks - 1) / ranks);
+    if (result == CLI_OK) result = ranks_agree(job, prover);
     if (result != CLI_OK) return result;
     return job->rank == 0 ? lead(job, prover, listing) : follow(job, prover);
 }

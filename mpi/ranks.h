@@ -5,6 +5,10 @@
 #include "../cli/batch.h"
 #include "job.h"
 
+/* With the prover loaded: refuse, on every rank, unless all have the same key, and the same witness
+ * or output folder. */
+int ranks_agree(mpi_job *job, const cli_prover *prover);
+
 int ranks_prove_one(mpi_job *job, cli_prover *prover);
 
 /* Only rank 0 has a listing. */

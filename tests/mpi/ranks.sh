@@ -62,8 +62,11 @@ refuses 1 "breaks constraint 0" -n 3 "$WEZK_MPI" prove "$key" wrong.wtns to/{p,q
     --r1cs "$multiplier/circuit.r1cs"
 refuses 1 "rank 2: there is no adapter 99" -n 2 "${one[@]}" : -n 1 "${one[@]}" --device gpu:99
 refuses 1 "rank 0: there is no adapter 99" -n 1 "${one[@]}" --device gpu:99 : -n 2 "${one[@]}"
-refuses 1 "the proof does not verify" -n 1 "${one[@]}" : \
-    -n 1 "$WEZK_MPI" prove "$multiplier/circuit_0000.zkey" "$multiplier/witness.wtns"
+other_key=$multiplier/circuit_0000.zkey
+refuses 1 "rank 1: $other_key: it is not the key that rank 0 has" -n 1 "${one[@]}" : \
+    -n 1 "$WEZK_MPI" prove "$other_key" "$multiplier/witness.wtns"
+refuses 1 "rank 1: wrong.wtns: it is not the witness that rank 0 has" -n 1 "${one[@]}" : \
+    -n 1 "$WEZK_MPI" prove "$key" wrong.wtns
 
 # Rank 1 is killed once it has its share of the key and asks for the witness, which is a pipe.
 mkfifo stuck
@@ -91,6 +94,13 @@ refuses 1 "in/10b.wtns with $key: the proof does not verify" -n 3 "${batch[@]}"
 once "$out" "2 proved, 18 kept, 1 failed"
 all_proved out 20
 rm -r in/10b.wtns out
+
+refuses 1 "not the key that rank 0 has" -n 1 "${batch[@]}" : \
+    -n 1 "$WEZK_MPI" prove "$other_key" --batch in out
+refuses 1 "rank 1: to: it is not the folder that rank 0 writes to" -n 1 "${batch[@]}" : \
+    -n 1 "$WEZK_MPI" prove "$key" --batch in to
+holds out
+holds to
 
 refuses 1 "No space left" -n 2 "${batch[@]}" : -n 1 env "${shim[@]}" SHIM_FULL_AT_SYNC=1 "${batch[@]}"
 contains "$err" "the batch stopped"

@@ -1,0 +1,81 @@
+/* Each rank opens the files for itself, and one path can lead to other files on another machine. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "ranks.h"
+
+/* What rank 0 sees. The digests tell files apart that differ by accident, not by design. */
+typedef struct {
+    uint64_t key, witness;
+    uint64_t marker; /* names a file that it has put in a batch's output folder */
+} view;
+
+static bool digest(void *state, const void *data, size_t length)
+{
+    uint64_t *hash = state;
+    for (size_t at = 0; at < length; at += sizeof *hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)data + at,
+               length - at < sizeof word ? length - at : sizeof word);
+        *hash = (*hash ^ *hash >> 32 ^ word) * 0x9e3779b97f4a7c15;
+    }
+    return true;
+}
+
+static int look(const cli_prover *prover, view *own)
+{
+    digest(&own->witness, prover->witness.scalars, prover->witness.count * sizeof(wezk_scalar));
+    return cli_report(prover->cli,
+                      wezk_vkey_write(prover->cli->ctx, wezk_sink_callback(digest, &own->key),
+                                      WEZK_FORMAT_JSON, wezk_key_vkey(prover->key)));
+}
+
+/* Named like a draft, so that the next batch removes it if this job is killed. */
+static const char *marker_path(char path[BATCH_PATH_SIZE], const cli_prover *prover, view of)
+{
+    snprintf(path, BATCH_PATH_SIZE, "%s/.wezk-%016" PRIx64 ".tmp", prover->paths[CLI_OUT_DIR],
+             of.marker);
+    return path;
+}
+
+static int leave_marker(const cli_prover *prover, view *own)
+{
+    char path[BATCH_PATH_SIZE];
+    own->marker = (uint64_t)getpid() << 32 ^ (uint64_t)(1e6 * cli_now());
+    FILE *marker = fopen(marker_path(path, prover, *own), "wx");
+    return marker && fclose(marker) == 0 ? CLI_OK : cli_path_error(prover->cli, path);
+}
+
+static int compare(const cli_prover *prover, view own, view first)
+{
+    char path[BATCH_PATH_SIZE];
+    const char *const *paths = prover->paths;
+    if (own.key != first.key)
+        return cli_fail(prover->cli, "%s: it is not the key that rank 0 has", paths[CLI_KEY]);
+    if (own.witness != first.witness)
+        return cli_fail(prover->cli, "%s: it is not the witness that rank 0 has",
+                        paths[CLI_WITNESS]);
+    if (prover->batch && access(marker_path(path, prover, first), F_OK) != 0)
+        return cli_fail(prover->cli, "%s: it is not the folder that rank 0 writes to",
+                        paths[CLI_OUT_DIR]);
+    return CLI_OK;
+}
+
+int ranks_agree(mpi_job *job, const cli_prover *prover)
+{
+    if (job->size == 1) return CLI_OK;
+    bool marks = prover->batch && job->rank == 0;
+    view own = {0};
+    if (look(prover, &own) != CLI_OK || (marks && leave_marker(prover, &own) != CLI_OK))
+        return CLI_FAILED;
+
+    view first = own;
+    job_broadcast(&first, sizeof first);
+    bool agreed = job_all(compare(prover, own, first) == CLI_OK);
+    char path[BATCH_PATH_SIZE];
+    if (marks) unlink(marker_path(path, prover, own));
+    job->awaited = agreed;
+    return agreed ? CLI_OK : CLI_FAILED;
+}
