@@ -55,7 +55,7 @@ wezk_status wezk_key_load_share(wezk_context *ctx, wezk_key **key, wezk_source s
         release(origin);
         return status;
     }
-    (*key)->origin = (wz_key_origin){origin, release};
+    (*key)->origin = (wz_key_origin){origin, release, origin->file.reader.path};
     (*key)->needs_rows = origin->file.kind == WZ_BELLMAN_PARAMETERS && !chosen.circuit;
     return WEZK_OK;
 }

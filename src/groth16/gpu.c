@@ -224,7 +224,6 @@ static wezk_status sum(void *handle, wz_point sums[WZ_QUERIES], const wz_assignm
         wz_gpu_drop_scratch(prover->ctx->gpu);
         status = attempt(prover, sums, assignment);
     }
-    if (status == WEZK_ERR_IO) wz_error_prefix(&prover->ctx->error, "streaming the key");
     return status;
 }
 

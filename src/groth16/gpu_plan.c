@@ -6,8 +6,15 @@
 #include "groth16/gpu_matrix.h"
 #include "ntt/gpu.h"
 
-/* Shorter slices than a 256th of the rows would cost much time and save under 5% of the memory. */
-enum { MOST_SLICES_LOG = 8 };
+enum {
+    /* Slices of a quarter of the rows, or of 2^20, cost the sums little speed. A key is
+     * streamed only if it does not fit whole at that scale. */
+    MODEST_SLICES_LOG = 2,
+    MODEST_SCALE = 20,
+    /* Shorter slices than a 256th of the rows would cost much time and save under 5% of the room.
+     */
+    MOST_SLICES_LOG = 8
+};
 
 typedef struct {
     uint64_t bytes, slice_bytes;
@@ -70,7 +77,7 @@ static bool fits_whole(const draft *d, uint64_t room)
 /* Once the key must be streamed, working memory may take half of what is not fixed. */
 static bool is_balanced(const draft *d, uint64_t room)
 {
-    return fits_whole(d, room) || least_bytes(d) + d->plan.scratch + d->slice <= room;
+    return least_bytes(d) + d->plan.scratch + d->slice <= room;
 }
 
 /* The terms stay first, since the host has to check them each time they are read. Returns the bytes
@@ -89,6 +96,17 @@ static uint64_t share_out(draft *d, uint64_t room)
     return streamed;
 }
 
+static draft choose_scale(const wz_gpu *gpu, const wz_key_parts *parts, uint64_t room)
+{
+    unsigned log_n = parts->quotient.coset.log_n;
+    for (unsigned scale = WZ_FULL_SCALE;; scale--) {
+        draft d = draft_at(gpu, parts, scale);
+        bool modest = scale <= MODEST_SCALE && scale + MODEST_SLICES_LOG <= log_n;
+        bool last = scale == WZ_LEAST_SCALE || scale + MOST_SLICES_LOG <= log_n;
+        if (last || fits_whole(&d, room) || (modest && is_balanced(&d, room))) return d;
+    }
+}
+
 static uint64_t mebibytes(uint64_t bytes)
 {
     return wz_div_up(bytes, wz_pow2(20));
@@ -102,17 +120,14 @@ wezk_status wz_gpu_plan_key(wezk_context *ctx, wz_gpu_plan *plan, const wz_key_p
     if (!budget) return WEZK_OK;
 
     uint64_t room = budget - wz_min(taken, budget);
-    unsigned scale = WZ_FULL_SCALE, log_n = parts->quotient.coset.log_n;
-    draft d = draft_at(gpu, parts, scale);
-    while (!is_balanced(&d, room) && scale > WZ_LEAST_SCALE && scale + MOST_SLICES_LOG > log_n)
-        d = draft_at(gpu, parts, --scale);
-
+    draft d = choose_scale(gpu, parts, room);
     uint64_t least = taken + least_bytes(&d);
     if (least > budget)
         return wz_fail(&ctx->error, WEZK_ERR_MEMORY,
-                       "the GPU memory budget of %" PRIu64 " bytes is too small for this key; the "
+                       "the GPU memory budget of %" PRIu64 " bytes is too small for this %s; the "
                        "least that would do is %" PRIu64 " bytes (%" PRIu64 " MiB)",
-                       budget, least, mebibytes(least));
+                       budget, parts->share.count > 1 ? "share of the key" : "key", least,
+                       mebibytes(least));
     uint64_t streamed = fits_whole(&d, room) ? 0 : share_out(&d, room);
     if (streamed)
         wz_log(ctx, "the key: %" PRIu64 " of its %" PRIu64 " MiB are streamed for each proof",

@@ -62,8 +62,8 @@ static wezk_status choose_engine(wezk_context *ctx, wezk_key *key, uint32_t proo
     return start_engine(ctx, key, &wz_cpu_engine);
 }
 
-wezk_status wz_key_sum(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
-                       const wz_assignment *assignment)
+static wezk_status sum_anywhere(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                                const wz_assignment *assignment)
 {
     wezk_status status = key->engine->sum(key->prover, sums, assignment);
     /* A proof needs working memory that loading the key did not. */
@@ -73,6 +73,29 @@ wezk_status wz_key_sum(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *k
     if (status != WEZK_OK) return status;
     wz_gpu_engine.destroy(on_gpu);
     return key->engine->sum(key->prover, sums, assignment);
+}
+
+static bool is_reduced(const wz_key_parts *parts, const wz_assignment *given)
+{
+    const wz_field *fr = parts->curve->fr;
+    size_t rows = given->row_count;
+    return wz_fe_find_unreduced(fr, given->witness, parts->wires) == parts->wires &&
+           wz_fe_find_unreduced(fr, given->a_rows, rows) == rows &&
+           wz_fe_find_unreduced(fr, given->b_rows, rows) == rows;
+}
+
+wezk_status wz_key_sum(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                       const wz_assignment *assignment)
+{
+    wezk_status status = sum_anywhere(ctx, sums, key, assignment);
+    /* Streaming, or moving to the CPU, reads the key again. Its faults are not the witness's. */
+    if (status == WEZK_ERR_FORMAT && is_reduced(&key->parts, assignment)) {
+        wz_error_prefix(&ctx->error, "it has changed since it was loaded");
+        status = WEZK_ERR_IO;
+    }
+    if (status == WEZK_ERR_IO)
+        wz_error_prefix(&ctx->error, key->origin.path ? key->origin.path : "the key");
+    return status;
 }
 
 wezk_status wz_key_create(wezk_context *ctx, wezk_key **key, const wz_key_data *data,

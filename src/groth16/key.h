@@ -37,6 +37,7 @@ struct wezk_vkey {
 typedef struct {
     void *state;
     void (*release)(void *state);
+    const char *path; /* for messages; NULL unless it is a file */
 } wz_key_origin;
 
 struct wezk_key {

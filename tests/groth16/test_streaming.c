@@ -18,13 +18,10 @@ static void set_budget(wezk_context *ctx, uint64_t bytes)
 
 static uint64_t least_budget(wezk_context *ctx, wezk_source source, const wezk_key_options *options)
 {
-    static const char words[] = "the least that would do is ";
-    wezk_key *key;
     set_budget(ctx, 1);
-    assert_fails(ctx, wezk_key_load(ctx, &key, source, options), WEZK_ERR_MEMORY, words);
-    uint64_t least = strtoull(strstr(wezk_last_error(ctx), words) + strlen(words), NULL, 10);
+    uint64_t least = test_least_budget(ctx, source, options);
     set_budget(ctx, least - 1);
-    assert_fails(ctx, wezk_key_load(ctx, &key, source, options), WEZK_ERR_MEMORY, words);
+    assert_int_equal(test_least_budget(ctx, source, options), least);
     set_budget(ctx, least);
     return least;
 }
@@ -145,8 +142,13 @@ static void a_stream_may_break_off(void **state)
     }
     wezk_set_progress(ctx, NULL, NULL);
     key.allowed = key.read + key.bytes.length / 2;
-    assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_IO, "streaming the key");
+    assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_IO, "the key: the read callback");
     key.allowed = 0;
+
+    uint8_t *first_matrix = test_section(key.bytes, 4).data + 4;
+    *first_matrix ^= 2;
+    assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_IO, "the key: it has changed");
+    *first_matrix ^= 2;
 
     uint8_t *last_h = test_section(key.bytes, 9).data + 64 * 63;
     *last_h ^= 1;
