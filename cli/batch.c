@@ -170,8 +170,10 @@ static batch_outcome finish(lane *l, const wezk_partial *partial)
 
 static batch_outcome prove(lane *l)
 {
-    if (!read_witness(l)) return BATCH_REFUSED;
+    const cli_prover *prover = l->batch->prover;
+    if (!batch_files_plain(prover, &l->files) || !read_witness(l)) return BATCH_REFUSED;
     if (is_finished(l)) return BATCH_KEPT;
+    if (!batch_files_writable(prover, &l->files)) return BATCH_REFUSED;
     wezk_partial partial;
     batch_outcome outcome = take_turn(l, &partial);
     put_down(l);
@@ -185,7 +187,7 @@ static void *work(void *user)
     lane *l = user;
     const cli_prover *prover = l->batch->prover;
     while (pick_up(l)) {
-        batch_outcome outcome = batch_files_fit(prover, &l->files) ? prove(l) : BATCH_REFUSED;
+        batch_outcome outcome = prove(l);
         put_down(l);
         bool failed = outcome == BATCH_REFUSED || outcome == BATCH_UNVERIFIED;
         if (failed && access(l->files.proof, F_OK) == 0)

@@ -35,8 +35,10 @@ typedef struct {
 
 void batch_files_for(const cli_prover *prover, batch_files *files, const char *name);
 
-/* Whether the witness can be read and its outputs written without harm. Says why not. */
-bool batch_files_fit(const cli_prover *prover, const batch_files *files);
+/* Whether the witness and any old outputs are plain files, and whether the outputs can be written
+ * without harm. Both say why not. */
+bool batch_files_plain(const cli_prover *prover, const batch_files *files);
+bool batch_files_writable(const cli_prover *prover, const batch_files *files);
 
 /* Whether both outputs are there, and the witness has not been touched since. */
 bool batch_files_current(const batch_files *files);

@@ -27,23 +27,32 @@ void batch_files_for(const cli_prover *prover, batch_files *files, const char *n
 }
 
 /* A link might lead to any other witness, and a pipe would hold up the batch. */
-static bool output_fits(const cli_prover *prover, const char *output, const char *witness)
+static bool is_plain(const cli_prover *prover, const char *output)
 {
     struct stat info;
-    if (lstat(output, &info) == 0 && !S_ISREG(info.st_mode))
-        return !cli_fail(prover->cli, "%s: a batch replaces only plain files", output);
+    if (lstat(output, &info) != 0 || S_ISREG(info.st_mode)) return true;
+    return !cli_fail(prover->cli, "%s: a batch replaces only plain files", output);
+}
+
+bool batch_files_plain(const cli_prover *prover, const batch_files *files)
+{
+    struct stat info;
+    if (stat(files->witness, &info) != 0) return !cli_path_error(prover->cli, files->witness);
+    if (!S_ISREG(info.st_mode)) return !cli_fail(prover->cli, "%s: not a file", files->witness);
+    return is_plain(prover, files->proof) && is_plain(prover, files->publics);
+}
+
+static bool is_writable(const cli_prover *prover, const char *output, const char *witness)
+{
     return cli_check_output(prover->cli, output, witness) == CLI_OK &&
            cli_check_output(prover->cli, output, prover->paths[CLI_KEY]) == CLI_OK &&
            cli_check_output(prover->cli, output, prover->r1cs_path) == CLI_OK;
 }
 
-bool batch_files_fit(const cli_prover *prover, const batch_files *files)
+bool batch_files_writable(const cli_prover *prover, const batch_files *files)
 {
-    struct stat info;
-    if (stat(files->witness, &info) != 0) return !cli_path_error(prover->cli, files->witness);
-    if (!S_ISREG(info.st_mode)) return !cli_fail(prover->cli, "%s: not a file", files->witness);
-    return output_fits(prover, files->proof, files->witness) &&
-           output_fits(prover, files->publics, files->witness);
+    return is_writable(prover, files->proof, files->witness) &&
+           is_writable(prover, files->publics, files->witness);
 }
 
 static bool is_later(struct timespec a, struct timespec b)

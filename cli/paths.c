@@ -58,6 +58,8 @@ int cli_check_output(cli_session *cli, const char *output, const char *other)
     } else if (S_ISDIR(info.st_mode)) {
         errno = EISDIR;
         return cli_path_error(cli, output);
+    } else if (S_ISREG(info.st_mode) && access(output, W_OK) != 0) {
+        return cli_path_error(cli, output);
     }
     if (!other || !cli_same_file(output, other)) return CLI_OK;
     return cli_fail(cli, "%s: writing it would replace %s, which this command also uses", output,

@@ -10,7 +10,7 @@ static const char common_help[] =
     "  --device auto|cpu|gpu|gpu:N  where to compute (default: WEZK_DEVICE, or auto)\n"
     "  --portable                   only standard WGSL and WebGPU's default limits\n"
     "  --threads N                  CPU threads (default: one per processor)\n"
-    "  --gpu-memory SIZE            the most GPU memory to use, such as 4G\n"
+    "  --gpu-memory SIZE            the most to use, such as 4G; a larger key is streamed\n"
     "  --trace FILE                 write a Chrome trace with each kernel's GPU time\n"
     "  --verbose, -v                say which device is chosen\n"
     "  --help, -h, --version\n";

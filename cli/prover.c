@@ -54,10 +54,15 @@ int cli_prover_load(cli_prover *prover, wezk_share share, uint64_t proofs)
     if (status == WEZK_OK)
         status = wezk_key_load_share(ctx, &prover->key, wezk_source_file(prover->paths[CLI_KEY]),
                                      &options, share);
-    if (status == WEZK_OK && !prover->batch)
-        status =
-            wezk_witness_load(ctx, &prover->witness, wezk_vkey_curve(wezk_key_vkey(prover->key)),
-                              wezk_source_file(prover->paths[CLI_WITNESS]));
+    if (status != WEZK_OK) return cli_report(prover->cli, status);
+
+    wezk_curve curve = wezk_vkey_curve(wezk_key_vkey(prover->key));
+    if (prover->format == CLI_BELLMAN && curve != WEZK_BLS12_381)
+        return cli_fail(prover->cli, "%s: bellman's format is for bls12-381, not %s",
+                        prover->paths[CLI_KEY], wezk_curve_name(curve));
+    if (!prover->batch)
+        status = wezk_witness_load(ctx, &prover->witness, curve,
+                                   wezk_source_file(prover->paths[CLI_WITNESS]));
     return cli_report(prover->cli, status);
 }
 

@@ -1,4 +1,5 @@
 /* The context behind a command, and everything that goes to standard error. */
+#include <ctype.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -63,6 +64,9 @@ static void complain(cli_session *cli, const char *format, va_list args)
 {
     char line[3 * PATH_MAX];
     vsnprintf(line, sizeof line, format, args);
+    /* A file's name must not start a line of its own, or command the terminal. */
+    for (char *c = line; *c; c++)
+        if (iscntrl((unsigned char)*c)) *c = '?';
     pthread_mutex_lock(&terminal);
     erase_bar(cli);
     fprintf(stderr, "%s: %s\n", cli->speaker, line);

@@ -113,8 +113,9 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_proof_load(wezk_context *ctx, wezk_proof
 WEZK_API WEZK_MUST_USE wezk_status wezk_publics_load(wezk_context *ctx, wezk_values *publics,
                                                      wezk_source source);
 
-/* Write a proof in `format` and its public signals in JSON. Both files appear, or neither. A zeroed
- * `publics_out` leaves the signals out. */
+/* Write a proof in `format` and its public signals in JSON. Neither file appears until both
+ * are whole, though a kill can fall between the two. A zeroed `publics_out` leaves the signals out.
+ */
 WEZK_API WEZK_MUST_USE wezk_status wezk_proof_write(wezk_context *ctx, wezk_sink proof_out,
                                                     wezk_sink publics_out, wezk_format format,
                                                     const wezk_proof *proof,

@@ -128,6 +128,19 @@ contains "$err" "own/3.proof.json: writing it would replace own/3.wtns"
 proves own/4 8
 diff -r -x '4.p*' own copy || fail "an input was changed"
 
+# A read-only proof is kept while it is current, and then fails alone.
+witnesses locked 3
+tally 0 3 0 0 "$key" --batch locked locked
+chmod a-w locked/{1,2}.proof.json
+rm locked/{2,3}.public.json
+through "${unprivileged[@]}" -- tally 1 1 1 1 "$key" --batch locked locked
+contains "$err" "locked/2.proof.json: Permission denied"
+
+mkdir odd
+: >odd/$'new\nline\033.wtns'
+tally 1 0 0 1 "$key" --batch odd odd
+contains "$err" "odd/new?line?.wtns"
+
 # ---- bellman's format, no public signals, and mistakes ----
 
 mkdir bellman bare empty
@@ -140,6 +153,7 @@ cp "$data/nopublic-bn254/witness.wtns" bare
 tally 0 1 0 0 "$data/nopublic-bn254/circuit.zkey" --batch bare bare
 tally 0 0 1 0 "$data/nopublic-bn254/circuit.zkey" --batch bare bare
 
+refuses 1 "bellman's format is for bls12-381" prove "$key" --batch locked locked --format bellman
 refuses 2 "too few arguments" prove "$key" --batch in
 refuses 2 "unexpected argument 'c'" prove "$key" --batch in b c
 refuses 1 "empty: it holds no .wtns file" prove "$key" --batch empty unmade

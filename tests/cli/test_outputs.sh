@@ -11,9 +11,6 @@ run 0 hemera encode in/data
 root=$(cut -d' ' -f1 "$out")
 cp -r in originals
 
-# Root may write anywhere, until it gives up that power.
-unprivileged=(env)
-if [ "$(id -u)" = 0 ]; then unprivileged=(setpriv --{inh-caps,bounding-set}"=-dac_override"); fi
 # The limit would cut the messages short too, so they go through a pipe.
 # shellcheck disable=SC2016
 limited=(bash -o pipefail -c 'prlimit --fsize=10 "$@" 2>&1 | cat >&2' -)
