@@ -41,6 +41,11 @@ bool fuzz_sometimes(test_bytes input, unsigned rarity);
 
 void fuzz_assert_same(test_bytes a, test_bytes b);
 
+/* The commands call this for wezk_hemera_root_of_pipe. That parses nothing, and under ASan its
+ * 64 MiB buffer would take most of the time. */
+wezk_status fuzz_root_of_pipe(wezk_hemera *hemera, void *root, wezk_hemera_pipe_fn next,
+                              void *user);
+
 /* ---- Editing, in mutate.c. Files grow as needed. ---- */
 
 enum { FUZZ_MOST_BYTES = 1 << 15 }; /* that an edit makes of one part */

@@ -17,6 +17,14 @@ static char sparse_roots[PROFILES][2 * WEZK_HEMERA_MAX_DIGEST_BYTES + 1];
 static char text_path[32];
 static int text_file;
 
+wezk_status fuzz_root_of_pipe(wezk_hemera *hemera, void *root, wezk_hemera_pipe_fn next, void *user)
+{
+    static uint8_t bytes[CHUNKS * WEZK_HEMERA_CHUNK_BYTES]; /* No file here is longer. */
+    size_t length;
+    if (!next(user, bytes, sizeof bytes, &length)) return WEZK_ERR_IO;
+    return wezk_hemera_root(hemera, root, wezk_from_host(bytes), length);
+}
+
 /* What a command prints, for free(). glibc lets these streams be replaced. */
 typedef struct {
     char *out, *err;
