@@ -9,6 +9,11 @@ if(NOT WEZK_FUZZ)
   return()
 endif()
 
+# Tests that need a GPU are configured too, though never built here.
+if(NOT TARGET wezk::wgpu_native)
+  add_library(wezk::wgpu_native INTERFACE IMPORTED)
+endif()
+
 file(GLOB commands CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cli/*.c)
 list(FILTER commands EXCLUDE REGEX "/main.c$")
 add_library(fuzzed_commands STATIC ${commands})
