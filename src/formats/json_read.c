@@ -66,11 +66,15 @@ static wezk_status parse_text(wz_error *error, json_t **root, uint8_t *text, siz
     errno = 0;
     *root = json_loadb((const char *)quoted, quote_numbers(quoted, text, length),
                        JSON_REJECT_DUPLICATES, &why);
-    /* Jansson reports most failed allocations as bad syntax, or not at all. */
+    /* Jansson reports most failed allocations as bad syntax, and for some it only drops a digit. */
     bool exhausted = errno == ENOMEM;
     wz_free(quoted);
+    if (exhausted) {
+        json_decref(*root);
+        *root = NULL;
+        return wz_out_of_memory(error, "the JSON values");
+    }
     if (*root) return WEZK_OK;
-    if (exhausted) return wz_out_of_memory(error, "the JSON values");
     return wz_fail_quoting(error, "not valid JSON at line %d: %s", why.line, why.text);
 }
 

@@ -2,7 +2,6 @@
 #include "base/bits.h"
 #include "faults/stories.h"
 
-/* The only sweep of Jansson's parser, which drops a character if just one allocation fails. */
 static void memory_stays_short_on_the_cpu(void **state)
 {
     (void)state;
@@ -10,6 +9,13 @@ static void memory_stays_short_on_the_cpu(void **state)
     for (size_t i = 0; i < WZ_COUNT(stories); i++)
         assert_all_refused(
             sweep((sweep_plan){stories[i], WEZK_DEVICE_CPU, FAULT_MEMORY, .lasting = true}));
+}
+
+/* Jansson goes on without the character for which it found no room. */
+static void no_digit_is_lost_from_json(void **state)
+{
+    (void)state;
+    assert_all_refused(sweep((sweep_plan){verify_story, WEZK_DEVICE_CPU, FAULT_MEMORY}));
 }
 
 static void opening_a_device_fails(void **state)
@@ -108,6 +114,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_stays_short_on_the_cpu),
+        cmocka_unit_test(no_digit_is_lost_from_json),
         cmocka_unit_test(opening_a_device_fails),
         cmocka_unit_test(a_kernel_that_failed_is_built_again),
         cmocka_unit_test(a_proof_fails_on_the_gpu),
