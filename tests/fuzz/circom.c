@@ -33,7 +33,9 @@ static void start_zkey(void)
 static void run_zkey(test_bytes input)
 {
     wezk_key *key;
-    wezk_status status = wezk_key_load(fuzz_ctx, &key, test_source(input), NULL);
+    /* An edit may leave what passes for bellman's parameters, which need a circuit. */
+    wezk_key_options options = {.size = sizeof options, .circuit = multipliers[1]};
+    wezk_status status = wezk_key_load(fuzz_ctx, &key, test_source(input), &options);
     if (fuzz_accepts(status, WEZK_ERR_FORMAT) && fuzz_sometimes(input, 2)) proves(key);
     wezk_key_destroy(key);
     if (fuzz_sometimes(input, 7)) fuzz_describe(input);
