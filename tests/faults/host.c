@@ -69,7 +69,8 @@ void assert_same_census(census before, census after)
     assert_int_equal(after.blocks, before.blocks);
     assert_int_equal(after.bytes, before.bytes);
     assert_int_equal(after.threads, before.threads);
-    assert_int_equal(after.files, before.files);
+    /* Stranded commands keep their device, and a real driver's files, open. */
+    if (after.stranded == before.stranded) assert_int_equal(after.files, before.files);
     assert_int_equal(after.gpu_bytes, before.gpu_bytes);
     assert_int_equal(after.gpu_objects, before.gpu_objects);
 }
