@@ -160,7 +160,7 @@ wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)
     if (status == WEZK_OK) status = wz_gpu_await(gpu, gpu->requested);
     /* Their maps must run out, or a slot's next map could be granted before its copy has run. */
     if (gpu->delivered != gpu->requested) wz_backend_wait(gpu->backend);
-    gpu->delivered = gpu->requested;
+    wz_gpu_rewind_staging(gpu);
     if (wz_gpu_failed(gpu)) {
         wz_gpu_recover(gpu);
         gpu->status = WEZK_OK;

@@ -89,6 +89,9 @@ uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range f
 void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket);
 void wz_gpu_drop_staging(wz_gpu *gpu);
 
+/* At the end of a job, when no download is under way. Any that were not delivered are forgotten. */
+void wz_gpu_rewind_staging(wz_gpu *gpu);
+
 /* The timestamp for a dispatch that is about to be recorded, or WZ_UNTIMED. */
 int wz_gpu_time(wz_gpu *gpu, const wz_kernel *kernel);
 void wz_gpu_mark_sent(wz_gpu *gpu);

@@ -30,6 +30,15 @@ void wz_gpu_drop_staging(wz_gpu *gpu)
     for (size_t i = 0; i < WZ_DOWNLOAD_SLOTS; i++) drop_slot(gpu, &gpu->downloads[i]);
 }
 
+/* A slot takes milliseconds to make, so short jobs should all use the same few. One that downloaded
+ * nothing may not have waited for its uploads, and then the next must not wait for their slots. */
+void wz_gpu_rewind_staging(wz_gpu *gpu)
+{
+    if (gpu->requested % WZ_DOWNLOAD_SLOTS != 0)
+        gpu->uploaded = wz_round_up(gpu->uploaded, WZ_UPLOAD_SLOTS);
+    gpu->delivered = gpu->requested = wz_round_up(gpu->requested, WZ_DOWNLOAD_SLOTS);
+}
+
 static bool reserve(wz_gpu *gpu, wz_staging *slot, wz_memory_kind kind, size_t length)
 {
     if (slot->capacity >= length) return true;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gpu/device.h"
 #include "support/support.h"
 
 static const wz_shader add_index = {
@@ -146,6 +147,25 @@ static void the_trace_times_every_dispatch(void **state)
     assert_int_equal(timed, DISPATCHES);
 }
 
+static void short_jobs_use_the_same_staging(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_gpu *gpu = test_gpu(ctx);
+    wz_gpu_drop_scratch(gpu);
+    wz_span span = wz_gpu_alloc(gpu, sizeof(uint32_t), "a word");
+    for (uint32_t word = 1, copy = 0; word <= 2 * WZ_UPLOAD_SLOTS; word++) {
+        wz_gpu_write(gpu, span, &word, sizeof word);
+        wz_gpu_download(gpu, &copy, sizeof copy, span);
+        assert_ok(ctx, wz_gpu_send(gpu, WEZK_OK));
+        assert_int_equal(copy, word);
+    }
+    wz_gpu_free(gpu, &span);
+    unsigned made = 0; /* An earlier job may have left the uploads at another slot. */
+    for (size_t i = 0; i < WZ_UPLOAD_SLOTS; i++) made += gpu->uploads[i].memory != NULL;
+    assert_true(made <= 2);
+    assert_null(gpu->downloads[1].memory);
+}
+
 static void the_budget_is_kept(void **state)
 {
     (void)state;
@@ -183,6 +203,7 @@ int main(void)
         ON_GPU(abandoned_downloads_leave_nothing_stale),
         ON_GPU(buffers_refuse_bad_ranges),
         ON_GPU(the_trace_times_every_dispatch),
+        ON_GPU(short_jobs_use_the_same_staging),
         cmocka_unit_test(the_budget_is_kept),
     };
     return RUN_TESTS(tests);
