@@ -1,14 +1,11 @@
 /* Threads under the headers' rules. `make check-threads` runs those of the CPU with
  * ThreadSanitizer. */
-#include <stdlib.h>
-
 #include "faults/rounds.h"
 
 static void four_threads_prove_on_the_cpu(void **state)
 {
     (void)state;
-    const char *given = getenv("WEZK_TEST_PROOFS");
-    prove_on_threads(TEST_CPU, 4, given ? (unsigned)strtoul(given, NULL, 10) : 50);
+    prove_on_threads(TEST_CPU, 4, 50);
 }
 
 static void no_thread_outlives_a_context_on_the_cpu(void **state)
