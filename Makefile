@@ -49,7 +49,7 @@ clean:
 # Each of these adds its parts to CHECKS.
 include $(sort $(wildcard scripts/*.mk))
 
-# The checks run side by side, so what they share is made first, and none of them makes it again.
+# What the checks share is made first, so that none of them makes it again.
 SHARED := deps all test-programs lint-tools node-tools rust-tools
 .PHONY: check
 check: $(SHARED)

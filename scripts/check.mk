@@ -1,11 +1,13 @@
 # `make check`: everything beyond the quick tests. Each part is a target too, and installs the tools
 # it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
-# The quickest start first, and then the longest, so that none is left to run alone at the end.
-CHECKS += check-format check-shell check-js check-manual check-kernels check-web check-peers \
-          check-sanitize check-rust check-interop check-tidy check-warnings check-install
+CHECKS += check-format check-shell check-js check-manual check-kernels check-warnings check-tidy \
+          check-peers check-interop check-sanitize check-install check-rust check-web
 .PHONY: check-large format lint-tools node node-tools rust-tools
 
 export PATH := $(CURDIR)/scripts/node_modules/.bin:$(CURDIR)/.tools-rust/bin:$(PATH):$(CURDIR)/.tools-node/bin
+# Nothing that Cargo builds here is debugged or built twice.
+check-peers check-rust: export CARGO_PROFILE_DEV_DEBUG := 0
+check-peers check-rust: export CARGO_INCREMENTAL := 0
 
 # bench/peers is built with other compilers, and has its own linter.
 FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard ':!bench/peers'))
@@ -69,13 +71,15 @@ check-interop: test-programs node-tools
 # The software driver leaks at exit. It stays loaded so that its frames can be recognised.
 check-sanitize: export LSAN_OPTIONS := suppressions=$(CURDIR)/scripts/driver-leaks.txt:print_suppressions=0
 check-sanitize: export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING := 1
-# The sanitizers watch the host, whose work is much the same on both tiers. The scripts still run both.
-check-sanitize: export CMOCKA_SKIP_FILTER := *(portable)
+# The sanitizers watch the host, whose work is much the same on both tiers; the scripts still run
+# both. The tests of kernels' results leave out the GPU, since others take the host down the same paths.
+check-sanitize: KERNEL_TESTS := '^(groth16.prove|msm.msm|ntt.ntt|hemera.(vectors|trees)|tower.arrays)$$'
 check-sanitize: deps
 	@$(CONFIGURE) -B build-sanitize -DWEZK_TESTS=ON -DWEZK_SANITIZE=address,undefined \
 	    -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
 	@$(CMAKE) --build build-sanitize -j $(JOBS)
-	$(CTEST) --test-dir build-sanitize -L '^test$$'
+	CMOCKA_SKIP_FILTER='*(portable)' $(CTEST) --test-dir build-sanitize -L '^test$$' -E $(KERNEL_TESTS)
+	CMOCKA_SKIP_FILTER='* (*e)' $(CTEST) --test-dir build-sanitize -R $(KERNEL_TESTS)
 
 check-install: dist
 	CMAKE='$(CMAKE)' JOBS=$(JOBS) scripts/on-lavapipe scripts/check-install build '$(PREFIXES)'

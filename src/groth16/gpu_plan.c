@@ -11,8 +11,7 @@ enum {
      * streamed only if it does not fit whole at that scale. */
     MODEST_SLICES_LOG = 2,
     MODEST_SCALE = 20,
-    /* Shorter slices than a 256th of the rows would cost much time and save under 5% of the room.
-     */
+    /* Slices under a 256th of the rows would cost much time and save under 5% of the room. */
     MOST_SLICES_LOG = 8
 };
 

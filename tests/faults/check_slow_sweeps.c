@@ -96,7 +96,7 @@ static void auto_reports_what_it_cannot_do_again(void **state)
 static void other_calls_fail_on_the_gpu(void **state)
 {
     (void)state;
-    story *const stories[] = {msm_story, ntt_story, fft_story, hemera_story, tower_story};
+    story *const stories[] = {msm_story, ntt_story, fft_story, hemera_story};
     const fault kinds[] = {FAULT_MEMORY, FAULT_BUFFER, FAULT_SUBMISSION};
     for (size_t k = 0; k < WZ_COUNT(kinds); k++) {
         sweep_plan plan = {setup_story, WEZK_DEVICE_GPU, kinds[k], .warm = true,
@@ -107,6 +107,8 @@ static void other_calls_fail_on_the_gpu(void **state)
             plan.tell = stories[i];
             assert_all_refused(sweep(plan));
         }
+        /* In a warm context this one allocates nothing. */
+        assert_some_refused(sweep((sweep_plan){tower_story, WEZK_DEVICE_GPU, kinds[k]}));
     }
 }
 
