@@ -2,7 +2,6 @@
 BUILD ?= ../../build-peers
 NVCC ?= nvcc
 CUDA_ARCH ?= native
-export CARGO_TARGET_DIR ?= $(BUILD)/target
 
 BIN := $(BUILD)/bin
 CRATES := $(BUILD)/crates
@@ -19,13 +18,8 @@ SPPARK_NVCC := $(NVCC) -std=c++17 -arch=$(CUDA_ARCH) $(BLST_FLAGS) -I$(CRATES)/s
 FEATURE_bn254 := -DFEATURE_BN254
 FEATURE_bls12-381 := -DFEATURE_BLS12_381
 
-.PHONY: all sppark webgpu
-all: sppark webgpu
-sppark: $(SPPARK_PROGRAMS)
-
-webgpu: | $(BIN)
-	cargo build --release --locked --manifest-path webgpu/Cargo.toml
-	cp $(CARGO_TARGET_DIR)/release/webgpu-peers $(BIN)
+.PHONY: all
+all: $(SPPARK_PROGRAMS)
 
 $(BIN)/sppark-msm-g1-%: sppark/msm.cu $(SPPARK_INPUTS) | $(BIN)
 	$(SPPARK_NVCC) $(FEATURE_$*) -DGROUP=1 -o $@ $< $(SPPARK_COMMON)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from process import Command, Finished, Process, run
+from process import Command, Finished, run
 from results import Figures, Key, Results
 
 
@@ -43,7 +43,6 @@ class Bench:
     deadline: float
     results: Results
     save: Callable[[], None]
-    compiling: Process | None = None
 
     def size(self, log_n: int) -> int:
         return min(log_n, self.largest)

@@ -22,13 +22,11 @@ from results import Results
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 
-# In the order they run. webgpu-groth16 holds the GPU open until its part ends, which could speed
-# up another process's start, so whole processes come after it.
+# In the order they run.
 PARTS = {
     "msm": warm.msm,
     "ntt": warm.ntt,
     "proof": warm.proof,
-    "webgpu": warm.webgpu,
     "process": whole.process,
     "cold": whole.cold,
     "growth": warm.growth,
@@ -106,17 +104,11 @@ def measure(arguments: argparse.Namespace, results: Results, scratch: Path) -> N
         save=lambda: write(results, arguments.out),
     )
     results.machine |= describe_machine()
-    if "webgpu" in arguments.parts:
-        bench.compiling = warm.start_compiling(bench)
-    try:
-        for name, part in PARTS.items():
-            if name in arguments.parts:
-                start = time.monotonic()
-                part(bench)
-                print(f"Part {name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
-    finally:
-        if bench.compiling:
-            bench.compiling.kill()
+    for name, part in PARTS.items():
+        if name in arguments.parts:
+            start = time.monotonic()
+            part(bench)
+            print(f"Part {name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
 
 
 def render(paths: list[Path], results: Results, folder: Path) -> None:

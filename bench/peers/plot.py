@@ -38,8 +38,6 @@ class Style(NamedTuple):
 STYLES = (
     Style("sppark", "sppark", "#d55e00"),
     Style("sppark", "sppark, tuned", "#d55e00", dashed=True, figure="tuned_ms"),
-    Style("msm-webgpu", "msm-webgpu", "#009e73"),
-    Style("webgpu-groth16", "webgpu-groth16", "#009e73"),
     Style("rapidsnark", "rapidsnark", "#d55e00"),
     Style("snarkjs", "snarkjs", "#009e73"),
     Style("wezk-cpu", "wezk, CPU", "#0072b2", dashed=True),

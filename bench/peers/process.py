@@ -47,7 +47,7 @@ def _ending(status: int) -> str | None:
 
 
 class Process:
-    """A program that starts at once. Its standard input stays open and silent until `finish`."""
+    """A program that starts at once."""
 
     def __init__(self, command: Command, environment: Mapping[str, str] | None = None) -> None:
         # Files, unlike pipes, never fill up and stall the program. `finish` closes them.
@@ -56,7 +56,7 @@ class Process:
         self._start = time.perf_counter()
         self._child = subprocess.Popen(
             command,
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL,
             stdout=self._output,
             stderr=self._errors,
             env={**os.environ, **(environment or {})},
@@ -84,8 +84,6 @@ class Process:
 
     def finish(self, timeout: float, *, sample: bool = False) -> Finished:
         """Give the program `timeout` more seconds. `sample` watches its private memory."""
-        if self._child.stdin:
-            self._child.stdin.close()
         try:
             ended, private = self._wait(timeout, sample=sample)
             seconds = time.perf_counter() - self._start

@@ -109,14 +109,6 @@ def _tuned_sppark(results: Results) -> Iterator[Row]:
                 yield Row(_title(key), results.figure(key), name, theirs)
 
 
-def _webgpu(results: Results) -> Iterator[Row]:
-    for peer in _tried(results, "webgpu-groth16", "proof"):
-        for work in ("proof", "proof-portable"):
-            yield _beside(results, peer._replace(who="wezk", work=work), peer, 0.1)
-    for peer in _tried(results, "msm-webgpu", "msm-g1"):
-        yield _beside(results, peer._replace(who="wezk"), peer)
-
-
 def _processes(results: Results) -> Iterator[Row]:
     for name, target in (("rapidsnark", 1.0), ("snarkjs", None)):
         for peer in _tried(results, name, "process"):
@@ -168,7 +160,6 @@ def _itself(results: Results) -> Iterator[Row]:
 SECTIONS: dict[str, Callable[[Results], Iterable[Row]]] = {
     "Beside sppark (CUDA)": _sppark,
     "Beside sppark with its window tuned to each size": _tuned_sppark,
-    "Beside other WebGPU libraries": _webgpu,
     "Beside CPU provers": _processes,
     "Beside itself": _itself,
     "Fixed targets": _fixed_targets,

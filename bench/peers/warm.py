@@ -1,15 +1,12 @@
 """The parts of the comparison that time work inside a running process."""
 
 from bench import Bench
-from process import Process
 from results import BLS12_381, BN254, CURVES, PARTS_OF_A_PROOF, Key
 
 SIZES = {"msm-g1": (16, 18, 20, 22), "msm-g2": (16, 20), "ntt": (20, 22, 24)}
 PROOF_SIZES = {BN254: (16, 18, 20), BLS12_381: (15, 18, 20)}
 GROWTH_SIZES = (18, 22)
 HEADLINE_SIZE = 20
-WEBGPU_MSM_SIZES = (16, 20)
-WEBGPU_PROOF_SIZE = 15
 # Enough for sppark's parts to be summed at these sizes too.
 SPPARK_PROOF_SIZES = (16, 18, 20)
 
@@ -65,22 +62,3 @@ def proof(bench: Bench) -> None:
 
 def growth(bench: Bench) -> None:
     _wezk(bench, "proof", BN254, *GROWTH_SIZES)
-
-
-def start_compiling(bench: Bench) -> Process:
-    """webgpu-groth16 compiles its kernels on one core, which it can do during other parts."""
-    size = str(bench.size(WEBGPU_PROOF_SIZE))
-    return Process(("nice", "-n", "19", bench.peers / "webgpu-peers", "groth16", size, "--wait"))
-
-
-def webgpu(bench: Bench) -> None:
-    compiling = bench.compiling or start_compiling(bench)
-    key = Key("webgpu-groth16", "proof", BLS12_381, bench.size(WEBGPU_PROOF_SIZE))
-    bench.record_peer([key], compiling.finish(max(bench.patience(), 0)))
-    _wezk(bench, "proof", BLS12_381, WEBGPU_PROOF_SIZE)
-    _wezk(bench, "proof-portable", BLS12_381, WEBGPU_PROOF_SIZE)
-
-    _wezk(bench, "msm-g1", BN254, *WEBGPU_MSM_SIZES)
-    for log_n in bench.sizes(WEBGPU_MSM_SIZES):
-        finished = bench.run(bench.peers / "webgpu-peers", "msm", str(log_n))
-        bench.record_peer([Key("msm-webgpu", "msm-g1", BN254, log_n)], finished)
