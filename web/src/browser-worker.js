@@ -1,6 +1,6 @@
 import { serve } from "./queue.js";
 
-const receive = serve({
+const { receive } = serve({
   post: (message, transfer) => self.postMessage(message, { transfer }),
   gpu: async () => navigator.gpu,
   async code() {

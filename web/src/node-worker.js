@@ -1,9 +1,19 @@
 import { open, readFile } from "node:fs/promises";
-import { parentPort } from "node:worker_threads";
+import { parentPort, workerData as state } from "node:worker_threads";
+import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "./node-state.js";
 import { serve } from "./queue.js";
 
 /** @type {Promise<GPU | undefined> | undefined} Dawn lives only while this refers to it. */
 let dawn;
+
+async function loadDawn() {
+  if (Atomics.compareExchange(state, 0, WITHOUT_DAWN, WITH_DAWN) === ENDED) return;
+  try {
+    return (await import("webgpu")).create([]);
+  } catch {
+    Atomics.store(state, 0, WITHOUT_DAWN);
+  }
+}
 
 /** @type {import("./queue.js").Host["openFile"]} */
 async function openFile(path) {
@@ -20,15 +30,19 @@ async function openFile(path) {
   };
 }
 
-const receive = serve({
+const { receive, finish } = serve({
   post: (message, transfer) => parentPort?.postMessage(message, transfer),
-  gpu: () =>
-    (dawn ??= import("webgpu").then(
-      ({ create }) => create([]),
-      () => undefined,
-    )),
+  gpu: () => (dawn ??= loadDawn()),
   code: () => readFile(new URL("./wezk.wasm", import.meta.url)),
   openFile,
 });
 
-parentPort?.on("message", receive);
+parentPort?.on("message", (message) =>
+  message.end ? finish().then(() => process.exit()) : receive(message),
+);
+
+// In a worker, these are the exit of the thread.
+process.on("exit", () => {
+  Atomics.store(state, 0, ENDED);
+  Atomics.notify(state, 0);
+});

@@ -3,18 +3,48 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { platform } from "./client.js";
+import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "./node-state.js";
 
 export * from "./index.js";
 
+/** How long an exit waits for a driver. Compiling a proof's kernels takes a GPU's about 10 s. */
+const PATIENCE_MS = 60_000;
+
+/** @type {Map<Worker, Int32Array>} the workers that have not exited, and their cells */
+const workers = new Map();
+
+/**
+ * @param {Worker} worker
+ * @param {Int32Array} state
+ */
+function end(worker, state) {
+  worker.unref();
+  if (Atomics.compareExchange(state, 0, WITHOUT_DAWN, ENDED) === WITH_DAWN)
+    worker.postMessage({ end: true });
+  else void worker.terminate();
+}
+
+// Node stops every worker as soon as this returns, whatever the cause of the exit.
+process.on("exit", () => {
+  for (const [worker, state] of workers) end(worker, state);
+  for (const state of workers.values()) Atomics.wait(state, 0, WITH_DAWN, PATIENCE_MS);
+});
+
 platform.start = (onMessage, onCrash) => {
-  // Flags that describe the main script, such as --input-type, would be refused for this one.
-  const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
+  const state = new Int32Array(new SharedArrayBuffer(4));
+  const worker = new Worker(new URL("./node-worker.js", import.meta.url), {
+    // Flags that describe the main script, such as --input-type, would be refused for this one.
+    execArgv: [],
+    workerData: state,
+  });
+  workers.set(worker, state);
   worker.on("message", onMessage);
   worker.on("error", (error) => onCrash(error.message));
+  worker.on("exit", () => workers.delete(worker));
   return {
     post: (message, transfer) => worker.postMessage(message, transfer),
     setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
-    end: () => void worker.terminate(),
+    end: () => end(worker, state),
   };
 };
 

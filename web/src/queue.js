@@ -1,7 +1,7 @@
 // The worker's end: it runs jobs one at a time, in the order they came.
 import * as arrays from "./arrays.js";
 import { choose, demand, WezkError } from "./common.js";
-import { messageOf } from "./device.js";
+import { allSettled, messageOf } from "./device.js";
 import * as groth16 from "./groth16.js";
 import { Library } from "./library.js";
 import { describe, findAdapter } from "./webgpu.js";
@@ -168,18 +168,27 @@ export class Job {
   }
 }
 
-/**
- * @param {Host} host
- * @returns {(message: Request | {cancel: number}) => void}
- */
+/** @param {Host} host */
 export function serve(host) {
   /** @type {Map<number, Job>} */
   const jobs = new Map();
   let tail = Promise.resolve();
-  return (message) => {
-    if ("cancel" in message) return jobs.get(message.cancel)?.controller.abort();
-    const job = new Job(host, message);
-    jobs.set(message.id, job);
-    tail = tail.then(() => job.run()).then(() => void jobs.delete(message.id));
+  return {
+    /** @param {Request | {cancel: number}} message */
+    receive(message) {
+      if ("cancel" in message) return jobs.get(message.cancel)?.controller.abort();
+      const job = new Job(host, message);
+      jobs.set(message.id, job);
+      tail = tail.then(() => job.run()).then(() => void jobs.delete(message.id));
+    },
+
+    /** Cancel every job, close every device, and wait until WebGPU owes nothing. */
+    async finish() {
+      for (const job of jobs.values()) job.controller.abort();
+      await tail;
+      for (const { library } of instances) library.discard();
+      instances.clear();
+      await allSettled();
+    },
   };
 }

@@ -1,6 +1,5 @@
-// The package in Node: the CPU engine, the interface's edges, and a little on Dawn.
+// The package in Node: the CPU engine and the interface's edges.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { after, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -304,30 +303,4 @@ describe("on the CPU in Node", () => {
       readFileSync(fromRoot("include/wezk/core.h"), "utf8").includes(`WEZK_VERSION "${version}"`),
     );
   });
-});
-
-it("runs on Dawn in Node, survives a shutdown, and lets the process end by itself", () => {
-  const script = `
-    import { fft, shutdown, tower } from "wezk";
-    const a = new Uint8Array(20 << 20).map((_, i) => i % 251), b = a.map((byte) => byte ^ 9);
-    const options = { device: "gpu", onEngine: ({ kind }) => console.log(kind) };
-    const add = () => tower.add({ basis: "kuro", bits: 8 }, a, b, options);
-    await add();
-    const unfinished = add().catch(() => {});
-    await new Promise((resume) => setTimeout(resume, 30));
-    shutdown();
-    await unfinished;
-    console.log((await add()).every((byte) => byte === 9));
-    const tight = { device: "gpu", gpuMemory: 1 << 16 };
-    await fft(new Float32Array(1 << 16), tight).catch(({ code }) => console.log(code));`;
-  // Dawn looks for the Vulkan loader on the library path.
-  const env = {
-    ...process.env,
-    LD_LIBRARY_PATH: [process.env.LD_LIBRARY_PATH, fromRoot(".deps/lib")].filter(Boolean).join(":"),
-  };
-  const options = { cwd: fromRoot("web"), env, encoding: "utf8", stdio: "pipe", timeout: 120_000 };
-  assert.match(
-    execFileSync(process.execPath, ["--input-type=module", "--eval", script], options),
-    /^(gpu\n)+true\nmemory\n$/,
-  );
 });

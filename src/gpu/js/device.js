@@ -42,6 +42,24 @@ export function messageOf(error) {
   return /** @type {{message?: string}} */ (error)?.message || "no reason was given";
 }
 
+/** @type {Set<Promise<unknown>>} */
+const pending = new Set();
+
+/**
+ * Every promise of WebGPU's that nobody is sure to await goes through here.
+ * @template T
+ * @param {Promise<T>} promise
+ */
+function watched(promise) {
+  const forget = () => pending.delete(promise);
+  pending.add(promise);
+  promise.then(forget, forget);
+  return promise;
+}
+
+/** Waits for all of those, on every device. */
+export const allSettled = () => Promise.allSettled(pending);
+
 /**
  * @param {number} index
  * @param {number} count  of all bindings: the parameters, the storage and the grid
@@ -77,11 +95,12 @@ export class Device {
 
   close() {
     this.#device.destroy();
+    watched(this.#device.lost);
   }
 
   recover() {
     this.#dropEncoder();
-    this.#takeErrors();
+    watched(this.#takeErrors());
     this.#failure = "";
   }
 
@@ -176,8 +195,7 @@ export class Device {
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
       compute: { module, entryPoint: "main" },
     });
-    built.catch(() => {}); // Each dispatch reports it.
-    return { layout, built };
+    return { layout, built: watched(built) };
   }
 
   // ---- Recording ----
@@ -263,11 +281,11 @@ export class Device {
    */
   map(memory) {
     if (memory.mapping || this.failure) return;
-    memory.mapping =
+    memory.mapping = watched(
       memory.kind === UPLOAD
         ? this.#device.queue.onSubmittedWorkDone()
-        : memory.buffer.mapAsync(MAP_READ);
-    memory.mapping.catch(() => {}); // It may be given up without anyone having waited.
+        : memory.buffer.mapAsync(MAP_READ),
+    );
   }
 
   /**
