@@ -1,4 +1,5 @@
 /* Points from outside: their encoding, and whether they belong to the group. */
+#include "base/memory.h"
 #include "curve/coordinate.h"
 
 /* x^3 + b */
@@ -104,4 +105,12 @@ void wz_affine_to_plain(const wz_group *g, void *bytes, const uint64_t *affine)
     for (size_t i = 0; i < wz_affine_words(g); i += g->fq->limbs)
         wz_fe_to_plain(g->fq, plain.word + i, affine + i);
     memcpy(bytes, plain.word, wz_affine_bytes(g));
+}
+
+void wz_point_to_plain(const wz_group *g, void *bytes, const wz_point *a)
+{
+    wz_affine affine;
+    wz_point_to_affine(g, affine.word, a);
+    wz_affine_to_plain(g, bytes, affine.word);
+    wz_wipe(&affine, sizeof affine);
 }

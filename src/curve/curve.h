@@ -129,6 +129,7 @@ wz_point_fault wz_affine_check(const wz_group *g, const uint64_t *affine, bool s
 wz_point_fault wz_affine_from_plain(const wz_group *g, uint64_t *affine, const void *bytes,
                                     bool subgroup);
 void wz_affine_to_plain(const wz_group *g, void *bytes, const uint64_t *affine);
+void wz_point_to_plain(const wz_group *g, void *bytes, const wz_point *a);
 
 /* Given x in the first half of `affine`, fill in either y. False if the curve has no such point. */
 bool wz_affine_solve_y(const wz_group *g, uint64_t *affine);

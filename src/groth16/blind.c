@@ -58,14 +58,6 @@ static void multiply(void *user, size_t product, unsigned worker)
                         &b->products[product], &b->blinders[blinder_of[product]]);
 }
 
-void wz_write_point(const wz_group *g, uint8_t *bytes, const wz_point *point)
-{
-    wz_affine affine;
-    wz_point_to_affine(g, affine.word, point);
-    wz_affine_to_plain(g, bytes, affine.word);
-    wz_wipe(&affine, sizeof affine);
-}
-
 static void blind(wezk_context *ctx, wezk_proof *proof, blinding *b)
 {
     const wz_group *g1 = b->vkey->curve->g1, *g2 = b->vkey->curve->g2;
@@ -87,9 +79,9 @@ static void blind(wezk_context *ctx, wezk_proof *proof, blinding *b)
         wz_point_add_secret(g1, &sums[WZ_QUERY_C], &sums[WZ_QUERY_C], &products[i]);
 
     *proof = (wezk_proof){b->vkey->curve->id};
-    wz_write_point(g1, proof->a, &sums[WZ_QUERY_A]);
-    wz_write_point(g2, proof->b, &sums[WZ_QUERY_B2]);
-    wz_write_point(g1, proof->c, &sums[WZ_QUERY_C]);
+    wz_point_to_plain(g1, proof->a, &sums[WZ_QUERY_A]);
+    wz_point_to_plain(g2, proof->b, &sums[WZ_QUERY_B2]);
+    wz_point_to_plain(g1, proof->c, &sums[WZ_QUERY_C]);
 }
 
 wezk_status wz_blind(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,

@@ -8,7 +8,4 @@
 wezk_status wz_blind(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
                      const wz_point sums[WZ_QUERIES]);
 
-/* As the plain bytes of wezk/curve.h. */
-void wz_write_point(const wz_group *g, uint8_t *bytes, const wz_point *point);
-
 #endif

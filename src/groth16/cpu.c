@@ -68,12 +68,6 @@ static wezk_status load_terms(prover *p)
     return status == WEZK_OK && check.out_of_order ? sort_terms(p) : status;
 }
 
-static size_t point_count(const prover *p, wz_query query)
-{
-    const wz_group *g = wz_query_group(p->parts.curve, query);
-    return (size_t)(wz_share_points(&p->parts, query).length / wz_affine_bytes(g));
-}
-
 typedef struct {
     const wz_key_parts *parts;
     const wz_group *group;
@@ -103,8 +97,8 @@ static wezk_status load_query(prover *p, wz_query query)
     wz_group_room room;
     const wz_group *g = wz_query_group(p->parts.curve, query);
     point_check check = {&p->parts, wz_group_copy(&room, g, ctx->tuning.plain_cpu), query, points};
-    return wz_parallel_try(ctx->pool, &ctx->error, point_count(p, query), GRAIN, check_points,
-                           &check);
+    return wz_parallel_try(ctx->pool, &ctx->error, (size_t)wz_share_count(&p->parts, query), GRAIN,
+                           check_points, &check);
 }
 
 static void destroy(void *state)
@@ -226,9 +220,9 @@ static wezk_status sum_queries(const workspace *w, wz_point sums[WZ_QUERIES])
     wz_msm_job jobs[WZ_QUERIES];
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
         const wz_scalar *scalars = query == WZ_QUERY_H ? w->a : w->witness;
-        jobs[query] =
-            (wz_msm_job){wz_query_group(p->parts.curve, query), p->queries[query],
-                         scalars + wz_share_start(&p->parts, query), point_count(p, query)};
+        jobs[query] = (wz_msm_job){wz_query_group(p->parts.curve, query), p->queries[query],
+                                   scalars + wz_share_start(&p->parts, query),
+                                   (size_t)wz_share_count(&p->parts, query)};
     }
     return wz_msm_cpu_many(p->ctx, sums, jobs, WZ_QUERIES, "prove");
 }

@@ -54,8 +54,9 @@ void wz_groth16_list_kernels(wz_catalogue *catalogue);
 
 /* ---- The points that an engine sums ---- */
 
-/* The first wire, or for H the first row, of the share. */
+/* The first wire, or for H the first row, of the share, and how many it has. */
 uint64_t wz_share_start(const wz_key_parts *parts, wz_query query);
+uint64_t wz_share_count(const wz_key_parts *parts, wz_query query);
 
 /* The share's points, one for each wire or row from there on, so C has infinity for the wires that
  * are not private. `parts` must outlive the source. */

@@ -27,12 +27,6 @@ typedef struct {
     uint64_t key, slice; /* all of the sections, and the longest slice of any */
 } draft;
 
-static uint64_t point_count(const wz_key_parts *parts, wz_query query)
-{
-    return wz_share_points(parts, query).length /
-           wz_affine_bytes(wz_query_group(parts->curve, query));
-}
-
 static void add_section(draft *d, int which, uint64_t count, size_t item_bytes, unsigned slice_log)
 {
     section *s = &d->sections[which];
@@ -44,7 +38,7 @@ static void add_section(draft *d, int which, uint64_t count, size_t item_bytes, 
 static draft draft_at(const wz_gpu *gpu, const wz_key_parts *parts, unsigned scale)
 {
     unsigned slice_log = (unsigned)wz_min(wz_msm_slice_log(gpu), scale);
-    uint64_t count = wz_max(point_count(parts, WZ_QUERY_A), point_count(parts, WZ_QUERY_H));
+    uint64_t count = wz_max(wz_share_count(parts, WZ_QUERY_A), wz_share_count(parts, WZ_QUERY_H));
     uint64_t terms = parts->terms.length / sizeof(wz_term);
     uint64_t rows = wz_pow2(parts->quotient.coset.log_n);
     wz_msm_size size = {parts->curve->g2, count, (double)count, parts->curve->fr->bits, slice_log};
@@ -57,8 +51,8 @@ static draft draft_at(const wz_gpu *gpu, const wz_key_parts *parts, unsigned sca
     add_section(&d, WZ_TERMS, terms, sizeof(wz_term), slice_log);
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
         size_t point_bytes = wz_affine_bytes(wz_query_group(parts->curve, query));
-        add_section(&d, (int)query, point_count(parts, query), point_bytes, slice_log);
-        d.fixed += wz_gpu_bases_overhead(point_count(parts, query), slice_log);
+        add_section(&d, (int)query, wz_share_count(parts, query), point_bytes, slice_log);
+        d.fixed += wz_gpu_bases_overhead(wz_share_count(parts, query), slice_log);
     }
     return d;
 }

@@ -92,8 +92,8 @@ wezk_status wezk_prove_partial(wezk_context *ctx, wezk_partial *partial, wezk_ke
         *partial = (wezk_partial){key->parts.curve->id, key->parts.share};
         strncpy(partial->device, device_name(key), sizeof partial->device);
         for (wz_query query = 0; query < WZ_QUERIES; query++)
-            wz_write_point(wz_query_group(key->parts.curve, query), partial->sums[query],
-                           &sums[query]);
+            wz_point_to_plain(wz_query_group(key->parts.curve, query), partial->sums[query],
+                              &sums[query]);
     }
     wz_wipe(sums, sizeof sums);
     wz_stage(ctx, NULL);

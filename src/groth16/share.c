@@ -14,6 +14,11 @@ uint64_t wz_share_start(const wz_key_parts *parts, wz_query query)
     return boundary(parts, query, parts->share.index);
 }
 
+uint64_t wz_share_count(const wz_key_parts *parts, wz_query query)
+{
+    return boundary(parts, query, parts->share.index + 1) - wz_share_start(parts, query);
+}
+
 static uint64_t padding_bytes(const wz_key_parts *parts)
 {
     return ((uint64_t)parts->publics + 1) * wz_affine_bytes(parts->curve->g1);
@@ -38,7 +43,6 @@ wz_source wz_share_points(const wz_key_parts *parts, wz_query query)
         all =
             (wz_source){read_padded_c, parts, 0, padding_bytes(parts) + all.length, all.concurrent};
     uint64_t bytes = wz_affine_bytes(wz_query_group(parts->curve, query));
-    uint64_t start = wz_share_start(parts, query);
-    uint64_t end = boundary(parts, query, parts->share.index + 1);
-    return wz_source_part(&all, start * bytes, (end - start) * bytes);
+    return wz_source_part(&all, wz_share_start(parts, query) * bytes,
+                          wz_share_count(parts, query) * bytes);
 }

@@ -51,13 +51,6 @@ static void drop_fetched(flight *f)
     f->fetched = NULL;
 }
 
-static void write_result(const wezk_msm_job *job, const wz_point *sum)
-{
-    wz_affine affine;
-    wz_point_to_affine(job->bases->group, affine.word, sum);
-    wz_affine_to_plain(job->bases->group, job->out, affine.word);
-}
-
 static wezk_status sum_on_cpu(wezk_context *ctx, const flight *f)
 {
     const wezk_msm_job *job = f->job;
@@ -69,7 +62,7 @@ static wezk_status sum_on_cpu(wezk_context *ctx, const flight *f)
     wezk_status status = wz_source_read_all(&source, &ctx->error, ctx->pool, scalars);
     if (status == WEZK_OK)
         status = wz_msm_cpu(ctx, job->bases->group, &sum, job->bases->points, scalars, job->count);
-    if (status == WEZK_OK) write_result(job, &sum);
+    if (status == WEZK_OK) wz_point_to_plain(job->bases->group, job->out, &sum);
     wz_free_secret(scalars, job->count, sizeof *scalars);
     return status;
 }
@@ -138,7 +131,7 @@ static wezk_status land(wezk_context *ctx, flight *f)
     if (f->job->bases->points) return sum_on_cpu(ctx, f);
     wz_point point;
     wezk_status status = wz_gpu_msm_result(ctx->gpu, &point, &f->sum);
-    if (status == WEZK_OK) write_result(f->job, &point);
+    if (status == WEZK_OK) wz_point_to_plain(f->job->bases->group, f->job->out, &point);
     return status;
 }
 
