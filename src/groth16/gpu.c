@@ -152,7 +152,7 @@ static wz_scalar queue_rows(gpu_prover *prover, const wz_assignment *assignment)
     }
     wz_gpu_matrix *matrix = &prover->matrix;
     for (size_t i = 0; i < matrix->slice_count && prover->status == WEZK_OK; i++)
-        if (i < matrix->terms.slice_count || proceed(prover))
+        if (!wz_gpu_matrix_streams(matrix, i) || proceed(prover))
             prover->status =
                 wz_gpu_matrix_apply(ctx, matrix, i, &prover->a, &prover->b, &prover->witness);
     return wz_gpu_matrix_scale(ctx->gpu, fr);

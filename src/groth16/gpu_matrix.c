@@ -100,22 +100,30 @@ static wezk_status upload_sorted(wezk_context *ctx, wz_span span, wz_row_range *
     return status;
 }
 
-static wezk_status upload_slice(wezk_context *ctx, wz_span *span, wz_gpu_matrix *matrix,
+static uint64_t terms_in_slice(const wz_gpu_matrix *matrix, size_t index)
+{
+    uint64_t step = wz_pow2(matrix->terms.shape.slice_log);
+    return wz_min(step, matrix->parts->terms.length / sizeof(wz_term) - index * step);
+}
+
+static wezk_status upload_slice(wezk_context *ctx, wz_span span, wz_gpu_matrix *matrix,
                                 size_t index)
 {
     const wz_key_parts *parts = matrix->parts;
-    uint64_t step = wz_pow2(matrix->terms.shape.slice_log), first = index * step;
-    uint64_t count = wz_min(step, parts->terms.length / sizeof(wz_term) - first);
+    uint64_t count = terms_in_slice(matrix, index);
     atomic_bool unsorted = false;
-    slice_reader slice = {parts, first, count, &matrix->rows[index], &unsorted};
+    slice_reader slice = {parts, (uint64_t)index << matrix->terms.shape.slice_log, count,
+                          &matrix->rows[index], &unsorted};
     wz_source checked = {read_terms, &slice, 0, count * sizeof(wz_term), parts->terms.concurrent};
-
-    *span = index < matrix->terms.slice_count
-                ? matrix->terms.slices[index]
-                : wz_gpu_scratch(ctx->gpu, checked.length, WZ_STREAMED, 0);
-    wz_gpu_upload(ctx->gpu, *span, &checked, sizeof(wz_term));
+    wz_gpu_upload(ctx->gpu, span, &checked, sizeof(wz_term));
     if (!unsorted || wz_gpu_failed(ctx->gpu)) return WEZK_OK;
-    return upload_sorted(ctx, *span, slice.rows, &checked);
+    return upload_sorted(ctx, span, slice.rows, &checked);
+}
+
+static wz_span room_for_slice(wz_gpu *gpu, const wz_gpu_matrix *matrix, size_t index)
+{
+    if (!wz_gpu_matrix_streams(matrix, index)) return matrix->terms.slices[index];
+    return wz_gpu_scratch(gpu, terms_in_slice(matrix, index) * sizeof(wz_term), WZ_STREAMED, 0);
 }
 
 wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const wz_key_parts *parts,
@@ -132,7 +140,7 @@ wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const w
     wezk_status status = WEZK_OK;
     for (size_t i = 0; i < matrix->slice_count && status == WEZK_OK && !wz_gpu_failed(ctx->gpu);
          i++)
-        status = upload_slice(ctx, &(wz_span){0}, matrix, i);
+        status = upload_slice(ctx, room_for_slice(ctx->gpu, matrix, i), matrix, i);
     return status;
 }
 
@@ -147,12 +155,9 @@ wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t
                                 const wz_array *a, const wz_array *b, const wz_array *witness)
 {
     wz_gpu *gpu = ctx->gpu;
-    wz_span terms;
-    wezk_status status = WEZK_OK;
-    if (slice < matrix->terms.slice_count)
-        terms = matrix->terms.slices[slice];
-    else
-        status = upload_slice(ctx, &terms, matrix, slice);
+    wz_span terms = room_for_slice(gpu, matrix, slice);
+    wezk_status status =
+        wz_gpu_matrix_streams(matrix, slice) ? upload_slice(ctx, terms, matrix, slice) : WEZK_OK;
     if (status != WEZK_OK || wz_gpu_failed(gpu)) return status;
 
     const wz_field *f = matrix->parts->curve->fr;

@@ -17,6 +17,11 @@ typedef struct {
     wz_row_range *rows; /* that each slice touches */
 } wz_gpu_matrix;
 
+static inline bool wz_gpu_matrix_streams(const wz_gpu_matrix *matrix, size_t slice)
+{
+    return slice >= matrix->terms.slice_count;
+}
+
 /* Start compiling what the products need. */
 void wz_gpu_matrix_prepare(wz_gpu *gpu, const wz_field *f);
 
