@@ -29,9 +29,8 @@ class Finished:
 
 
 def _contents(file: IO[bytes]) -> str:
-    with file:
-        file.seek(0)
-        return file.read().decode(errors="replace")
+    file.seek(0)
+    return file.read().decode(errors="replace")
 
 
 def _private_mib(pid: int) -> float:
@@ -46,64 +45,37 @@ def _ending(status: int) -> str | None:
     return f"exit status {status}" if status else None
 
 
-class Process:
-    """A program that starts at once."""
+def _watch(pid: int, timeout: float, *, sample: bool) -> tuple[bool, float]:
+    """Whether the program ended in time, and the most private memory seen meanwhile."""
+    deadline, private = time.perf_counter() + timeout, 0.0
+    # Popen.wait would discard the resource usage, and with a timeout it polls.
+    exited = (os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    waiter = threading.Thread(target=os.waitid, args=exited, daemon=True)
+    waiter.start()
+    while waiter.is_alive() and (left := deadline - time.perf_counter()) > 0:
+        if sample:
+            private = max(private, _private_mib(pid))
+        waiter.join(SAMPLE_SECONDS if sample else left)
+    return not waiter.is_alive(), private
 
-    def __init__(self, command: Command, environment: Mapping[str, str] | None = None) -> None:
-        # Files, unlike pipes, never fill up and stall the program. `finish` closes them.
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        self._start = time.perf_counter()
-        self._child = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=self._output,
-            stderr=self._errors,
-            env={**os.environ, **(environment or {})},
-            start_new_session=True,
-        )
 
-    def kill(self) -> None:
-        """End the program and whatever it started, unless `finish` has seen it end."""
-        if self._child.returncode is None:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+def _finish(
+    child: subprocess.Popen[bytes], start: float, timeout: float, *, sample: bool
+) -> Finished:
+    """Wait for the program, and then end whatever it started."""
+    try:
+        ended, private = _watch(child.pid, timeout, sample=sample)
+        seconds = time.perf_counter() - start
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)
 
-    def _wait(self, timeout: float, *, sample: bool) -> tuple[bool, float]:
-        """Whether the program ended in time, and the most private memory seen meanwhile."""
-        deadline, private = time.perf_counter() + timeout, 0.0
-        # Popen.wait would discard the resource usage, and with a timeout it polls.
-        exited = (os.P_PID, self._child.pid, os.WEXITED | os.WNOWAIT)
-        waiter = threading.Thread(target=os.waitid, args=exited, daemon=True)
-        waiter.start()
-        while waiter.is_alive() and (left := deadline - time.perf_counter()) > 0:
-            if sample:
-                private = max(private, _private_mib(self._child.pid))
-            waiter.join(SAMPLE_SECONDS if sample else left)
-        return not waiter.is_alive(), private
-
-    def finish(self, timeout: float, *, sample: bool = False) -> Finished:
-        """Give the program `timeout` more seconds. `sample` watches its private memory."""
-        try:
-            ended, private = self._wait(timeout, sample=sample)
-            seconds = time.perf_counter() - self._start
-        finally:
-            self.kill()
-
-        # A program that is stuck in a driver may outlive even SIGKILL, so it is not waited for.
-        failure: str | None = f"stopped after {timeout:.0f} s"
-        rss = 0.0
-        if ended:
-            _, status, usage = os.wait4(self._child.pid, 0)
-            self._child.returncode = os.waitstatus_to_exitcode(status)
-            failure, rss = _ending(self._child.returncode), usage.ru_maxrss / 1024
-
-        output, errors = _contents(self._output), _contents(self._errors)
-        # snarkjs reports its errors on standard output.
-        said = errors or "".join(output.strip().splitlines()[-1:])
-        if failure and said:
-            failure += ": " + " ".join(said.split())[:REASON_CHARACTERS]
-        return Finished(output, failure, seconds, rss, private)
+    # A program that is stuck in a driver may outlive even SIGKILL, so it is not waited for.
+    if not ended:
+        return Finished("", f"stopped after {timeout:.0f} s", seconds, 0, private)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    return Finished("", _ending(child.returncode), seconds, usage.ru_maxrss / 1024, private)
 
 
 def run(
@@ -113,10 +85,27 @@ def run(
     *,
     sample: bool = False,
 ) -> Finished:
+    """`sample` watches the program's private memory."""
     if timeout <= 0:
         return Finished("", "not run: the comparison's time limit had passed")
-    try:
-        process = Process(command, environment)
-    except OSError as error:
-        return Finished("", f"cannot run {Path(command[0]).name}: {error.strerror}")
-    return process.finish(timeout, sample=sample)
+    # Files, unlike pipes, never fill up and stall the program.
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        try:
+            child = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=errors,
+                env={**os.environ, **(environment or {})},
+                start_new_session=True,
+            )
+        except OSError as error:
+            return Finished("", f"cannot run {Path(command[0]).name}: {error.strerror}")
+        finished = _finish(child, start, timeout, sample=sample)
+        finished.output = _contents(output)
+        # snarkjs reports its errors on standard output.
+        said = _contents(errors) or "".join(finished.output.strip().splitlines()[-1:])
+    if finished.failure and said:
+        finished.failure += ": " + " ".join(said.split())[:REASON_CHARACTERS]
+    return finished
