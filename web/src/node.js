@@ -24,8 +24,8 @@ function end(worker, state) {
   else void worker.terminate();
 }
 
-// Node stops every worker as soon as this returns, whatever the cause of the exit.
-process.on("exit", () => {
+// Node stops every worker after the listeners, and one that exits or throws cuts off the later ones.
+process.prependListener("exit", () => {
   for (const [worker, state] of workers) end(worker, state);
   for (const state of workers.values()) Atomics.wait(state, 0, WITH_DAWN, PATIENCE_MS);
 });

@@ -5,7 +5,9 @@ import { describe, it } from "node:test";
 import { fromRoot } from "./support.js";
 
 const PRELUDE = `
-  import { fft, shutdown, tower } from "wezk";
+  let atExit;
+  process.on("exit", () => atExit?.());
+  const { fft, shutdown, tower } = await import("wezk");
   const a = new Uint8Array(20 << 20).map((_, i) => i % 251), b = a.map((byte) => byte ^ 9);
   const add = (options) => tower.add({ basis: "kuro", bits: 8 }, a, b, { device: "gpu", ...options });
   const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));`;
@@ -56,6 +58,10 @@ for (const [moment, reach] of Object.entries(MOMENTS))
 
     it("keeps the status of process.exit", () => {
       assert.equal(run(`${reach} process.exit(7);`).status, 7);
+    });
+
+    it("lets an earlier listener cut the exit short", () => {
+      assert.equal(run(`${reach} atExit = () => process.exit(8); process.exit(7);`).status, 8);
     });
 
     it("ends with an uncaught error as Node does", () => {
