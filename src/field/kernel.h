@@ -42,7 +42,7 @@ typedef struct {
     unsigned products; /* as in wz_code_size; over a group, both are for G1 */
     bool hot;
     bool lockstep; /* its loop is long: see runs.wgsl. This makes its workgroups larger. */
-    const char *includes[2]; /* more WGSL that it needs */
+    const char *includes[3]; /* more WGSL that it needs */
     void (*write)(wz_text *out, const wz_target *target, const wz_field *f); /* and more, or NULL */
 } wz_recipe;
 

@@ -2,38 +2,35 @@
 
 #include "base/bits.h"
 
-/* The levels shrink by half or more, and rounding adds at most one head to each. */
-enum { MAX_LEVELS = 32 };
-
 uint32_t wz_runs_max_threads(const wz_gpu *gpu, size_t stored_bytes)
 {
-    return (uint32_t)((wz_gpu_target(gpu)->max_binding / stored_bytes - MAX_LEVELS) / 2);
+    return (uint32_t)wz_min(wz_gpu_target(gpu)->max_binding / stored_bytes, INT32_MAX);
 }
 
-static uint64_t head_count(uint64_t threads, unsigned fan_in)
+uint64_t wz_runs_bytes(uint64_t threads, size_t stored_bytes)
 {
-    return threads + threads / (fan_in - 1) + MAX_LEVELS;
+    return threads * (sizeof(uint32_t) + stored_bytes);
 }
 
-uint64_t wz_runs_bytes(uint64_t threads, size_t stored_bytes, unsigned fan_in)
+void wz_bind_heads(wz_gpu *gpu, wz_dispatch *dispatch, uint64_t threads, size_t stored_bytes)
 {
-    return head_count(threads, fan_in) * (sizeof(uint32_t) + stored_bytes);
+    dispatch->bindings[0] =
+        wz_gpu_scratch(gpu, threads * sizeof(uint32_t), "keys of partial sums", 0);
+    dispatch->bindings[1] = wz_gpu_scratch(gpu, threads * stored_bytes, "partial sums", 0);
 }
 
-void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, const wz_merge *merge)
+void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, uint32_t threads, const wz_merge *merge)
 {
-    wz_runs level = *(const wz_runs *)first.params;
-    uint64_t heads = head_count(level.threads, merge->fan_in);
-    first.bindings[0] = wz_gpu_scratch(gpu, heads * sizeof(uint32_t), "keys of partial sums", 0);
-    first.bindings[1] = wz_gpu_scratch(gpu, heads * merge->stored_bytes, "partial sums", 0);
+    wz_bind_heads(gpu, &first, threads, merge->stored_bytes);
     wz_gpu_dispatch(gpu, &first);
 
-    wz_dispatch next = {merge->kernel, 0, WZ_PARAMS(level)};
+    struct {
+        uint32_t heads, step;
+    } params = {threads};
+    wz_dispatch next = {merge->kernel, 0, WZ_PARAMS(params)};
     memcpy(next.bindings, first.bindings, sizeof next.bindings);
-    while (level.threads > 1) {
-        level = (wz_runs){(uint32_t)wz_div_up(level.threads, merge->fan_in), level.threads,
-                          level.first_head, level.first_head + level.threads};
-        next.groups = wz_div_up(level.threads, merge->workgroup);
+    for (; wz_pow2(params.step) < threads; params.step++) {
+        next.groups = wz_div_up(wz_div_up(threads, wz_pow2(params.step)), merge->workgroup);
         wz_gpu_dispatch(gpu, &next);
     }
 }

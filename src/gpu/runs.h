@@ -1,28 +1,25 @@
-/* Sums over runs of equal keys, balanced by items: the host's half of runs.wgsl. */
+/* Sums over runs of equal keys, balanced by items: the host's half of runs.wgsl and heads.wgsl. */
 #ifndef WZ_GPU_RUNS_H
 #define WZ_GPU_RUNS_H
 
 #include "gpu/gpu.h"
 
-/* The first member of the kernel's parameters. The caller sets `threads` and `items`. */
 typedef struct {
-    uint32_t threads, items, first_item, first_head;
-} wz_runs;
-
-typedef struct {
-    wz_kernel *kernel; /* merge.wgsl, for the same totals */
+    wz_kernel *kernel; /* for the same totals; its parameters are a Merge and then zeros */
     size_t stored_bytes;
     unsigned workgroup;
-    unsigned fan_in; /* heads for each invocation: more means fewer levels, but slower ones */
 } wz_merge;
 
 /* The most threads whose heads fit a binding. */
 uint32_t wz_runs_max_threads(const wz_gpu *gpu, size_t stored_bytes);
 
 /* The scratch memory that so many threads need. */
-uint64_t wz_runs_bytes(uint64_t threads, size_t stored_bytes, unsigned fan_in);
+uint64_t wz_runs_bytes(uint64_t threads, size_t stored_bytes);
 
-/* Queue `first` and then the merges. This fills in its first two bindings. */
-void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, const wz_merge *merge);
+/* Make that memory the first two bindings of a kernel that includes heads.wgsl. */
+void wz_bind_heads(wz_gpu *gpu, wz_dispatch *dispatch, uint64_t threads, size_t stored_bytes);
+
+/* Bind the heads of `first`, and queue it and then the merges. */
+void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, uint32_t threads, const wz_merge *merge);
 
 #endif

@@ -2,41 +2,25 @@
 //
 // Every invocation takes an equal share of the items, however long or short the runs are. A run
 // goes into its total in the invocation where it begins, so no two write the same total. What
-// spills into later shares is left there as a "head". The heads are again a list of runs, a shorter
-// one, and merge.wgsl adds them in the same way until none is left.
+// spills into later shares is left there as a "head", for heads.wgsl to add afterwards.
 //
-// The kernel provides
-//     Params with a member `runs`, and the constants WORKGROUP and LOCKSTEP
+// The kernel includes that file, and provides
+//     Params with a member `threads`, and the constants WORKGROUP and LOCKSTEP
 //     item_key(i) -> u32, or NO_KEY for an item to skip, which never interrupts a run
 //     add_item(sum, i) -> Sum
-// and the file that describes the totals, from binding 3 on,
-//     Sum, whose zero value is the empty sum, and Stored, its form in memory
-//     pack_sum, unpack_sum, add_sums, load_total(key) -> Stored, store_total(key, stored)
-
-struct Runs {
-    threads: u32,
-    items: u32, // unless the kernel knows better
-    first_item: u32, // among the heads, when those are the items
-    first_head: u32,
-}
-@group(0) @binding(1) var<storage, read_write> head_keys: array<u32>;
-@group(0) @binding(2) var<storage, read_write> heads: array<Stored>;
-
-const NO_KEY = 0xffffffffu;
 
 fn sum_runs(group: u32, lane: u32, items: u32, least_share: u32) {
-    let share = max(least_share, (items + params.runs.threads - 1u) / params.runs.threads);
+    let share = max(least_share, (items + params.threads - 1u) / params.threads);
     let thread = group * WORKGROUP + lane;
-    let begin = min(thread, params.runs.threads) * share; // Spare lanes must not wrap around.
+    let begin = min(thread, params.threads) * share; // Spare lanes must not wrap around.
     let end = min(begin + share, items);
-    let head = params.runs.first_head + thread;
 
     var key = NO_KEY;
     if begin > 0u && begin < end && item_key(begin) == item_key(begin - 1u) {
         key = item_key(begin);
     }
-    if thread < params.runs.threads {
-        head_keys[head] = key;
+    if thread < params.threads {
+        head_keys[thread] = key;
     }
     if group * WORKGROUP * share >= items {
         return;
@@ -58,7 +42,7 @@ fn sum_runs(group: u32, lane: u32, items: u32, least_share: u32) {
         }
         if next != key {
             if in_head {
-                heads[head] = pack_sum(sum);
+                heads[thread] = pack_sum(sum);
             } else if key != NO_KEY {
                 store_total(key, pack_sum(sum));
             }

@@ -10,13 +10,15 @@
 #include "msm/gpu.h"
 #include "wgsl.h"
 
-enum { SHARE = 8, FAN_IN = 16, MAX_SLICE_LOG = 23 };
+enum { SHARE = 8, MAX_SLICE_LOG = 23 };
 
-static const wz_recipe multiply = {{"groth16-terms", wz_wgsl_groth16_terms},
-                                   1,
-                                   .includes = {wz_wgsl_gpu_runs, wz_wgsl_groth16_rows}};
-static const wz_recipe merge = {
-    {"groth16-merge", wz_wgsl_gpu_merge}, 0, .includes = {wz_wgsl_gpu_runs, wz_wgsl_groth16_rows}};
+static const wz_recipe multiply = {
+    {"groth16-terms", wz_wgsl_groth16_terms},
+    1,
+    .includes = {wz_wgsl_gpu_runs, wz_wgsl_gpu_heads, wz_wgsl_groth16_rows}};
+static const wz_recipe merge = {{"groth16-merge", wz_wgsl_groth16_merge},
+                                0,
+                                .includes = {wz_wgsl_gpu_heads, wz_wgsl_groth16_rows}};
 
 void wz_groth16_list_kernels(wz_catalogue *catalogue)
 {
@@ -40,7 +42,7 @@ unsigned wz_gpu_matrix_slice_log(const wz_gpu *gpu)
 
 uint64_t wz_gpu_matrix_working_bytes(uint64_t terms)
 {
-    return wz_runs_bytes(wz_div_up(terms, SHARE), sizeof(wz_scalar), FAN_IN);
+    return wz_runs_bytes(wz_div_up(terms, SHARE), sizeof(wz_scalar));
 }
 
 static int compare_terms(const void *left, const void *right)
@@ -162,12 +164,11 @@ wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t
 
     const wz_field *f = matrix->parts->curve->fr;
     wz_merge merging = {wz_field_kernel(gpu, &merge, f), sizeof(wz_scalar),
-                        wz_field_workgroup(wz_gpu_target(gpu)), FAN_IN};
+                        wz_field_workgroup(wz_gpu_target(gpu))};
     uint32_t count = (uint32_t)(terms.length / sizeof(wz_term));
     struct {
-        wz_runs runs;
-        uint32_t first_row, first_wire;
-    } params = {{(uint32_t)wz_div_up(count, SHARE), count}};
+        uint32_t threads, count, first_row, first_wire;
+    } params = {(uint32_t)wz_div_up(count, SHARE), count};
     wz_row_range rows = matrix->rows[slice];
     unsigned row_log = a->shape.slice_log;
     for (uint32_t row = rows.first >> row_log; row <= rows.last >> row_log; row++) {
@@ -176,10 +177,10 @@ wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t
             params.first_wire = wire << witness->shape.slice_log;
             wz_dispatch first = {
                 wz_field_kernel(gpu, &multiply, f),
-                wz_div_up(params.runs.threads, merging.workgroup),
+                wz_div_up(params.threads, merging.workgroup),
                 WZ_PARAMS(params),
                 {[2] = a->slices[row], b->slices[row], terms, witness->slices[wire]}};
-            wz_gpu_sum_runs(gpu, first, &merging);
+            wz_gpu_sum_runs(gpu, first, params.threads, &merging);
         }
     }
     return WEZK_OK;

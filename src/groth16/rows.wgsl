@@ -1,4 +1,4 @@
-// A slice of the rows of A w and B w, as the totals of runs.wgsl. A key is 2 * row + matrix.
+// A slice of the rows of A w and B w, as the totals of heads.wgsl. A key is 2 * row + matrix.
 
 alias Sum = Fp;
 alias Stored = Packed;
@@ -11,6 +11,10 @@ fn pack_sum(sum: Fp) -> Packed {
 
 fn unpack_sum(stored: Packed) -> Fp {
     return fp_unpack(stored);
+}
+
+fn is_empty(sum: Fp) -> bool {
+    return fp_is_blank(sum);
 }
 
 // In and out: below 2 p.

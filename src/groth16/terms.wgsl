@@ -2,7 +2,8 @@
 // row or wire lies outside the slices that are bound are left for another dispatch.
 
 struct Params {
-    runs: Runs,
+    threads: u32,
+    count: u32,
     first_row: u32,
     first_wire: u32,
 }
@@ -34,5 +35,5 @@ fn add_item(sum: Fp, i: u32) -> Fp {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    sum_runs(group_index(id), lane, params.runs.items, 1u);
+    sum_runs(group_index(id), lane, params.count, 1u);
 }

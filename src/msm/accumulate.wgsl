@@ -1,7 +1,7 @@
 // Adds each sorted entry's base to its bucket. A proof spends most of its time here.
 
 struct Params {
-    runs: Runs,
+    threads: u32,
     least_share: u32,
 }
 @group(0) @binding(0) var<uniform> params: Params;

@@ -1,4 +1,4 @@
-// An MSM's buckets, as the totals of runs.wgsl.
+// An MSM's buckets, as the totals of heads.wgsl.
 
 alias Sum = Point;
 alias Stored = PackedPoint;
@@ -10,6 +10,10 @@ fn pack_sum(sum: Point) -> PackedPoint {
 
 fn unpack_sum(stored: PackedPoint) -> Point {
     return point_unpack(stored);
+}
+
+fn is_empty(sum: Point) -> bool {
+    return f_is_blank(sum.zz);
 }
 
 fn add_sums(a: Point, b: Point) -> Point {

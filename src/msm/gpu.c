@@ -74,19 +74,18 @@ static void accumulate(const party *p, const wz_group *g, wz_span buckets, wz_sp
     uint64_t entries = p->entries.length / WZ_DIGIT_BYTES; /* at most; the device has the count */
     if (entries == 0) return;
     struct {
-        wz_runs runs;
-        uint32_t least_share;
-    } params = {{wz_choose_threads(gpu, g, entries, p->limits)}, WZ_LEAST_SHARE};
+        uint32_t threads, least_share;
+    } params = {wz_choose_threads(gpu, g, entries, p->limits), WZ_LEAST_SHARE};
     uint64_t workgroup = wz_recipe_workgroup(target, &wz_msm_accumulate);
-    uint64_t additions = workgroup * wz_div_up(entries, params.runs.threads);
+    uint64_t additions = workgroup * wz_div_up(entries, params.threads);
     wz_dispatch first = {wz_group_kernel(gpu, &wz_msm_accumulate, g),
-                         wz_div_up(params.runs.threads, workgroup),
+                         wz_div_up(params.threads, workgroup),
                          WZ_PARAMS(params),
                          {[2] = buckets, p->counters, p->entries, bases},
                          wz_group_cost(target, g, 10 * additions)};
-    wz_merge merge = {wz_group_kernel(gpu, &wz_msm_merge, g), wz_bucket_bytes(g),
-                      wz_field_workgroup(target), WZ_BUCKET_FAN_IN};
-    wz_gpu_sum_runs(gpu, first, &merge);
+    wz_merge merge = {wz_group_kernel(gpu, &wz_msm_fold, g), wz_bucket_bytes(g),
+                      wz_field_workgroup(target)};
+    wz_gpu_sum_runs(gpu, first, params.threads, &merge);
     wz_gpu_submit(gpu);
 }
 
@@ -132,12 +131,20 @@ static void fold(wz_gpu *gpu, wz_gpu_msm *sum, wz_span buckets)
     const wz_target *target = wz_gpu_target(gpu);
     const wz_group *g = sum->bases->group;
     unsigned workgroup = wz_field_workgroup(target), bucket_bits = sum->windows.width - 1;
-    wz_kernel *kernel = wz_group_kernel(gpu, &wz_msm_fold, g);
-    for (uint32_t step = 0; step < bucket_bits; step++) {
-        uint32_t additions = (wz_bucket_count(sum->windows) >> (step + 1)) * (step + 1);
-        uint32_t params[] = {additions, bucket_bits, step};
-        wz_gpu_run(gpu, kernel, wz_div_up(additions, workgroup), WZ_PARAMS(params), {buckets},
-                   wz_group_cost(target, g, 14 * workgroup));
+    struct {
+        uint32_t heads, step, additions, bucket_bits;
+    } halving = {.bucket_bits = bucket_bits};
+    wz_dispatch dispatch = {wz_group_kernel(gpu, &wz_msm_fold, g),
+                            0,
+                            WZ_PARAMS(halving),
+                            {[2] = buckets},
+                            wz_group_cost(target, g, 14 * workgroup)};
+    wz_bind_heads(gpu, &dispatch, 1, wz_bucket_bytes(g)); /* Only merging uses them. */
+    for (; halving.step < bucket_bits; halving.step++) {
+        halving.additions =
+            (wz_bucket_count(sum->windows) >> (halving.step + 1)) * (halving.step + 1);
+        dispatch.groups = wz_div_up(halving.additions, workgroup);
+        wz_gpu_dispatch(gpu, &dispatch);
     }
 
     uint32_t points = sum->windows.count * sum->windows.width, per_point = 4 * g->degree;
@@ -190,7 +197,6 @@ void wz_gpu_msm_prepare(wz_gpu *gpu, const wz_group *g)
 {
     wz_group_kernel(gpu, &wz_msm_import, g);
     wz_group_kernel(gpu, &wz_msm_accumulate, g);
-    wz_group_kernel(gpu, &wz_msm_merge, g);
     wz_group_kernel(gpu, &wz_msm_fold, g);
     wz_field_kernel(gpu, &wz_msm_export, g->fq);
     for (wz_sort_step step = 0; step < WZ_SORT_STEPS; step++) wz_msm_sort_kernel(gpu, step);

@@ -5,14 +5,14 @@
 #include "wgsl.h"
 
 const wz_recipe wz_msm_import = {{"msm-import", wz_wgsl_msm_import}};
-const wz_recipe wz_msm_accumulate = {{"msm-accumulate", wz_wgsl_msm_accumulate},
-                                     6,
-                                     .hot = true,
-                                     .includes = {wz_wgsl_gpu_runs, wz_wgsl_msm_buckets},
-                                     .lockstep = true};
-const wz_recipe wz_msm_merge = {
-    {"msm-merge", wz_wgsl_gpu_merge}, 8, .includes = {wz_wgsl_gpu_runs, wz_wgsl_msm_buckets}};
-const wz_recipe wz_msm_fold = {{"msm-fold", wz_wgsl_msm_fold}, 8};
+const wz_recipe wz_msm_accumulate = {
+    {"msm-accumulate", wz_wgsl_msm_accumulate},
+    6,
+    .hot = true,
+    .includes = {wz_wgsl_gpu_runs, wz_wgsl_gpu_heads, wz_wgsl_msm_buckets},
+    .lockstep = true};
+const wz_recipe wz_msm_fold = {
+    {"msm-fold", wz_wgsl_msm_fold}, 8, .includes = {wz_wgsl_gpu_heads, wz_wgsl_msm_buckets}};
 const wz_recipe wz_msm_fixed = {{"msm-fixed", wz_wgsl_msm_fixed}};
 const wz_recipe wz_msm_export = {{"msm-export", wz_wgsl_msm_export}};
 const wz_recipe wz_msm_reduce = {{"msm-reduce", wz_wgsl_msm_reduce}};
@@ -39,8 +39,8 @@ wz_kernel *wz_msm_sort_kernel(wz_gpu *gpu, wz_sort_step step)
 
 void wz_msm_list_kernels(wz_catalogue *catalogue)
 {
-    const wz_recipe *const recipes[] = {&wz_msm_import, &wz_msm_accumulate, &wz_msm_merge,
-                                        &wz_msm_fold, &wz_msm_fixed};
+    const wz_recipe *const recipes[] = {&wz_msm_import, &wz_msm_accumulate, &wz_msm_fold,
+                                        &wz_msm_fixed};
     for (size_t i = 0; i < WZ_SORT_STEPS; i++)
         catalogue->add(catalogue, &sort_steps[i].shader, &sort_steps[i].variant);
     const wz_curve *curve;

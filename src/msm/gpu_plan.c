@@ -82,6 +82,5 @@ uint64_t wz_msm_working_bytes(const wz_gpu *gpu, const wz_msm_size *size, unsign
     return slice_length(size) * sizeof(wz_scalar) + digits * WZ_DIGIT_BYTES +
            (buckets + 1) * sizeof(uint32_t) +
            buckets * (wz_bucket_bytes(g) + others * wz_bucket_bytes(g1)) +
-           wz_runs_bytes(threads, wz_bucket_bytes(g), WZ_BUCKET_FAN_IN) +
-           WZ_MAX_WINDOW_SUMS * sizeof(wz_point);
+           wz_runs_bytes(threads, wz_bucket_bytes(g)) + WZ_MAX_WINDOW_SUMS * sizeof(wz_point);
 }

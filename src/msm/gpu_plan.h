@@ -9,8 +9,7 @@ enum {
     WZ_MAX_WINDOW_SUMS = 384,
     WZ_MAX_SHARED_SUMS = 4,
     WZ_DIGIT_BYTES = 8, /* once sorted */
-    WZ_LEAST_SHARE = 8, /* of additions for a thread; each share leaves one more to merge */
-    WZ_BUCKET_FAN_IN = 4
+    WZ_LEAST_SHARE = 8  /* of additions for a thread; each share leaves one more to merge */
 };
 
 /* The first `wide` windows have `width` bits and the others one less, so that none is left with

@@ -160,6 +160,26 @@ static void infinite_equal_and_opposite_points(void **state)
     in_groups(*state, 4, edge_points);
 }
 
+/* Buckets that span from one share of the additions to fourteen, and start anywhere in a share. */
+static void uneven_buckets(problem *p)
+{
+    enum { VALUES = 16, STEP = 7 };
+    randomise(p, STEP * VALUES * (VALUES + 1) / 2);
+    for (unsigned round = 0; round < 4; round++) {
+        size_t i = 0;
+        for (unsigned value = 1; value <= VALUES; value++) {
+            wz_scalar k = round ? random_scalar(p) : small(p, (int)value);
+            for (unsigned copy = 0; copy < STEP * value; copy++) p->scalars[i++] = k;
+        }
+        check(p);
+    }
+}
+
+static void buckets_of_every_length(void **state)
+{
+    in_groups(*state, 1, uneven_buckets);
+}
+
 static void edge_sizes(problem *p)
 {
     static const size_t counts[] = {0, 1, 2, 7, 8, 9, 31, 32, 33, 63, 64, 65, 255, 256, 257, 1025};
@@ -379,6 +399,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_ALL(scalars_at_the_edges),
         ON_ALL(infinite_equal_and_opposite_points),
+        ON_ALL(buckets_of_every_length),
         ON_ALL(sizes_around_workgroups),
         ON_GPU(tuning_changes_no_sum),
         ON_ALL(several_sums_and_one_shot_sums),

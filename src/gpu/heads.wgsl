@@ -1,0 +1,83 @@
+// The partial sums that runs.wgsl leaves, one for each invocation, and how they reach their totals.
+//
+// Heads with the same key stand together, and are merged as a binary tree: step s looks at every
+// 2^s-th head, and each invocation makes at most one addition. A kernel with no loop around the
+// addition compiles in about half the time, and can serve other callers too.
+//
+// The file that describes the totals provides, from binding 3 on,
+//     Sum, whose zero value is the empty sum, and Stored, its form in memory
+//     pack_sum, unpack_sum, is_empty, add_sums, load_total(key) -> Stored, store_total(key, stored)
+
+@group(0) @binding(1) var<storage, read_write> head_keys: array<u32>; // the first is NO_KEY
+@group(0) @binding(2) var<storage, read_write> heads: array<Stored>;
+
+const NO_KEY = 0xffffffffu;
+
+// A place is the key of a total, or HEAD plus the index of a head.
+const HEAD = 0x80000000u;
+struct Addition {
+    sum: u32,
+    term: u32,
+}
+const NO_ADDITION = Addition(NO_KEY, NO_KEY);
+
+struct Merge {
+    heads: u32,
+    step: u32,
+}
+
+// An index below zero wraps around, and so is out of range too.
+fn has_key(merge: Merge, i: u32, key: u32) -> bool {
+    return i < merge.heads && head_keys[i] == key;
+}
+
+fn is_alone(merge: Merge, i: u32, distance: u32) -> bool {
+    let key = head_keys[i];
+    return !has_key(merge, i - distance, key) && !has_key(merge, i + distance, key);
+}
+
+// Of each pair of heads, the second joins the first if they share a key, and otherwise goes to its
+// total. The first goes there as soon as it is the only one left of its run, so most runs are done
+// in two steps. Either way only the first of a run writes its total.
+fn merge_addition(merge: Merge, invocation: u32) -> Addition {
+    let distance = 1u << merge.step;
+    let i = invocation << merge.step;
+    if i >= merge.heads || head_keys[i] == NO_KEY {
+        return NO_ADDITION;
+    }
+    let key = head_keys[i];
+    if merge.step > 0u && is_alone(merge, i, distance / 2u) {
+        return NO_ADDITION; // An earlier step took it.
+    }
+    let second = (invocation & 1u) == 1u;
+    if second && has_key(merge, i - distance, key) {
+        return Addition(HEAD + i - distance, HEAD + i);
+    }
+    if second || is_alone(merge, i, distance) {
+        return Addition(key, HEAD + i);
+    }
+    return NO_ADDITION;
+}
+
+fn load_place(place: u32) -> Stored {
+    if place >= HEAD {
+        return heads[place - HEAD];
+    }
+    return load_total(place);
+}
+
+fn perform(addition: Addition) {
+    if addition.sum == NO_KEY {
+        return;
+    }
+    let term = unpack_sum(load_place(addition.term));
+    if is_empty(term) {
+        return;
+    }
+    let sum = pack_sum(add_sums(unpack_sum(load_place(addition.sum)), term));
+    if addition.sum >= HEAD {
+        heads[addition.sum - HEAD] = sum;
+    } else {
+        store_total(addition.sum, sum);
+    }
+}
