@@ -66,18 +66,20 @@ fn load_place(place: u32) -> Stored {
     return load_total(place);
 }
 
+fn store_place(place: u32, stored: Stored) {
+    if place >= HEAD {
+        heads[place - HEAD] = stored;
+    } else {
+        store_total(place, stored);
+    }
+}
+
 fn perform(addition: Addition) {
     if addition.sum == NO_KEY {
         return;
     }
     let term = unpack_sum(load_place(addition.term));
-    if is_empty(term) {
-        return;
-    }
-    let sum = pack_sum(add_sums(unpack_sum(load_place(addition.sum)), term));
-    if addition.sum >= HEAD {
-        heads[addition.sum - HEAD] = sum;
-    } else {
-        store_total(addition.sum, sum);
+    if !is_empty(term) {
+        store_place(addition.sum, pack_sum(add_sums(unpack_sum(load_place(addition.sum)), term)));
     }
 }

@@ -41,10 +41,8 @@ fn sum_runs(group: u32, lane: u32, items: u32, least_share: u32) {
             next = item_key(i);
         }
         if next != key {
-            if in_head {
-                heads[thread] = pack_sum(sum);
-            } else if key != NO_KEY {
-                store_total(key, pack_sum(sum));
+            if key != NO_KEY {
+                store_place(select(key, HEAD + thread, in_head), pack_sum(sum));
             }
             in_head = false;
             key = next;
