@@ -139,7 +139,7 @@ static void fold(wz_gpu *gpu, wz_gpu_msm *sum, wz_span buckets)
                             WZ_PARAMS(halving),
                             {[2] = buckets},
                             wz_group_cost(target, g, 14 * workgroup)};
-    wz_bind_heads(gpu, &dispatch, 1, wz_bucket_bytes(g)); /* Only merging uses them. */
+    wz_bind_heads(gpu, &dispatch, 1, wz_bucket_bytes(g)); /* Unused, but too wide to leave empty. */
     for (; halving.step < bucket_bits; halving.step++) {
         halving.additions =
             (wz_bucket_count(sum->windows) >> (halving.step + 1)) * (halving.step + 1);
