@@ -19,6 +19,7 @@ typedef struct {
     /* Optional. Recognises another tool's spelling of this command in the arguments, removes its
      * words and returns true. */
     bool (*match)(cli_session *cli);
+    bool writes_key; /* so it may replace one */
 } cli_command;
 
 extern const cli_command cli_prove, cli_verify, cli_setup, cli_export, cli_check, cli_info;

@@ -5,7 +5,8 @@ static int run(cli_session *cli)
 {
     wezk_fft_direction direction = cli_flag(cli, "--inverse") ? WEZK_FFT_INVERSE : WEZK_FFT_FORWARD;
     if (!cli_operands(cli, 2, 2)) return CLI_USAGE;
-    if (cli_check_output(cli, cli->args[1], cli->args[0]) != CLI_OK || !cli_context(cli))
+    if (cli_check_output(cli, cli->args[1], cli->args[0]) != CLI_OK ||
+        cli_check_replaceable(cli, cli->args[1]) != CLI_OK || !cli_context(cli))
         return CLI_FAILED;
     return cli_report(cli, wezk_fft_npy(cli->ctx, wezk_sink_file(cli->args[1]), direction,
                                         wezk_source_file(cli->args[0])));

@@ -38,10 +38,12 @@ int cli_files(cli_session *cli, const char **paths, int inputs, int outputs, con
             return cli_usage(cli, "too few arguments, and there is no %s here", paths[i]);
     for (int i = 0; i < inputs; i++)
         if (stat(paths[i], &info) != 0) return cli_path_error(cli, paths[i]);
-    for (int i = inputs; i < inputs + outputs; i++)
+    for (int i = inputs; i < inputs + outputs; i++) {
         for (int j = 0; j <= i; j++)
             if (cli_check_output(cli, paths[i], j < i ? paths[j] : also_read) != CLI_OK)
                 return CLI_FAILED;
+        if (cli_check_replaceable(cli, paths[i]) != CLI_OK) return CLI_FAILED;
+    }
     return cli_context(cli) ? CLI_OK : CLI_FAILED;
 }
 

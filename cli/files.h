@@ -10,7 +10,7 @@ bool cli_spelling(cli_session *cli, const char *const *phrases);
 /* `paths` holds the default names of `inputs` files to read and then `outputs` to write. Replace
  * them with the operands, as far as those go, and make the context. Refuses, before any long work,
  * an input that is missing and an output that cannot be made or would replace another of the files,
- * or `also_read`, which may be NULL. Returns an exit status. */
+ * or `also_read`, which may be NULL, or is not replaceable. Returns an exit status. */
 int cli_files(cli_session *cli, const char **paths, int inputs, int outputs, const char *also_read);
 
 /* --format, which must be taken before the operands. Without it, a file named .bin or .vk is in

@@ -43,13 +43,28 @@ bool cli_same_file(const char *path, const char *other)
            same_node(folder_of(a, path), folder_of(b, other));
 }
 
+void cli_peek(char *start, int size, const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file || !fgets(start, size, file)) start[0] = '\0';
+    if (file) fclose(file);
+}
+
 int cli_path_error(cli_session *cli, const char *path)
 {
     return cli_fail(cli, "%s: %s", path, strerror(errno));
 }
 
+static bool is_dash(cli_session *cli, const char *output)
+{
+    if (strcmp(output, "-") != 0) return false;
+    cli_fail(cli, "-: write /dev/stdout for standard output, or ./- for a file of that name");
+    return true;
+}
+
 int cli_check_output(cli_session *cli, const char *output, const char *other)
 {
+    if (is_dash(cli, output)) return CLI_FAILED;
     char folder[FOLDER_SIZE];
     struct stat info;
     if (stat(output, &info) != 0) {
@@ -66,8 +81,32 @@ int cli_check_output(cli_session *cli, const char *output, const char *other)
                     other);
 }
 
+int cli_check_replaceable(cli_session *cli, const char *output)
+{
+    static const struct {
+        const char *magic, *what;
+    } kinds[] = {{"zkey", "a proving key"},
+                 {"wtns", "a witness"},
+                 {"r1cs", "a circuit"},
+                 {"ptau", "powers of tau"}};
+    struct stat info;
+    if (stat(output, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == 0) return CLI_OK;
+    char magic[5];
+    cli_peek(magic, sizeof magic, output);
+    if (cli->command->writes_key && strcmp(magic, "zkey") == 0) return CLI_OK;
+
+    /* These have no magic number. */
+    const char *what = cli_ends_with(output, ".params") ? "bellman's parameters" : NULL;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (strcmp(magic, kinds[i].magic) == 0) what = kinds[i].what;
+    if (!what) return CLI_OK;
+    return cli_fail(cli, "%s: writing it would replace %s; check the order of the arguments",
+                    output, what);
+}
+
 int cli_make_folder(cli_session *cli, const char *path)
 {
+    if (is_dash(cli, path)) return CLI_FAILED;
     char inside[FOLDER_SIZE];
     snprintf(inside, sizeof inside, "%s/.", path);
     bool usable = (mkdir(path, 0777) == 0 || errno == EEXIST) && access(inside, W_OK) == 0;

@@ -9,8 +9,15 @@ bool cli_ends_with(const char *path, const char *ending);
 /* Whether both paths lead to one regular file, or will once it is made. */
 bool cli_same_file(const char *path, const char *other);
 
+/* The start of a file's first line, or "" if it cannot be read. */
+void cli_peek(char *start, int size, const char *path);
+
 /* Refuse an output that cannot be made, or that would replace `other`, which may be NULL. */
 int cli_check_output(cli_session *cli, const char *output, const char *other);
+
+/* Refuse to replace a key, witness, circuit or ptau file with something else: an operand was left
+ * out or misplaced, and such a file may be impossible to make again. */
+int cli_check_replaceable(cli_session *cli, const char *output);
 
 /* Make a folder for outputs, unless it is there. */
 int cli_make_folder(cli_session *cli, const char *path);

@@ -144,10 +144,9 @@ static bool may_write_trace(cli_session *cli)
     struct stat info;
     if (stat(cli->trace_path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == 0)
         return true;
-    char start[sizeof opening] = "";
-    FILE *file = fopen(cli->trace_path, "rb");
-    bool is_trace = file && fgets(start, sizeof start, file) && strcmp(start, opening) == 0;
-    if (file) fclose(file);
+    char start[sizeof opening];
+    cli_peek(start, sizeof start, cli->trace_path);
+    bool is_trace = strcmp(start, opening) == 0;
     if (!is_trace)
         cli_usage(cli, "%s: --trace would overwrite it, and it is not a trace", cli->trace_path);
     return is_trace;

@@ -46,4 +46,5 @@ const cli_command cli_setup = {
             "Defaults: circuit.r1cs powersoftau.ptau circuit_0000.zkey\n",
     .run = run,
     .match = match,
+    .writes_key = true,
 };

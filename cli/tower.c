@@ -115,7 +115,7 @@ const cli_command cli_tower = {
         "       wezk tower frobenius A [K]    square K times, by default once\n"
         "       wezk tower pow A EXPONENT\n"
         "       wezk tower convert A          from --basis to the other one\n"
-        "       wezk tower eval EXPRESSION    WGSL such as 'f2_128_mul(a, b)', on the GPU\n\n"
+        "       wezk tower eval EXPRESSION    WGSL such as 'vec4(f2_8_mul(2u, 3u))', on the GPU\n\n"
         "Numbers are decimal, or hex after 0x. W is 1, 2, 4, 8, 16, 32, 64 or 128, the default.\n"
         "The default basis is that of kuro's Rust library; kuro's shader, which is not a field,\n"
         "gives other products from 8 bits up.\n",

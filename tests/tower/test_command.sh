@@ -32,6 +32,7 @@ prints 0x0100 convert 0x1418 --bits 16 --basis binius
 prints 0x00000004000000030000000200000041 eval 'F2_128(f2_8_mul(16u, 16u), 2u, 3u, 4u)' --basis binius
 
 refuses 1 "zero has no inverse" tower inv 0
+prints 0x00000001000000010000000100000001 eval 'vec4(f2_8_mul(2u, 3u))'
 refuses 1 "expression, line 1, column 1: " tower eval nope
 refuses 2 "does not fit in 8 bits" tower add 1 256 --bits 8
 refuses 2 "does not fit in 128 bits" tower square 340282366920938463463374607431768211456
