@@ -75,13 +75,9 @@ fn compare<C: Circuit<Scalar>>(
         groth16::create_random_proof(circuit, &params, rng)
     })?;
     for (name, device) in [("wezk cpu", Device::Cpu), ("wezk gpu", Device::Gpu(0))] {
-        let mut prover = Prover::with_options(
-            &params,
-            &Options {
-                device,
-                ..Default::default()
-            },
-        )?;
+        let mut options = Options::default();
+        options.device = device;
+        let mut prover = Prover::with_options(&params, &options)?;
         if time(name, instance, |circuit, rng| {
             prover.prove_with_rng(circuit, rng)
         })? != expected

@@ -85,8 +85,14 @@ pub enum Device {
     Gpu(u32),
 }
 
-/// Choices for a [`Prover`]. End the literal with `..Default::default()`: fields may be added.
+/// Choices for a [`Prover`]. Fields may be added, so set them on the default:
+///
+/// ```
+/// let mut options = wezk::Options::default();
+/// options.device = wezk::Device::Cpu;
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// Where to compute.
     pub device: Device,

@@ -29,11 +29,9 @@ fn assert_proves<C: Circuit<Scalar> + Clone>(
     let expected =
         groth16::create_random_proof(instances[1].0.clone(), params, &mut rng(2)).unwrap();
     for device in [Device::Cpu, Device::Gpu(0)] {
-        let options = Options {
-            device,
-            portable,
-            ..Default::default()
-        };
+        let mut options = Options::default();
+        options.device = device;
+        options.portable = portable;
         let mut prover = Prover::with_options(params, &options).unwrap();
         let first = prover.prove(instances[0].0.clone()).unwrap();
         let second = prover
@@ -169,9 +167,7 @@ fn a_prover_outlives_its_failures() {
 fn bad_parameters_and_options_are_errors() {
     let mut prover = Prover::from_bytes(Vec::new(), &Options::default()).unwrap();
     assert_fails(&mut prover, Square::Right, "empty");
-    let options = Options {
-        threads: 5000,
-        ..Default::default()
-    };
+    let mut options = Options::default();
+    options.threads = 5000;
     assert!(Prover::from_bytes(Vec::new(), &options).is_err());
 }
