@@ -5,15 +5,19 @@
  *     with no context starts with the object that it works on, whose context explains a failure.
  *   - An option struct starts with its own size. Set that, leave the rest zero, and it holds the
  *     defaults; NULL does the same.
- *   - Every destroy function accepts NULL. Destroy a context's objects before the context.
+ *   - A call that makes an object sets its handle to NULL on failure, and every destroy function
+ *     accepts NULL. Destroy a context's objects before the context.
  *   - While a progress callback is set, any call that returns a status may be cancelled.
- *   - Later releases may add values to any enum, so treat an unknown status as a failure. Messages,
- *     log lines and the names of stages are for people, and may change.
+ *   - Later releases may add values to any enum, so treat an unknown status as a failure. A value
+ *     named _ROOM is never used: it keeps the others within the type's range in C++.
+ *   - Messages, log lines and the names of stages are for people, and may change.
  *   - The library never prints, exits or aborts, and has no global state. wgpu-native can abort
- *     when memory really runs out or a device dies in mid-call.
+ *     when memory really runs out or a device dies in mid-call, and writing to a closed pipe raises
+ *     SIGPIPE unless the program ignores it.
  *
  * Threads: a context and the objects made from it belong to one thread at a time. Separate contexts
- * are independent. Callbacks run on the calling thread and must not call into the same context. */
+ * are independent. Callbacks run on the calling thread and must not call into the same context.
+ * A context does not survive fork: a child makes its own. */
 #ifndef WEZK_CORE_H
 #define WEZK_CORE_H
 
@@ -40,13 +44,14 @@ WEZK_API const char *wezk_version(void);
 
 typedef enum {
     WEZK_OK = 0,
-    WEZK_ERR_ARGUMENT = 1, /* the call breaks its contract or a stated limit */
-    WEZK_ERR_FORMAT = 2,   /* the data is damaged, out of range or of another kind */
-    WEZK_ERR_INVALID = 3,  /* the data is well formed, but a proof or check does not hold */
-    WEZK_ERR_IO = 4,       /* a file, a callback or the system's random generator failed */
-    WEZK_ERR_MEMORY = 5,   /* host memory or the GPU memory budget ran out */
-    WEZK_ERR_DEVICE = 6,   /* no usable GPU, or it failed */
-    WEZK_ERR_CANCELLED = 7 /* the progress callback asked to stop */
+    WEZK_ERR_ARGUMENT = 1,  /* the call breaks its contract or a stated limit */
+    WEZK_ERR_FORMAT = 2,    /* the data is damaged, out of range or of another kind */
+    WEZK_ERR_INVALID = 3,   /* the data is well formed, but a proof or check does not hold */
+    WEZK_ERR_IO = 4,        /* a file, a callback or the system's random generator failed */
+    WEZK_ERR_MEMORY = 5,    /* host memory or the GPU memory budget ran out */
+    WEZK_ERR_DEVICE = 6,    /* no usable GPU, or it failed */
+    WEZK_ERR_CANCELLED = 7, /* the progress callback asked to stop */
+    WEZK_STATUS_ROOM = 0x7fffffff
 } wezk_status;
 
 /* A few fixed words for a status. wezk_last_error names the cause. */
@@ -79,7 +84,8 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_context_create(wezk_context **ctx,
                                                        const wezk_options *options);
 WEZK_API void wezk_context_destroy(wezk_context *ctx);
 
-/* Why the latest failing call on ctx failed: one line, valid until the next call. */
+/* Why the latest failing call on ctx failed: one line, valid until the next call. For the NULL
+ * that a failed wezk_context_create leaves, it says that there is no context. */
 WEZK_API const char *wezk_last_error(const wezk_context *ctx);
 
 /* Long calls report that `done` of `total` units of `stage` are finished.
@@ -102,7 +108,8 @@ typedef enum {
     WEZK_ADAPTER_DISCRETE = 0,
     WEZK_ADAPTER_INTEGRATED = 1,
     WEZK_ADAPTER_OTHER = 2,
-    WEZK_ADAPTER_SOFTWARE = 3
+    WEZK_ADAPTER_SOFTWARE = 3,
+    WEZK_ADAPTER_ROOM = 0x7fffffff
 } wezk_adapter_kind;
 
 /* The library owns these; later releases may add members at the end. */
@@ -142,7 +149,8 @@ typedef struct {
 
 static inline wezk_source wezk_source_file(const char *path)
 {
-    wezk_source source = {path, NULL, NULL, NULL, 0};
+    /* Without a path it would be valid, empty data. */
+    wezk_source source = {path ? path : "", NULL, NULL, NULL, 0};
     return source;
 }
 
@@ -170,7 +178,8 @@ typedef struct {
 
 static inline wezk_sink wezk_sink_file(const char *path)
 {
-    wezk_sink sink = {path, NULL, NULL};
+    /* Without a path it would be the zeroed sink, which some calls take for "leave this out". */
+    wezk_sink sink = {path ? path : "", NULL, NULL};
     return sink;
 }
 

@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-typedef enum { WEZK_BN254 = 1, WEZK_BLS12_381 = 2 } wezk_curve;
+typedef enum { WEZK_BN254 = 1, WEZK_BLS12_381 = 2, WEZK_CURVE_ROOM = 0x7fffffff } wezk_curve;
 typedef enum { WEZK_G1 = 1, WEZK_G2 = 2 } wezk_group;
 
 enum { WEZK_SCALAR_BYTES = 32, WEZK_MAX_G1_BYTES = 96, WEZK_MAX_G2_BYTES = 192 };

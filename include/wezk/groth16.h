@@ -17,7 +17,7 @@ extern "C" {
 typedef struct wezk_key wezk_key;   /* a proving key, loaded on the CPU or the GPU */
 typedef struct wezk_vkey wezk_vkey; /* a verifying key */
 
-/* Each point starts its array, laid out as in curve.h. */
+/* Each point starts its array, laid out as in curve.h. No release will change its size. */
 typedef struct {
     wezk_curve curve;
     uint8_t a[WEZK_MAX_G1_BYTES], b[WEZK_MAX_G2_BYTES], c[WEZK_MAX_G1_BYTES];
@@ -42,7 +42,8 @@ typedef struct {
  * index and that every point is on the curve.
  *
  * The source may be read again for as long as the key lives: its memory or callback must outlive
- * the key, and its bytes must not change. Each proof reads what does not fit the GPU memory budget.
+ * the key, and its bytes must not change. A file is held open, and its path is copied. Each proof
+ * reads what does not fit the GPU memory budget.
  * Returns WEZK_OK, WEZK_ERR_FORMAT, WEZK_ERR_DEVICE, or WEZK_ERR_MEMORY naming the least budget
  * that would do. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key,

@@ -5,6 +5,7 @@
  *   - A state is 16 little-endian lanes of 8 bytes.
  *   - Lanes that we write are below p = 2^64 - 2^32 + 1; lanes that we read are taken modulo p.
  *     Roots are compared as bytes.
+ *   - Proofs and claims go in arrays, so no release will add a member to them.
  *
  * A wezk_hemera stands in for its context: wezk_last_error of that context explains a failure, and
  * its progress callback can cancel a long call. Besides what each call names, one that returns a
@@ -39,6 +40,8 @@ typedef struct wezk_hemera wezk_hemera;
 /* Derive a profile's round constants, which takes about as long as hashing a kilobyte. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_hemera_create(wezk_context *ctx, wezk_hemera **hemera,
                                                       wezk_hemera_profile profile);
+
+/* On a GPU this also wipes what is left there of the data. */
 WEZK_API void wezk_hemera_destroy(wezk_hemera *hemera);
 
 WEZK_API size_t wezk_hemera_digest_bytes(const wezk_hemera *hemera);

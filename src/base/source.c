@@ -119,6 +119,7 @@ static wezk_status spool(wz_reader *reader, wz_error *error)
 
 static wezk_status open_file(wz_reader *reader, wz_error *error, const char *path)
 {
+    if (!*path) return wz_fail(error, WEZK_ERR_ARGUMENT, "the input's path is empty");
     size_t size = strlen(path) + 1;
     reader->path = wz_alloc(size, 1);
     if (!reader->path) return wz_out_of_memory(error, "a file name");

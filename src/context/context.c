@@ -62,7 +62,7 @@ void wezk_context_destroy(wezk_context *ctx)
 
 const char *wezk_last_error(const wezk_context *ctx)
 {
-    return ctx->error.message;
+    return ctx ? ctx->error.message : "there is no context: its options or memory were refused";
 }
 
 wezk_status wezk_tune(wezk_context *ctx, const char *name, uint32_t value)

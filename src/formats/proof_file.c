@@ -1,4 +1,6 @@
 /* Proofs and public signals as files. */
+#include <string.h>
+
 #include "base/memory.h"
 #include "formats/bellman.h"
 #include "formats/exchange.h"
@@ -107,6 +109,9 @@ static wezk_status write_together(wz_error *error, const content *contents, size
     wezk_status status = WEZK_OK;
     for (size_t i = 0; i < count && status == WEZK_OK; i++)
         status = wz_writer_open(&writers[i], error, contents[i].sink);
+    const char *first = writers[0].target.data, *second = writers[1].target.data;
+    if (status == WEZK_OK && first && second && strcmp(first, second) == 0)
+        status = wz_fail(error, WEZK_ERR_ARGUMENT, "%s: it is named for both outputs", first);
     for (size_t i = 0; i < count && status == WEZK_OK; i++) {
         status = wz_writer_write(&writers[i], error, contents[i].data, contents[i].length);
         if (status == WEZK_OK) status = wz_writer_flush(&writers[i], error);

@@ -73,6 +73,7 @@ static wezk_status check_rows(void *user, wz_error *error, size_t begin, size_t 
 wezk_status wezk_circuit_check(wezk_context *ctx, const wezk_circuit *circuit,
                                const wezk_scalar *witness, size_t count)
 {
+    if (!circuit) return wz_no_object(&ctx->error, "the circuit");
     wezk_status status = wz_check_witness(&ctx->error, circuit->wires, witness, count);
     wz_values values = {circuit->curve->fr, "witness", witness, count};
     if (status == WEZK_OK) status = wz_values_check(&values, &ctx->error, 0, count);
