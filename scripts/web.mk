@@ -21,7 +21,7 @@ chromium:
 	    $(AS_ROOT) apt-get install -qqy --no-install-recommends chromium >/dev/null; }
 
 # The downloads go on while the package compiles.
-check-web:
+check-web: all
 	@$(MAKE) chromium web-tools & $(MAKE) web-package; built=$$?; wait $$! && exit $$built
 	web/node_modules/.bin/eslint --config web/eslint.config.js web src/gpu/js
 	web/node_modules/.bin/tsc -p web

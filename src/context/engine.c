@@ -83,6 +83,10 @@ bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status)
 {
     if (ctx->options.device != WEZK_DEVICE_AUTO) return false;
     if (status != WEZK_ERR_MEMORY && status != WEZK_ERR_DEVICE) return false;
+#ifdef __wasm__
+    /* The one thread here could take minutes, and the host opens a new device for its next call. */
+    if (wz_gpu_lost(ctx->gpu)) return false;
+#endif
     wz_log(ctx, "%s: CPU after all: %s", what, ctx->error.message);
     wz_gpu_drop_scratch(ctx->gpu);
     return true;

@@ -71,11 +71,16 @@ async function roleOf(file) {
 async function take(chosen) {
   const roles = await Promise.all(chosen.map((file) => roleOf(file).catch(() => undefined)));
   if (running || chosen.length === 0) return;
+  const rival = roles.findIndex((role, i) => role && roles.indexOf(role) < i);
+  if (rival >= 0) {
+    const first = chosen[roles.indexOf(roles[rival])];
+    return say(`Choose either ${first.name} or ${chosen[rival].name}.`, "bad");
+  }
   chosen.forEach((file, i) => roles[i] && (files[roles[i]] = file));
   if (roles.includes("witness")) files.inputs = files.circuit = undefined;
   else if (roles.includes("inputs") || roles.includes("circuit")) files.witness = undefined;
 
-  forgetProof();
+  if (roles.some(Boolean)) forgetProof();
   const stray = chosen.find((_, i) => !roles[i]);
   if (stray) say(`${stray.name} is not a key, a witness, inputs or a circuit.`, "bad");
   else if (isComplete()) say("Ready to prove.");

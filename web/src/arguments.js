@@ -18,12 +18,17 @@ function isBytes(value) {
  */
 export function copyBytes(name, value) {
   demand(isBytes(value), `${name} must be a typed array or an ArrayBuffer`);
-  const view = ArrayBuffer.isView(value)
-    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
-    : new Uint8Array(value);
-  const copy = view.slice();
-  copies.add(copy);
-  return copy;
+  try {
+    const view = ArrayBuffer.isView(value)
+      ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+      : new Uint8Array(value);
+    const copy = view.slice();
+    copies.add(copy);
+    return copy;
+  } catch (error) {
+    if (error instanceof RangeError) throw new WezkError("memory", `out of memory for ${name}`);
+    throw new WezkError("argument", `${name} has been transferred, and has no bytes left`);
+  }
 }
 
 /**
@@ -36,6 +41,14 @@ export function originOf(name, source) {
   if (source instanceof Blob) return source;
   if (isBytes(source)) return copyBytes(name, source);
   if (source?.type === "mem") return copyBytes(`the data of ${name}`, source.data);
+  if (source?.type === "bigMem") {
+    const pages = source.data;
+    demand(
+      Array.isArray(pages) && pages.every(isBytes),
+      `the data of ${name} must be typed arrays`,
+    );
+    return new Blob(/** @type {BlobPart[]} */ (pages));
+  }
   demand(source?.type === "file", `${name} must be a URL, a path, a Blob or a typed array`);
   return platform.locate(source.fileName);
 }

@@ -5,6 +5,7 @@ import { withSource } from "./source.js";
 /**
  * @import { Argument } from "./library.js"
  * @import { Job } from "./queue.js"
+ * @import { NewBytes } from "./wezk.js"
  * @typedef {{rows: Uint8Array, length?: number, inverse: boolean}} Transform
  * @typedef {{data: Uint8Array, profile: number, key?: Uint8Array, context?: string}} Message
  */
@@ -31,7 +32,7 @@ async function compute(job, name, output, ...args) {
   const library = await job.library();
   job.begin("compute");
   await library.run(job, name, [output, ...args], output);
-  return output;
+  return /** @type {NewBytes} */ (output);
 }
 
 /**
@@ -83,7 +84,7 @@ function shapeOf(name, { rows, length }, itemBytes) {
   return { length: row, count: countOf(name, rows, row * itemBytes) };
 }
 
-/** @type {(job: Job, args: {curve: string, group: number, points: Uint8Array, scalars: Uint8Array, montgomery: boolean, inSubgroup: boolean}) => Promise<Uint8Array>} */
+/** @type {(job: Job, args: {curve: string, group: number, points: Uint8Array, scalars: Uint8Array, montgomery: boolean, inSubgroup: boolean}) => Promise<NewBytes>} */
 export function msm(job, { curve, group, points, scalars, montgomery, inSubgroup }) {
   const index = choose("the curve", curve, CURVES);
   const pointBytes = 2 * FQ_BYTES[index] * (1 + choose("the group", group, [1, 2]));
@@ -104,7 +105,7 @@ export function msm(job, { curve, group, points, scalars, montgomery, inSubgroup
   );
 }
 
-/** @type {(job: Job, args: Transform & {curve: string, root?: bigint, shift?: bigint}) => Promise<Uint8Array>} */
+/** @type {(job: Job, args: Transform & {curve: string, root?: bigint, shift?: bigint}) => Promise<NewBytes>} */
 export function ntt(job, args) {
   const { length, count } = shapeOf("scalars", args, SCALAR_BYTES);
   demand(
@@ -128,7 +129,7 @@ export function ntt(job, args) {
   );
 }
 
-/** @type {(job: Job, args: Transform) => Promise<Uint8Array>} */
+/** @type {(job: Job, args: Transform) => Promise<NewBytes>} */
 export function fft(job, args) {
   const { length, count } = shapeOf("samples", args, SAMPLE_BYTES);
   return compute(job, "fft", args.rows, count, length, Boolean(args.inverse));
@@ -149,7 +150,7 @@ function hashing({ profile, key, context }) {
   return [index, DERIVE_KEY, text, text.length];
 }
 
-/** @type {(job: Job, args: Message & {length?: number}) => Promise<Uint8Array>} */
+/** @type {(job: Job, args: Message & {length?: number}) => Promise<NewBytes>} */
 export function hash(job, args) {
   const mode = hashing(args);
   const length = sizeOf("the length", args.length ?? args.profile, 0);
@@ -164,7 +165,7 @@ export function hash(job, args) {
   );
 }
 
-/** @type {(job: Job, args: Message & {pieceSize: number}) => Promise<Uint8Array>} */
+/** @type {(job: Job, args: Message & {pieceSize: number}) => Promise<NewBytes>} */
 export function hashPieces(job, args) {
   const { data, profile, pieceSize } = args;
   const mode = hashing(args);
@@ -173,7 +174,7 @@ export function hashPieces(job, args) {
   return compute(job, "hemera_pieces", digests, data, data.length, pieceSize, ...mode);
 }
 
-/** @type {(job: Job, args: {data: import("./source.js").Origin, profile: number}) => Promise<Uint8Array>} */
+/** @type {(job: Job, args: {data: import("./source.js").Origin, profile: number}) => Promise<NewBytes>} */
 export function root(job, { data, profile }) {
   const index = choose("the profile", profile, PROFILES);
   return withSource(job, data, (source) =>
@@ -181,7 +182,7 @@ export function root(job, { data, profile }) {
   );
 }
 
-/** @type {(job: Job, args: {operation: string, basis: string, bits: number, a: Uint8Array, b?: Uint8Array, exponent?: bigint, to?: string}) => Promise<Uint8Array>} */
+/** @type {(job: Job, args: {operation: string, basis: string, bits: number, a: Uint8Array, b?: Uint8Array, exponent?: bigint, to?: string}) => Promise<NewBytes>} */
 export function tower(job, { operation, basis, bits, a, b, exponent, to }) {
   choose("bits", bits, [1, 2, 4, 8, 16, 32, 64, 128]);
   demand(!b || b.length === a.length, `a has ${a.length} bytes, but b has ${b?.length}`);

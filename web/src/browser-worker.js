@@ -1,4 +1,5 @@
 import { serve } from "./queue.js";
+import { blobReader } from "./source.js";
 
 const { receive } = serve({
   post: (message, transfer) => self.postMessage(message, { transfer }),
@@ -9,6 +10,8 @@ const { receive } = serve({
     return response.arrayBuffer();
   },
   openFile: () => Promise.reject(new Error("a browser has no paths")),
+  // Browsers hold a Blob outside the page's memory, and on disk if it is large.
+  keep: async (download) => blobReader(await new Response(download).blob()),
 });
 
 self.onmessage = ({ data }) => receive(data);

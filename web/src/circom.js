@@ -50,13 +50,14 @@ function takeMessage(circuit) {
 
 /**
  * @param {Uint8Array} code
+ * @param {(line: string) => void} print
  * @returns {Promise<Circuit>}
  */
-async function instantiate(code) {
+async function instantiate(code, print) {
   let trace = "";
   /** @type {string[]} the parts of a line of the circuit's log() */
   const line = [];
-  const endLine = () => console.log(line.splice(0).join(" "));
+  const endLine = () => print(line.splice(0).join(" "));
   const runtime = {
     exceptionHandler(/** @type {number} */ exception) {
       throw new WezkError("invalid", `${EXCEPTIONS[exception] ?? EXCEPTIONS[0]}.${trace}`);
@@ -71,7 +72,7 @@ async function instantiate(code) {
       line.push(String(sharedValue(circuit)));
       if (!circuit.getMinorVersion) endLine(); // Before 2.0.7, log() took one value.
     },
-    printDebug: console.log,
+    printDebug: (/** @type {number} */ value) => print(String(value)),
   };
   const refuse = (/** @type {string} */ why) =>
     new WezkError("format", `the circuit's wasm is not a witness calculator of circom 2: ${why}`);
@@ -145,16 +146,20 @@ function writeWtns(circuit, prime) {
  * @param {Uint8Array} code
  * @param {Inputs} inputs
  * @param {boolean} sanityCheck
+ * @param {(line: string) => void} print  for the circuit's log()
  * @returns {Promise<Uint8Array>} a .wtns file
  */
-export async function calculateWitness(code, inputs, sanityCheck) {
-  const circuit = await instantiate(code);
+export async function calculateWitness(code, inputs, sanityCheck, print) {
+  const circuit = await instantiate(code, print);
   try {
     circuit.getRawPrime();
     const prime = sharedValue(circuit);
     circuit.init(Number(sanityCheck));
     setInputs(circuit, inputs, prime);
     return writeWtns(circuit, prime);
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    throw new WezkError("invalid", `the circuit's wasm stopped on this input: ${error.message}`);
   } finally {
     const memory = /** @type {unknown} */ (circuit.memory);
     if (memory instanceof WebAssembly.Memory) new Uint8Array(memory.buffer).fill(0);

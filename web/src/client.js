@@ -1,5 +1,5 @@
 // The caller's end of the worker.
-import { WezkError } from "./common.js";
+import { demand, WezkError } from "./common.js";
 
 /**
  * @typedef {object} Thread
@@ -21,7 +21,8 @@ export const platform = {
     // Bundlers recognise exactly this expression.
     const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }) => onMessage(data);
-    worker.onerror = ({ message }) => onCrash(message || "its script could not be loaded");
+    worker.onerror = ({ message }) =>
+      onCrash(message || 'browser-worker.js could not be loaded; see "Hosts" in docs/browser.md');
     return {
       post: (message, transfer) => worker.postMessage(message, transfer),
       setBusy() {},
@@ -56,12 +57,13 @@ function cancel(id, why) {
 }
 
 /** @param {import("./queue.js").Reply} reply */
-function receive({ id, progress, log, engine, error, result }) {
+function receive({ id, progress, log, print, engine, error, result }) {
   const listeners = calls.get(id)?.listeners;
   if (!listeners) return;
   try {
     if (progress) listeners.onProgress?.(progress);
     else if (log) listeners.logger?.[log.level]?.(log.line);
+    else if (print !== undefined) console.log(print);
     else if (engine) listeners.onEngine?.(engine);
     else if (error) take(id)?.reject(new WezkError(error.code, error.message));
     else take(id)?.resolve(result);
@@ -106,9 +108,10 @@ function start() {
  * @returns {Promise<Awaited<ReturnType<import("./queue.js").Jobs[Name]>>>}
  */
 export function request(name, args, options) {
-  const listeners = options ?? {};
+  const listeners = { ...options };
   return new Promise((resolve, reject) => {
     const { signal, device, gpuMemory } = listeners;
+    demand(!signal || "throwIfAborted" in Object(signal), "signal must be an AbortSignal");
     signal?.throwIfAborted();
     const id = ++lastId;
     const abort = () => cancel(id, signal?.reason);

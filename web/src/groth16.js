@@ -13,8 +13,11 @@ import { Source, withSource } from "./source.js";
  * @typedef {{library: Library, address: number, engine: Api.Engine, curve: Api.Curve, wires: number, publics: number}} Loaded
  */
 
-/** The library's estimates are for native code, so one proof on the CPU costs several of its own. */
-const ONE_PROOF = 8,
+/**
+ * The library weighs native times. Here a proof on the CPU takes about eight times as long, but so
+ * does readying a GPU, whose kernels may have to be compiled.
+ */
+const ONE_PROOF = 1,
   MANY_PROOFS = 0;
 
 const SNARKJS_NAMES = { bn254: "bn128", "bls12-381": "bls12381" };
@@ -45,21 +48,46 @@ class Key {
 
   /**
    * @param {Job} job
+   * @param {Source} witness
+   */
+  async prove(job, witness) {
+    const loaded = await this.ready(job);
+    job.begin("prove");
+    try {
+      return asSnarkjs(
+        loaded.curve,
+        await loaded.library.run(job, "prove", [loaded.address, witness]),
+      );
+    } finally {
+      loaded.engine = job.engine; // Under "auto", a key whose GPU fails moves to the CPU.
+      await this.#letGo(job);
+    }
+  }
+
+  /**
+   * A key within a budget may be read again for each proof. Any other is all on its engine.
+   * @param {Job} job
+   */
+  async #letGo(job) {
+    if (job.engine.kind !== "gpu" || !job.request.gpuMemory) await this.#source.close();
+  }
+
+  /**
+   * @param {Job} job
    * @param {Library} library
    */
   async #load(job, library) {
-    let streamed = false;
     try {
       await this.#source.open(job);
       job.begin("key");
       const [facts] = await library.run(job, "key_load", [this.#source, this.#proofs]);
       const [address, curve, wires, publics] = new Uint32Array(facts.buffer);
       library.attach(this.#source);
-      streamed = job.engine.kind === "gpu" && Boolean(job.request.gpuMemory);
+      await this.#letGo(job);
       return { library, address, engine: job.engine, curve: CURVES[curve - 1], wires, publics };
-    } finally {
-      // A key within a budget may be read again for each proof. Any other is now on its engine.
-      if (!streamed) await this.#source.close();
+    } catch (error) {
+      await this.#source.close();
+      throw error;
     }
   }
 
@@ -111,7 +139,8 @@ async function witnessOf(job, args) {
   if ("witness" in args) return args.witness;
   return withSource(job, args.wasm, async (wasm) => {
     job.begin("witness");
-    return calculateWitness(await wasm.read(job, 0, wasm.size), args.inputs, args.sanityCheck);
+    const code = await wasm.read(job, 0, wasm.size);
+    return calculateWitness(code, args.inputs, args.sanityCheck, (line) => job.print(line));
   });
 }
 
@@ -122,11 +151,7 @@ async function witnessOf(job, args) {
  * @param {Witness} args
  */
 async function proveWith(job, key, args) {
-  return withSource(job, await witnessOf(job, args), async (witness) => {
-    const { library, address, curve } = await key.ready(job);
-    job.begin("prove");
-    return asSnarkjs(curve, await library.run(job, "prove", [address, witness]));
-  });
+  return withSource(job, await witnessOf(job, args), (witness) => key.prove(job, witness));
 }
 
 /**

@@ -110,15 +110,15 @@ export async function createProver(zkey, options) {
 }
 
 /** @type {typeof Api.msm} */
-export async function msm(curve, points, scalars, options = {}) {
-  const { group = 1, montgomery = false, inSubgroup = false } = options;
+export async function msm(curve, points, scalars, options) {
+  const { group = 1, montgomery = false, inSubgroup = false } = options ?? {};
   const arrays = { points: copyBytes("points", points), scalars: copyBytes("scalars", scalars) };
   return request("msm", { curve, group, montgomery, inSubgroup, ...arrays }, options);
 }
 
 /** @type {typeof Api.ntt} */
-export async function ntt(curve, scalars, options = {}) {
-  const { inverse = false, length, root, shift } = options;
+export async function ntt(curve, scalars, options) {
+  const { inverse = false, length, root, shift } = options ?? {};
   return request(
     "ntt",
     { curve, rows: copyBytes("scalars", scalars), length, inverse, root, shift },
@@ -127,9 +127,9 @@ export async function ntt(curve, scalars, options = {}) {
 }
 
 /** @type {typeof Api.fft} */
-export async function fft(samples, options = {}) {
+export async function fft(samples, options) {
   demand(samples?.[Symbol.toStringTag] === "Float32Array", "samples must be a Float32Array");
-  const { inverse = false, length } = options;
+  const { inverse = false, length } = options ?? {};
   const rows = await request(
     "fft",
     { rows: copyBytes("samples", samples), length, inverse },
@@ -151,12 +151,12 @@ const message = (data, { profile = 64, key, context }) => ({
 
 /** @type {typeof Api.hemera} */
 export const hemera = {
-  hash: async (data, options = {}) =>
-    request("hash", { ...message(data, options), length: options.length }, options),
-  hashPieces: async (data, pieceSize, options = {}) =>
-    request("hashPieces", { ...message(data, options), pieceSize }, options),
-  root: async (data, options = {}) =>
-    request("root", { data: originOf("data", data), profile: options.profile ?? 64 }, options),
+  hash: async (data, options) =>
+    request("hash", { ...message(data, options ?? {}), length: options?.length }, options),
+  hashPieces: async (data, pieceSize, options) =>
+    request("hashPieces", { ...message(data, options ?? {}), pieceSize }, options),
+  root: async (data, options) =>
+    request("root", { data: originOf("data", data), profile: options?.profile ?? 64 }, options),
 };
 
 /**

@@ -1,5 +1,6 @@
-import { open, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { parentPort, workerData as state } from "node:worker_threads";
+import { keep, openFile } from "./node-files.js";
 import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "./node-state.js";
 import { serve } from "./queue.js";
 
@@ -15,26 +16,12 @@ async function loadDawn() {
   }
 }
 
-/** @type {import("./queue.js").Host["openFile"]} */
-async function openFile(path) {
-  const file = await open(path);
-  const { size } = await file.stat();
-  return {
-    size,
-    async read(offset, length) {
-      const bytes = new Uint8Array(length);
-      const { bytesRead } = await file.read(bytes, 0, length, offset);
-      return bytes.subarray(0, bytesRead);
-    },
-    close: () => file.close(),
-  };
-}
-
 const { receive, finish } = serve({
   post: (message, transfer) => parentPort?.postMessage(message, transfer),
   gpu: () => (dawn ??= loadDawn()),
   code: () => readFile(new URL("./wezk.wasm", import.meta.url)),
   openFile,
+  keep,
 });
 
 parentPort?.on("message", (message) =>

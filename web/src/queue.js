@@ -8,17 +8,20 @@ import { describe, findAdapter } from "./webgpu.js";
 
 /**
  * @import * as Api from "./wezk.js"
+ * @import { Reader } from "./source.js"
  *
  * @typedef {object} Host  what differs between browsers and Node
  * @property {(message: Reply, transfer: ArrayBuffer[]) => void} post
  * @property {() => Promise<GPU | undefined>} gpu
  * @property {() => Promise<BufferSource>} code
- * @property {(path: string) => Promise<import("./source.js").Reader>} openFile
+ * @property {(path: string) => Promise<Reader>} openFile
+ * @property {(download: ReadableStream<Uint8Array>) => Promise<Reader>} keep  outside our memory
  *
  * @typedef {object} Reply  has an id and one other member
  * @property {number} id
  * @property {Api.Progress} [progress]
  * @property {{level: keyof Api.Logger, line: string}} [log]
+ * @property {string} [print]
  * @property {Api.Engine} [engine]
  * @property {{code: Api.ErrorCode, message: string}} [error]
  * @property {unknown} [result]
@@ -45,8 +48,9 @@ const REPORT_MS = 50;
 const instances = new Set();
 
 /**
- * The instance with these options. One that is broken goes, as does one with another budget for the
- * same device and no key, so that they do not pile up.
+ * The instance with these options. One that is broken goes. So that they do not pile up, a new
+ * budget also ends the device's other budgets that have no key; calls without one come and go
+ * between any two, and neither end those nor are ended.
  * @param {Host} host
  * @param {number} device
  * @param {number} gpuMemory
@@ -56,7 +60,8 @@ async function libraryFor(host, device, gpuMemory) {
   for (const instance of instances) {
     const { library } = instance;
     if (instance.device !== device) continue;
-    if (library.isBroken() || (instance.gpuMemory !== gpuMemory && !library.holdsKeys())) {
+    const replaced = gpuMemory && instance.gpuMemory && instance.gpuMemory !== gpuMemory;
+    if (library.isBroken() || (replaced && !library.holdsKeys())) {
       library.discard();
       instances.delete(instance);
     } else if (instance.gpuMemory === gpuMemory) found = library;
@@ -82,7 +87,7 @@ export class Job {
   /** @type {Api.Engine} */
   engine = { kind: "cpu", name: "CPU" };
   /** @type {Api.Stage} */
-  #stage = "compute";
+  stage = "compute";
   #reported = 0;
 
   /**
@@ -108,7 +113,7 @@ export class Job {
   /** @param {Api.Stage} stage */
   begin(stage) {
     this.controller.signal.throwIfAborted();
-    this.#stage = stage;
+    this.stage = stage;
     this.#report(0, 0);
   }
 
@@ -130,7 +135,7 @@ export class Job {
    */
   #report(done, total) {
     this.#reported = performance.now();
-    this.#send({ progress: { stage: this.#stage, done, total } });
+    this.#send({ progress: { stage: this.stage, done, total } });
   }
 
   /**
@@ -139,6 +144,14 @@ export class Job {
    */
   log(level, line) {
     this.#send({ log: { level, line } });
+  }
+
+  /**
+   * The caller's thread prints it, because Node can end a worker before its console is written.
+   * @param {string} line
+   */
+  print(line) {
+    this.#send({ print: line });
   }
 
   /** @param {Omit<Reply, "id">} reply */

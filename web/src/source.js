@@ -12,7 +12,7 @@ import { messageOf } from "./device.js";
  * @param {Blob} blob
  * @returns {Reader}
  */
-function blobReader(blob) {
+export function blobReader(blob) {
   return {
     size: blob.size,
     read: async (offset, length) =>
@@ -21,8 +21,7 @@ function blobReader(blob) {
 }
 
 /**
- * A key's sections are not in the order that they are needed, so a download goes into a Blob, which
- * browsers keep outside the page's memory, and on disk if it is large.
+ * A key's sections are not in the order that they are needed, so the host keeps the whole download.
  * @param {Job} job
  * @param {string} url
  */
@@ -40,7 +39,7 @@ async function download(job, url) {
       controller.enqueue(chunk);
     },
   });
-  return new Response(response.body?.pipeThrough(counter)).blob();
+  return job.host.keep((response.body ?? new Blob().stream()).pipeThrough(counter));
 }
 
 let lastId = 0;
@@ -60,10 +59,10 @@ export class Source {
   /** @param {unknown} error */
   #failure(error) {
     const { url, path, name } = /** @type {Record<string, string | undefined>} */ (this.#origin);
-    return new WezkError(
-      "io",
-      `cannot read ${url ?? path ?? name ?? "a Blob"}: ${messageOf(error)}`,
-    );
+    // Node's fetch says only that it failed, and leaves the reason in the cause.
+    const { cause } = /** @type {Error} */ (error ?? {});
+    const why = messageOf(error) + (cause ? `: ${messageOf(cause)}` : "");
+    return new WezkError("io", `cannot read ${url ?? path ?? name ?? "a Blob"}: ${why}`);
   }
 
   /**
@@ -75,9 +74,7 @@ export class Source {
     if (origin instanceof Uint8Array)
       return { size: origin.length, read: async (at, length) => origin.subarray(at, at + length) };
     if (origin instanceof Blob) return blobReader(origin);
-    return "path" in origin
-      ? job.host.openFile(origin.path)
-      : blobReader(await download(job, origin.url));
+    return "path" in origin ? job.host.openFile(origin.path) : download(job, origin.url);
   }
 
   /** @param {Job} job */
@@ -100,7 +97,9 @@ export class Source {
    */
   async read(job, offset, length) {
     job.controller.signal.throwIfAborted();
+    const { stage } = job;
     const reader = await this.open(job);
+    if (job.stage !== stage) job.begin(stage); // It had to be downloaded again.
     const bytes = await reader
       .read(offset, length)
       .catch((error) => Promise.reject(this.#failure(error)));

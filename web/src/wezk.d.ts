@@ -16,10 +16,15 @@ export type Source =
   | ArrayBuffer
   | ArrayBufferView
   | { type: "mem"; data?: Uint8Array }
+  | { type: "bigMem"; data?: Uint8Array[] }
   | { type: "file"; fileName: string };
 
 /** Any typed array, taken as its bytes. */
 export type Bytes = ArrayBuffer | ArrayBufferView;
+
+/** Results own an ArrayBuffer, which TypeScript can be told in this way before version 5.7 too. */
+export type NewBytes = ReturnType<Uint8Array["slice"]>;
+export type NewFloats = ReturnType<Float32Array["slice"]>;
 
 export type Curve = "bn254" | "bls12-381";
 export type Stage = "download" | "key" | "witness" | "prove" | "verify" | "compute";
@@ -45,7 +50,7 @@ export interface CallOptions {
 
 export interface Options extends CallOptions {
   /**
-   * "auto", the default, takes whichever should finish first, and never a software adapter.
+   * "auto", the default, opens a GPU once that should pay, and never a software adapter.
    * "gpu" takes any adapter, and fails without one.
    */
   device?: "auto" | "cpu" | "gpu";
@@ -93,6 +98,11 @@ export interface CircuitSignals {
   [name: string]: Signal;
 }
 
+/** snarkjs's names. */
+export type NumericString = string;
+export type SignalValueType = Signal;
+export type ZKArtifact = string | Uint8Array;
+
 export interface Logger {
   debug?(message: string): void;
   info?(message: string): void;
@@ -101,6 +111,13 @@ export interface Logger {
 
 export interface WitnessOptions {
   sanityCheck?: boolean;
+  /** snarkjs's, with no effect here. */
+  memorySize?: number;
+}
+
+export interface ProveOptions extends Options {
+  /** snarkjs's, with no effect here. */
+  singleThread?: boolean;
 }
 
 /** These take and return what snarkjs's functions of the same names do. */
@@ -109,7 +126,7 @@ export const groth16: {
     zkey: Source,
     witness: Source,
     logger?: Logger | null,
-    options?: Options,
+    options?: ProveOptions,
   ): Promise<ProofAndSignals>;
   fullProve(
     input: CircuitSignals,
@@ -117,11 +134,11 @@ export const groth16: {
     zkey: Source,
     logger?: Logger | null,
     witnessOptions?: WitnessOptions | null,
-    options?: Options,
+    options?: ProveOptions,
   ): Promise<ProofAndSignals>;
   /** False for any fault in the proof or the signals. A malformed key rejects. */
   verify(
-    verificationKey: object,
+    verificationKey: unknown,
     publicSignals: readonly Signal[],
     proof: object,
     logger?: Logger | null,
@@ -166,7 +183,7 @@ export function msm(
   points: Bytes,
   scalars: Bytes,
   options?: MsmOptions,
-): Promise<Uint8Array>;
+): Promise<NewBytes>;
 
 export interface TransformOptions extends Options {
   inverse?: boolean;
@@ -181,10 +198,10 @@ export interface NttOptions extends TransformOptions {
 }
 
 /** From a polynomial's coefficients to its values, or back. */
-export function ntt(curve: Curve, scalars: Bytes, options?: NttOptions): Promise<Uint8Array>;
+export function ntt(curve: Curve, scalars: Bytes, options?: NttOptions): Promise<NewBytes>;
 
 /** The Fourier transform of samples that are each two floats: real, then imaginary. */
-export function fft(samples: Float32Array, options?: TransformOptions): Promise<Float32Array>;
+export function fft(samples: Float32Array, options?: TransformOptions): Promise<NewFloats>;
 
 export interface HemeraOptions extends Options {
   /** The bytes in a digest: 64, the default, or 32. */
@@ -200,11 +217,11 @@ export interface HashOptions extends HemeraOptions {
 
 export const hemera: {
   /** One digest, or `length` bytes of the endless output that starts with it. Runs on the CPU. */
-  hash(data: Bytes, options?: HashOptions & { length?: number }): Promise<Uint8Array>;
+  hash(data: Bytes, options?: HashOptions & { length?: number }): Promise<NewBytes>;
   /** A digest for every `pieceSize` bytes. The last piece may be shorter. */
-  hashPieces(data: Bytes, pieceSize: number, options?: HashOptions): Promise<Uint8Array>;
+  hashPieces(data: Bytes, pieceSize: number, options?: HashOptions): Promise<NewBytes>;
   /** The root of the tree over the data's 4096-byte chunks. */
-  root(data: Source, options?: HemeraOptions): Promise<Uint8Array>;
+  root(data: Source, options?: HemeraOptions): Promise<NewBytes>;
 };
 
 export type Basis = "kuro" | "binius";
@@ -217,10 +234,10 @@ export interface TowerField {
 
 /** Element by element. Zero's inverse is zero. */
 export const tower: {
-  add(field: TowerField, a: Bytes, b: Bytes, options?: Options): Promise<Uint8Array>;
-  mul(field: TowerField, a: Bytes, b: Bytes, options?: Options): Promise<Uint8Array>;
-  square(field: TowerField, a: Bytes, options?: Options): Promise<Uint8Array>;
-  invert(field: TowerField, a: Bytes, options?: Options): Promise<Uint8Array>;
-  pow(field: TowerField, a: Bytes, exponent: bigint, options?: Options): Promise<Uint8Array>;
-  convert(field: TowerField, a: Bytes, to: Basis, options?: Options): Promise<Uint8Array>;
+  add(field: TowerField, a: Bytes, b: Bytes, options?: Options): Promise<NewBytes>;
+  mul(field: TowerField, a: Bytes, b: Bytes, options?: Options): Promise<NewBytes>;
+  square(field: TowerField, a: Bytes, options?: Options): Promise<NewBytes>;
+  invert(field: TowerField, a: Bytes, options?: Options): Promise<NewBytes>;
+  pow(field: TowerField, a: Bytes, exponent: bigint, options?: Options): Promise<NewBytes>;
+  convert(field: TowerField, a: Bytes, to: Basis, options?: Options): Promise<NewBytes>;
 };

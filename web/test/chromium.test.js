@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { serve } from "../demo/serve.js";
+import { compileOnDemand, loseTheDevice, spoilADispatch } from "./in-worker.js";
 import {
   assertSnarkjsAccepts,
   badWitness,
@@ -42,27 +43,6 @@ async function install() {
 
 const call = (...args) => page.evaluate((args) => onGpu(...args), args);
 const inWorker = (work) => page.workers()[0].evaluate(work);
-
-/** Runs in the worker, and spares the device that will be lost most of its compiling. */
-function compileOnDemand() {
-  const build = (globalThis.buildPipeline = GPUDevice.prototype.createComputePipelineAsync);
-  GPUDevice.prototype.createComputePipelineAsync = function (descriptor) {
-    return { catch() {}, then: (...handlers) => build.call(this, descriptor).then(...handlers) };
-  };
-}
-
-/** Runs in the worker. The device goes in the middle of the next job. */
-function loseTheDevice() {
-  const { createCommandEncoder } = GPUDevice.prototype;
-  GPUDevice.prototype.createCommandEncoder = function () {
-    Object.assign(GPUDevice.prototype, {
-      createCommandEncoder,
-      createComputePipelineAsync: globalThis.buildPipeline,
-    });
-    this.destroy();
-    return this.createCommandEncoder();
-  };
-}
 
 before(async () => {
   const folders = {
@@ -147,13 +127,7 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
   testVectors(call);
 
   it("reports an error that WebGPU raises late, rather than a result", async () => {
-    await inWorker(() => {
-      const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
-      GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
-        Object.assign(GPUComputePassEncoder.prototype, { dispatchWorkgroups });
-        this.dispatchWorkgroups(1 << 30);
-      };
-    });
+    await inWorker(spoilADispatch);
     const fault = await page.evaluate(() => faultOf(onGpu("fft", new Float32Array(8), {})));
     assert.match(fault, /^WezkError device: .*exceeds/);
     assert.deepEqual(

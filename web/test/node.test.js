@@ -1,5 +1,6 @@
 // The package in Node: the CPU engine and the interface's edges.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { after, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -95,6 +96,7 @@ describe("on the CPU in Node", () => {
       pathToFileURL(path),
       `${server.url}circuit.zkey`,
       { type: "mem", data },
+      { type: "bigMem", data: [data] },
       { type: "file", fileName: path },
     ];
     const seen = new Set();
@@ -105,6 +107,11 @@ describe("on the CPU in Node", () => {
     await assert.rejects(wezk.createProver(`${server.url}absent`), {
       code: "io",
       message: /absent: HTTP 404/,
+    });
+    server.close();
+    await assert.rejects(wezk.createProver(`${server.url}circuit.zkey`), {
+      code: "io",
+      message: /fetch failed: \w/,
     });
   });
 
@@ -159,6 +166,37 @@ describe("on the CPU in Node", () => {
     }
   });
 
+  it("prints all of a circuit's log, though the process then ends", () => {
+    const script = `import { groth16 } from "wezk";
+      for (const d of [0, 7])
+        await groth16.fullProve({ d }, "test/data/noisy.wasm", "unread.zkey")
+          .catch(({ code, message }) => console.log(code, message.split(".")[0]));
+      process.exit();`;
+    const printed = execFileSync(process.execPath, ["--input-type=module", "--eval", script], {
+      cwd: fromRoot("web"),
+      encoding: "utf8",
+    });
+    assert.deepEqual(printed.trimEnd().split("\n"), [
+      ...["d is 0", "second", "third"],
+      "invalid the circuit's wasm stopped on this input: divide by zero",
+      ...["d is 7", "second", "third"],
+      "invalid Assert Failed",
+    ]);
+  });
+
+  it("takes its options as they were when it was called, or null", async () => {
+    const heard = [];
+    const options = {};
+    const calls = ["first", "second"].map((name) => {
+      options.onEngine = () => heard.push(name);
+      return wezk.fft(Float32Array.of(1, 0), options);
+    });
+    await Promise.all(calls);
+    assert.deepEqual(heard, ["first", "second"]);
+    assert.deepEqual(await wezk.fft(Float32Array.of(1, 0), null), Float32Array.of(1, 0));
+    assert.equal((await wezk.hemera.hash(Uint8Array.of(1), null)).length, 64);
+  });
+
   it("verifies snarkjs's proofs, and no altered one", async () => {
     const lines = [];
     const logger = { info: (line) => lines.push(line), error: (line) => lines.push(line) };
@@ -198,6 +236,8 @@ describe("on the CPU in Node", () => {
     const key = keyOf("poly-bn254"),
       witness = witnessOf("poly-bn254"),
       zeros = (length) => new Uint8Array(length);
+    const transferred = zeros(8);
+    structuredClone(transferred, { transfer: [transferred.buffer] });
     for (const [attempt, code, message] of [
       [
         () => groth16.prove(key, badWitness("poly-bn254")),
@@ -231,6 +271,9 @@ describe("on the CPU in Node", () => {
       [() => wezk.ntt("secp256k1", zeros(32)), "argument", /curve must be one of/],
       [() => wezk.ntt("bn254", zeros(96)), "argument", /power of two, not 3/],
       [() => wezk.ntt("bn254", zeros(64), { shift: -1n }), "argument", /shift must be a bigint/],
+      [() => wezk.hemera.hash(transferred), "argument", /data has been transferred/],
+      [() => wezk.hemera.hash(zeros(1), { signal: 5 }), "argument", /must be an AbortSignal/],
+      [() => groth16.prove({ type: "bigMem" }, witness), "argument", /must be typed arrays/],
       [() => wezk.fft(new Float64Array(8)), "argument", /Float32Array/],
       [() => wezk.fft(new Float32Array(8), { length: 3 }), "argument", /not a multiple of 24/],
       [() => wezk.hemera.hashPieces(zeros(8), 0), "argument", /piece size/],

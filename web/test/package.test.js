@@ -34,6 +34,18 @@ async function main() {
 main().catch(String).then((outcome) => (document.body.textContent = JSON.stringify(outcome)));
 `;
 
+/** As it would be written for snarkjs, and as results are used. It is checked, not run. */
+const MIGRATED = `
+import { groth16, hemera, type NumericString, type SignalValueType, type ZKArtifact } from "wezk";
+
+export async function prove(a: SignalValueType, file: ZKArtifact, vkey: unknown): Promise<NumericString[]> {
+  const made = await groth16.fullProve({ a }, file, file, console, { memorySize: 0 }, { singleThread: true });
+  await groth16.verify(vkey, made.publicSignals, made.proof);
+  await crypto.subtle.digest("SHA-256", await hemera.hash(new Uint8Array(1)));
+  return made.publicSignals;
+}
+`;
+
 const root = mkdtempSync(join(tmpdir(), "wezk-vite-"));
 const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: "utf8" });
 let browser;
@@ -67,6 +79,7 @@ describe("the tarball", () => {
       '<!doctype html><script type="module" src="/main.ts"></script>',
     );
     writeFileSync(join(root, "main.ts"), MAIN);
+    writeFileSync(join(root, "migrated.ts"), MIGRATED);
     cpSync(wasmPath("multiplier-bn254"), join(root, "public/circuit.wasm"));
     cpSync(dataPath("groth16/multiplier-bn254/circuit.zkey"), join(root, "public/circuit.zkey"));
     run(root, "npm", "install", "--no-audit", "--no-fund", `./${tarball}`);
@@ -93,7 +106,13 @@ describe("the tarball", () => {
   it("has types that a strict project accepts", () => {
     const flags = "--strict --noEmit --target es2022 --module esnext --moduleResolution bundler";
     assert.equal(
-      run(root, fromRoot("web/node_modules/.bin/tsc"), ...flags.split(" "), "main.ts"),
+      run(
+        root,
+        fromRoot("web/node_modules/.bin/tsc"),
+        ...flags.split(" "),
+        "main.ts",
+        "migrated.ts",
+      ),
       "",
     );
   });

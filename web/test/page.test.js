@@ -78,6 +78,12 @@ describe("the page", () => {
       (await stages()).join("|"),
       /^Load the key[\d.]+ m?s\|Prove and check[\d.]+ m?s\|Verify[\d.]+ m?s$/,
     );
+
+    // Neither of these choices is taken, so the proof stays.
+    await choose(["notes.txt", Buffer.from("words")]);
+    await says("notes.txt is not a key");
+    await choose(...["input.json", "vkey.json"].map((name) => [name, Buffer.from("{}")]));
+    await says("Choose either input.json or vkey.json");
     await assertSnarkjsAccepts("poly-bn254", await downloads());
   });
 

@@ -74,9 +74,10 @@ static wezk_status choose_adapter(wezk_adapter *adapter, const wz_gpu_options *o
     if (options->given_device)
         return wz_fail(options->error, WEZK_ERR_DEVICE, "this build cannot adopt a device");
     if (!find_adapter(adapter))
-        return wz_fail(options->error, WEZK_ERR_DEVICE,
-                       "WebGPU offers no adapter; a page needs HTTPS or localhost and a browser "
-                       "that has WebGPU, and Node needs the package webgpu");
+        return wz_fail(
+            options->error, WEZK_ERR_DEVICE,
+            "WebGPU offers no adapter; a page needs HTTPS or localhost and a browser "
+            "that has WebGPU, and Node needs the package webgpu and, on Linux, libvulkan");
     if (options->adapter > 0)
         return wz_fail(options->error, WEZK_ERR_DEVICE, "WebGPU offers only adapter 0");
     return wz_accept_adapter(adapter, options);

@@ -1,0 +1,51 @@
+// Changes to WebGPU that tests make inside the worker.
+
+/** Spares the device that will be lost most of its compiling. */
+export function compileOnDemand() {
+  const build = (globalThis.buildPipeline = GPUDevice.prototype.createComputePipelineAsync);
+  GPUDevice.prototype.createComputePipelineAsync = function (descriptor) {
+    const start = () => globalThis.refusal ?? build.call(this, descriptor);
+    // Whoever has one handler for both outcomes is only keeping count.
+    return { then: (ready, failed) => ready === failed || start().then(ready, failed) };
+  };
+}
+
+/** Pipelines that compileOnDemand has put off will fail to build. */
+export function refusePipelines() {
+  globalThis.refusal = Promise.reject(new Error("the driver refuses"));
+  globalThis.refusal.catch(() => {});
+}
+
+/** The device goes in the middle of the next job. */
+export function loseTheDevice() {
+  const { createCommandEncoder } = GPUDevice.prototype;
+  GPUDevice.prototype.createCommandEncoder = function () {
+    Object.assign(GPUDevice.prototype, {
+      createCommandEncoder,
+      createComputePipelineAsync: globalThis.buildPipeline,
+    });
+    this.destroy();
+    return this.createCommandEncoder();
+  };
+}
+
+/** Passes the software adapter off as hardware, and counts the devices opened on it. */
+export function poseAsHardware() {
+  const info = { vendor: "mock", architecture: "", device: "", description: "" };
+  Object.defineProperty(GPUAdapter.prototype, "info", { get: () => info });
+  const { requestDevice } = GPUAdapter.prototype;
+  globalThis.devicesOpened = 0;
+  GPUAdapter.prototype.requestDevice = function (descriptor) {
+    globalThis.devicesOpened++;
+    return requestDevice.call(this, descriptor);
+  };
+}
+
+/** The next dispatch is refused, but the device lives. */
+export function spoilADispatch() {
+  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
+    Object.assign(GPUComputePassEncoder.prototype, { dispatchWorkgroups });
+    this.dispatchWorkgroups(1 << 30);
+  };
+}
