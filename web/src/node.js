@@ -7,7 +7,7 @@ import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "./node-state.js";
 
 export * from "./index.js";
 
-/** How long an exit waits for a driver. Compiling a proof's kernels takes a GPU's about 10 s. */
+/** How long an exit waits for a driver. On a GPU, a proof's kernels compile in seconds. */
 const PATIENCE_MS = 60_000;
 
 /** @type {Map<Worker, Int32Array>} the workers that have not exited, and their cells */
