@@ -58,6 +58,12 @@ static bool gpu_pays(wezk_context *ctx, wz_estimate estimate)
     return false;
 }
 
+void wz_log_on_gpu(wezk_context *ctx, const char *what)
+{
+    wz_log(ctx, "%s: %s, %s tier", what, wz_gpu_adapter(ctx->gpu)->name,
+           wz_gpu_target(ctx->gpu)->wide ? "wide" : "portable");
+}
+
 wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estimate)
 {
     *gpu = NULL;
@@ -74,8 +80,7 @@ wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estima
         return WEZK_OK;
     }
     *gpu = ctx->gpu;
-    wz_log(ctx, "%s: %s, %s tier", estimate.what, wz_gpu_adapter(*gpu)->name,
-           wz_gpu_target(*gpu)->wide ? "wide" : "portable");
+    wz_log_on_gpu(ctx, estimate.what);
     return WEZK_OK;
 }
 

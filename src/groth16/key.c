@@ -70,7 +70,10 @@ static wezk_status sum_anywhere(wezk_context *ctx, wz_point sums[WZ_QUERIES], we
     if (key->engine != &wz_gpu_engine || !wz_fall_back(ctx, "the key", status)) return status;
     void *on_gpu = key->prover;
     status = start_engine(ctx, key, &wz_cpu_engine);
-    if (status != WEZK_OK) return status;
+    if (status != WEZK_OK) {
+        wz_log_on_gpu(ctx, "the key"); /* It stays where it was. */
+        return status;
+    }
     wz_gpu_engine.destroy(on_gpu);
     return key->engine->sum(key->prover, sums, assignment);
 }

@@ -2,7 +2,7 @@
 // No proof is finished on it, so few kernels are compiled.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -38,6 +38,7 @@ async function install() {
 /* global wezk, watch, prover, KEY, WITNESS */
 
 const prove = () => page.evaluate(() => watch((options) => prover.prove(WITNESS, options)));
+const verify = () => page.evaluate(() => watch((options) => prover.verify([], {}, options)));
 
 before(async () => {
   const write = "bench groth16 --log-n 11 --runs 0 --device cpu --write";
@@ -71,8 +72,7 @@ describe('the device "auto" beside a GPU', { timeout: 300_000 }, () => {
     await inWorker(loseTheDevice);
     assert.match((await prove()).fault, /^device: .*the device was lost/);
     await inWorker(compileOnDemand);
-    const next = await page.evaluate(() => watch((options) => prover.verify([], {}, options)));
-    assert.deepEqual([next.engine, await devicesOpened()], ["gpu", 2]);
+    assert.deepEqual([(await verify()).engine, await devicesOpened()], ["gpu", 2]);
   });
 
   it("keeps the device of a budget through calls that have none", async () => {
@@ -83,6 +83,16 @@ describe('the device "auto" beside a GPU', { timeout: 300_000 }, () => {
       }
     });
     assert.equal(await devicesOpened(), 3);
+  });
+
+  it("still names the GPU after a move to the CPU that could not read the key", async () => {
+    await inWorker(refusePipelines);
+    const key = join(folder, "circuit.zkey");
+    renameSync(key, `${key}.away`);
+    const { fault } = await prove();
+    renameSync(`${key}.away`, key);
+    assert.match(fault, /^io: .*circuit.zkey: HTTP 404/);
+    assert.equal((await verify()).engine, "gpu");
   });
 
   it("moves to the CPU when the GPU fails in another way, and says so from then on", async () => {
