@@ -43,11 +43,14 @@ bool cli_same_file(const char *path, const char *other)
            same_node(folder_of(a, path), folder_of(b, other));
 }
 
-void cli_peek(char *start, int size, const char *path)
+bool cli_peek(char *start, int size, const char *path)
 {
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == 0) return false;
     FILE *file = fopen(path, "rb");
     if (!file || !fgets(start, size, file)) start[0] = '\0';
     if (file) fclose(file);
+    return true;
 }
 
 int cli_path_error(cli_session *cli, const char *path)
@@ -89,10 +92,8 @@ int cli_check_replaceable(cli_session *cli, const char *output)
                  {"wtns", "a witness"},
                  {"r1cs", "a circuit"},
                  {"ptau", "powers of tau"}};
-    struct stat info;
-    if (stat(output, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == 0) return CLI_OK;
     char magic[5];
-    cli_peek(magic, sizeof magic, output);
+    if (!cli_peek(magic, sizeof magic, output)) return CLI_OK;
     if (cli->command->writes_key && strcmp(magic, "zkey") == 0) return CLI_OK;
 
     /* These have no magic number. */

@@ -9,8 +9,9 @@ bool cli_ends_with(const char *path, const char *ending);
 /* Whether both paths lead to one regular file, or will once it is made. */
 bool cli_same_file(const char *path, const char *other);
 
-/* The start of a file's first line, or "" if it cannot be read. */
-void cli_peek(char *start, int size, const char *path);
+/* Whether writing to `path` would replace data. If so, `start` gets the start of its first line, or
+ * "" if that cannot be read. */
+bool cli_peek(char *start, int size, const char *path);
 
 /* Refuse an output that cannot be made, or that would replace `other`, which may be NULL. */
 int cli_check_output(cli_session *cli, const char *output, const char *other);

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -141,11 +140,8 @@ static bool apply_tuning(cli_session *cli, const char *list)
 static bool may_write_trace(cli_session *cli)
 {
     static const char opening[] = "{\"traceEvents\"";
-    struct stat info;
-    if (stat(cli->trace_path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == 0)
-        return true;
     char start[sizeof opening];
-    cli_peek(start, sizeof start, cli->trace_path);
+    if (!cli_peek(start, sizeof start, cli->trace_path)) return true;
     bool is_trace = strcmp(start, opening) == 0;
     if (!is_trace)
         cli_usage(cli, "%s: --trace would overwrite it, and it is not a trace", cli->trace_path);
