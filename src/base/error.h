@@ -18,8 +18,7 @@ void wz_error_prefix(wz_error *error, const char *prefix);
 /* Record the cause and yield `status`. A macro, so that analysers see which status comes back. */
 #define wz_fail(error, status, ...) (wz_error_set(error, __VA_ARGS__), (wezk_status)(status))
 
-/* For the handle that a failed call left. */
-#define wz_no_object(error, what) wz_fail(error, WEZK_ERR_ARGUMENT, "%s is NULL", what)
+#define wz_null_argument(error, what) wz_fail(error, WEZK_ERR_ARGUMENT, "%s is NULL", what)
 
 #define wz_out_of_memory(error, what) wz_fail(error, WEZK_ERR_MEMORY, "out of memory for %s", what)
 

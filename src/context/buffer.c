@@ -64,7 +64,7 @@ wezk_status wz_check_input(wezk_context *ctx, wz_span *span, wezk_input input, u
     *span = (wz_span){0};
     if (input.buffer)
         return check_part(ctx, span, input.buffer, input.offset, length, WZ_BINDING_ALIGN, name);
-    if (!input.host && length) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%s is NULL", name);
+    if (!input.host && length) return wz_null_argument(&ctx->error, name);
     return WEZK_OK;
 }
 

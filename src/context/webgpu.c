@@ -15,8 +15,7 @@ wezk_status wezk_webgpu_device(wezk_context *ctx, void **device)
 
 wezk_status wezk_webgpu_adopt(wezk_context *ctx, void *adapter, void *device)
 {
-    if (!adapter || !device)
-        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the adapter or the device is NULL");
+    if (!adapter || !device) return wz_null_argument(&ctx->error, "the adapter or the device");
     if (ctx->options.device == WEZK_DEVICE_CPU)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "a CPU context cannot adopt a device");
     if (ctx->gpu)

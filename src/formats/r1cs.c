@@ -137,7 +137,7 @@ static void put_constraints(wz_output *output, const wezk_circuit *circuit)
 
 wezk_status wezk_circuit_write(wezk_context *ctx, wezk_sink out, const wezk_circuit *circuit)
 {
-    if (!circuit) return wz_no_object(&ctx->error, "the circuit");
+    if (!circuit) return wz_null_argument(&ctx->error, "the circuit");
     wz_output output;
     wz_output_open(&output, ctx, out);
     wz_put_container(&output, "r1cs", 1, 3);

@@ -130,7 +130,7 @@ static json_t *vkey_json(const wezk_vkey *vkey)
 wezk_status wezk_vkey_write(wezk_context *ctx, wezk_sink out, wezk_format format,
                             const wezk_vkey *vkey)
 {
-    if (!vkey) return wz_no_object(&ctx->error, "the verifying key");
+    if (!vkey) return wz_null_argument(&ctx->error, "the verifying key");
     wezk_status status = wz_check_format(&ctx->error, format);
     if (status != WEZK_OK) return status;
     if (format == WEZK_FORMAT_BELLMAN) return wz_bellman_write_vkey(ctx, out, vkey);

@@ -222,7 +222,7 @@ wezk_status wezk_builder_finish(wezk_context *ctx, wezk_circuit **circuit, wezk_
 {
     if (circuit) *circuit = NULL;
     if (witness) *witness = (wezk_values){0};
-    if (!builder) return wz_no_object(&ctx->error, "the builder");
+    if (!builder) return wz_null_argument(&ctx->error, "the builder");
     wezk_status status = builder->status == WEZK_OK ? need_circuit(builder) : builder->status;
     if (status != WEZK_OK) ctx->error = builder->error;
 

@@ -12,7 +12,7 @@ _Static_assert(WZ_COUNT((wezk_partial){0}.sums) == WZ_QUERIES, "a sum for each q
 static wezk_status make_sums(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
                              const wz_assignment *assignment, size_t count)
 {
-    if (!key) return wz_no_object(&ctx->error, "the key");
+    if (!key) return wz_null_argument(&ctx->error, "the key");
     if (ctx != key->ctx)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the key belongs to another context");
     if (key->needs_rows && !assignment->a_rows)
@@ -73,7 +73,7 @@ wezk_status wezk_prove_rows(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                             const wezk_scalar *witness, size_t count, const wezk_scalar *a,
                             const wezk_scalar *b, size_t rows)
 {
-    if (!key) return wz_no_object(&ctx->error, "the key");
+    if (!key) return wz_null_argument(&ctx->error, "the key");
     uint64_t least = key->parts.publics + 1, most = wz_pow2(key->parts.quotient.coset.log_n);
     if (!a || !b) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the rows are NULL");
     if (rows < least || rows > most)
@@ -128,7 +128,7 @@ wezk_status wezk_prove_finish(wezk_context *ctx, wezk_proof *proof, const wezk_v
                               const wezk_partial *partials, size_t shares,
                               const wezk_scalar *publics, size_t count)
 {
-    if (!vkey) return wz_no_object(&ctx->error, "the verifying key");
+    if (!vkey) return wz_null_argument(&ctx->error, "the verifying key");
     if (wz_affine_is_infinity(vkey->curve->g1, vkey->fixed[WZ_DELTA_1].word))
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
                        "blinding needs the verifying key of a proving key");

@@ -17,7 +17,7 @@ enum {
 
 wezk_status wz_setup_start(wz_error *error, wz_key_data *key, const wezk_circuit *circuit)
 {
-    if (!circuit) return wz_no_object(error, "the circuit");
+    if (!circuit) return wz_null_argument(error, "the circuit");
     const wz_curve *curve = circuit->curve;
     /* snarkjs's smallest domain has two rows. */
     unsigned log_n = (unsigned)wz_max(wz_circuit_log_n(circuit), 1);

@@ -119,7 +119,7 @@ static bool equation_holds(wezk_context *ctx, const preparation *p)
 static wezk_status check_statement(wz_error *error, const wezk_vkey *vkey, const wezk_proof *proof,
                                    const wezk_scalar *publics, size_t count)
 {
-    if (!vkey) return wz_no_object(error, "the verifying key");
+    if (!vkey) return wz_null_argument(error, "the verifying key");
     if (count && !publics) return wz_fail(error, WEZK_ERR_ARGUMENT, "the public signals are NULL");
     if (proof->curve != vkey->curve->id) {
         const char *name = wezk_curve_name(proof->curve);

@@ -22,7 +22,7 @@ wezk_status wz_check_witness(wz_error *error, uint32_t wires, const wezk_scalar 
     if (count != wires)
         return wz_fail(error, WEZK_ERR_ARGUMENT,
                        "Invalid witness length. Circuit: %" PRIu32 ", witness: %zu", wires, count);
-    if (!witness) return wz_fail(error, WEZK_ERR_ARGUMENT, "the witness is NULL");
+    if (!witness) return wz_null_argument(error, "the witness");
     if (memcmp(witness, &one, sizeof one) != 0)
         return wz_fail(error, WEZK_ERR_FORMAT, "witness value 0 is not the constant 1");
     return WEZK_OK;
@@ -73,7 +73,7 @@ static wezk_status check_rows(void *user, wz_error *error, size_t begin, size_t 
 wezk_status wezk_circuit_check(wezk_context *ctx, const wezk_circuit *circuit,
                                const wezk_scalar *witness, size_t count)
 {
-    if (!circuit) return wz_no_object(&ctx->error, "the circuit");
+    if (!circuit) return wz_null_argument(&ctx->error, "the circuit");
     wezk_status status = wz_check_witness(&ctx->error, circuit->wires, witness, count);
     wz_values values = {circuit->curve->fr, "witness", witness, count};
     if (status == WEZK_OK) status = wz_values_check(&values, &ctx->error, 0, count);

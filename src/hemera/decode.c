@@ -153,7 +153,7 @@ static wezk_status reserve_window(decoder *d, uint64_t real_length)
 static wezk_status check_all(decoder *d, const void *root)
 {
     wz_error *error = &d->hemera->ctx->error;
-    if (!root) return wz_fail(error, WEZK_ERR_ARGUMENT, "the root is NULL");
+    if (!root) return wz_null_argument(error, "the root");
     wezk_status status = read_next(d, &d->length, sizeof d->length);
     if (status != WEZK_OK) return status;
     d->chunks = wz_hemera_chunks(d->length);

@@ -265,7 +265,7 @@ wezk_status wezk_hemera_root_of_pipe(wezk_hemera *hemera, void *root, wezk_hemer
                                      void *user)
 {
     wz_error *error = &hemera->ctx->error;
-    if (!next) return wz_fail(error, WEZK_ERR_ARGUMENT, "the read callback is NULL");
+    if (!next) return wz_null_argument(error, "the read callback");
     const size_t size = (size_t)CHUNK << PIPE_SLICE_LOG;
     builder b = {.hemera = hemera, .next = next, .user = user, .buffer = wz_alloc(size + 1, 1)};
     wezk_status status = b.buffer ? fill_from_pipe(&b, size) : wz_out_of_memory(error, STAGE);

@@ -102,7 +102,7 @@ wezk_status wezk_hemera_sparse_insert(wezk_hemera_sparse *tree, const void *key,
 {
     wezk_hemera *hemera = tree->hemera;
     if (!key || (!value && length))
-        return wz_fail(&hemera->ctx->error, WEZK_ERR_ARGUMENT, "the key or the value is NULL");
+        return wz_null_argument(&hemera->ctx->error, "the key or the value");
     branch *slot = open_slot(tree, key);
     if (!slot) return wz_out_of_memory(&hemera->ctx->error, "a sparse tree");
     memcpy(slot->key, key, KEY);

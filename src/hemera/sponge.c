@@ -66,7 +66,7 @@ static wezk_status check_key(const wezk_hemera *hemera, wezk_hemera_mode mode, c
     if (length != wanted)
         return wz_fail(error, WEZK_ERR_ARGUMENT, "the key must have %zu bytes, not %zu", wanted,
                        length);
-    return key || !length ? WEZK_OK : wz_fail(error, WEZK_ERR_ARGUMENT, "the key is NULL");
+    return key || !length ? WEZK_OK : wz_null_argument(error, "the key");
 }
 
 wezk_status wz_sponge_start(const wezk_hemera *hemera, wz_sponge *sponge, wezk_hemera_mode mode,

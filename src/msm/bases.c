@@ -184,7 +184,7 @@ wezk_status wz_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve cu
     if (count > MAX_POINTS)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%zu bases are over the limit of 2^30",
                        count);
-    if (count > 0 && !points) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "points is NULL");
+    if (count > 0 && !points) return wz_null_argument(&ctx->error, "points");
     wezk_bases_options chosen;
     wezk_status status = wz_read_options(&ctx->error, &chosen, sizeof chosen, options);
     if (status != WEZK_OK) return status;

@@ -20,7 +20,7 @@ static wezk_status check_job(wezk_context *ctx, wz_span *scalars, const wezk_msm
 {
     if (!job->bases || job->bases->ctx != ctx)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the bases are not of this context");
-    if (!job->out) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "out is NULL");
+    if (!job->out) return wz_null_argument(&ctx->error, "out");
     if (job->count > job->bases->count)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "there are %zu scalars but only %zu bases",
                        job->count, job->bases->count);
@@ -184,7 +184,7 @@ static wezk_status move_to_cpu(const wezk_msm_job *jobs, size_t count)
 wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t count)
 {
     if (count == 0) return WEZK_OK;
-    if (!jobs) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "jobs is NULL");
+    if (!jobs) return wz_null_argument(&ctx->error, "jobs");
     wezk_status status = WEZK_OK;
     for (size_t i = 0; i < count && status == WEZK_OK; i++)
         status = check_job(ctx, &(wz_span){0}, &jobs[i]);

@@ -35,8 +35,8 @@ static wezk_status compile(wezk_context *ctx, wz_gpu *gpu, wz_kernel **kernel, c
 static wezk_status run(wezk_context *ctx, void *out, size_t words, const wrapping *wrap,
                        wezk_tower_basis basis, const char *text)
 {
-    if (!text) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%s is NULL", wrap->name);
-    if (!out && words) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "out is NULL");
+    if (!text) return wz_null_argument(&ctx->error, wrap->name);
+    if (!out && words) return wz_null_argument(&ctx->error, "out");
     if (words > wz_pow2(MAX_WORDS_LOG))
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "out may have 2^%d words, not %zu",
                        MAX_WORDS_LOG, words);

@@ -157,7 +157,7 @@ static wz_tower_value reduce_exponent(wz_tower_value exponent, unsigned bits)
 wezk_status wezk_tower_pow(wezk_context *ctx, wezk_output out, wezk_tower field,
                            const uint8_t exponent[16], wezk_input a, size_t count)
 {
-    if (!exponent) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "exponent is NULL");
+    if (!exponent) return wz_null_argument(&ctx->error, "exponent");
     wezk_status status = check_field(&ctx->error, field);
     if (status != WEZK_OK) return status;
     wz_tower_value whole = {wz_load64(exponent), wz_load64(exponent + 8)};
@@ -198,7 +198,7 @@ wezk_status wezk_packed_not(wezk_context *ctx, wezk_output out, wezk_input a, ui
 static wezk_status count_bits(wezk_context *ctx, uint64_t *total, wz_tower_op op, arrays given,
                               uint64_t bits)
 {
-    if (!total) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "total is NULL");
+    if (!total) return wz_null_argument(&ctx->error, "total");
     uint64_t sum = 0;
     wezk_status status = on_bits(ctx, (wz_tower_job){op, .total = &sum}, given, bits);
     if (status == WEZK_OK) *total = sum;
