@@ -47,10 +47,10 @@ clean:
 	rm -rf build build-* rust/target
 
 # Each of these adds its parts to CHECKS.
-include $(sort $(wildcard scripts/*.mk))
+include $(sort $(wildcard scripts/make/*.mk))
 
 # What the checks share is made first, so that none of them makes it again.
 SHARED := deps all test-programs lint-tools node-tools rust-tools
 .PHONY: check
 check: $(SHARED)
-	@scripts/run-checks build/checks '$(CHECKS)' $(MAKE) $(SHARED:%=-o %)
+	@scripts/checks/run build/checks '$(CHECKS)' $(MAKE) $(SHARED:%=-o %)

@@ -5,7 +5,7 @@ CMAKE ?= cmake
 
 # Left out: the other back ends, and what needs Jansson's writers or lists kernels.
 SOURCES := $(filter-out ../src/gpu/wgpu/% ../src/gpu/none/% ../src/compat/% ../src/catalogue/% \
-                        %/json_write.c %/describe.c,$(shell find ../src -name '*.c' | sort)) \
+                        %/json/write.c %/describe.c,$(shell find ../src -name '*.c' | sort)) \
            ../web/native/exports.c
 OBJECTS := $(SOURCES:../%.c=$(OUT)/%.o) $(OUT)/wgsl.o
 KERNELS := $(shell find ../src -name '*.wgsl' | sort)

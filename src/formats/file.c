@@ -2,8 +2,8 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
-#include "formats/bellman.h"
-#include "formats/json.h"
+#include "formats/bellman/bellman.h"
+#include "formats/json/json.h"
 
 enum { HEAD_BYTES = 1024 };
 

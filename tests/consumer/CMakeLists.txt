@@ -1,4 +1,4 @@
-# Somebody else's project, for scripts/check-install, which puts the sources beside this file.
+# Somebody else's project, for scripts/checks/install, which puts the sources beside this file.
 cmake_minimum_required(VERSION 3.25)
 project(consumer C CXX)
 

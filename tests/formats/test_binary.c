@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "formats/blake2b.h"
+#include "base/blake2b.h"
 #include "groth16/key.h"
 #include "support/groth16.h"
 

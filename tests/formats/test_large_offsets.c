@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "formats/npy.h"
-#include "formats/zkey.h"
+#include "formats/circom/zkey.h"
+#include "formats/npy/npy.h"
 #include "support/groth16.h"
 
 #define SMALL TEST_DATA "multiplier-bn254"

@@ -1,7 +1,7 @@
 /* The target for NumPy's arrays. */
 #include <glob.h>
 
-#include "formats/npy.h"
+#include "formats/npy/npy.h"
 #include "fuzz.h"
 
 enum { VERSION_AT = 6, LENGTH_AT = 8 };

@@ -1,8 +1,8 @@
 #include "sections.h"
 
-#include "formats/ptau.h"
-#include "formats/wtns.h"
-#include "formats/zkey.h"
+#include "formats/circom/ptau.h"
+#include "formats/circom/wtns.h"
+#include "formats/circom/zkey.h"
 
 enum { HEADER_BYTES = 12 }; /* of the file, and of each section */
 

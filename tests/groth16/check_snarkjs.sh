@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/support.sh
 . support/support.sh
 root=${WEZK_FIXTURES:-$PWD/data/groth16}
-driver=$PWD/../scripts/snarkjs-oracle.mjs
+driver=$PWD/../scripts/node/snarkjs-oracle.mjs
 cd "$work"
 
 # Each run on a GPU costs seconds. Our own keys are here for snarkjs to prove with, and where a folder

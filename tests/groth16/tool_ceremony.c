@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "formats/container.h"
+#include "formats/circom/container.h"
 #include "groth16/key.h"
 #include "msm/msm.h"
 #include "support/arithmetic.h"

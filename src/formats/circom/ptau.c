@@ -1,0 +1,91 @@
+#include "formats/circom/ptau.h"
+
+#include <inttypes.h>
+
+#include "base/bits.h"
+
+enum { HEADER = 1, CONTRIBUTIONS = 7, CHECK_GRAIN = 2048 };
+
+static const wz_group *group_of(const wz_ptau *ptau, wz_ptau_section section)
+{
+    return section == WZ_PTAU_BETA_2 || section == WZ_PTAU_LAGRANGE_2 ? ptau->curve->g2
+                                                                      : ptau->curve->g1;
+}
+
+static wezk_status check_lengths(const wz_ptau *ptau, wz_error *error)
+{
+    uint64_t n = wz_pow2(ptau->power);
+    const struct {
+        wz_ptau_section id;
+        uint64_t points;
+    } sections[] = {
+        {WZ_PTAU_POWERS, 2 * n - 1},
+        {WZ_PTAU_ALPHA_POWERS, n},
+        {WZ_PTAU_BETA_POWERS, n},
+        {WZ_PTAU_BETA_2, 1},
+        {WZ_PTAU_LAGRANGE_1, 4 * n - 1},
+        {WZ_PTAU_LAGRANGE_2, 2 * n - 1},
+        {WZ_PTAU_ALPHA_LAGRANGE, 2 * n - 1},
+        {WZ_PTAU_BETA_LAGRANGE, 2 * n - 1},
+    };
+    wezk_status status = WEZK_OK;
+    for (size_t i = 0; i < WZ_COUNT(sections) && status == WEZK_OK; i++) {
+        if (sections[i].id == WZ_PTAU_LAGRANGE_1 && !ptau->prepared) break;
+        wz_source section;
+        status = wz_section(&section, error, &ptau->container, sections[i].id,
+                            sections[i].points * wz_affine_bytes(group_of(ptau, sections[i].id)));
+    }
+    return status;
+}
+
+wezk_status wz_ptau_read(wz_ptau *ptau, wz_error *error, const wz_source *source)
+{
+    wezk_status status = wz_container_read(&ptau->container, error, source);
+    if (status != WEZK_OK) return status;
+
+    wz_cursor cursor;
+    wz_section_start(&cursor, error, &ptau->container, HEADER);
+    ptau->curve = wz_take_curve(&cursor, WZ_BASE_FIELD);
+    ptau->power = wz_take32(&cursor);
+    if (cursor.status != WEZK_OK) return cursor.status;
+    if (ptau->power > ptau->curve->fr->two_adicity)
+        return wz_fail(error, WEZK_ERR_FORMAT, "its power, %" PRIu32 ", is more than %s allows",
+                       ptau->power, ptau->curve->name);
+
+    wz_section_start(&cursor, error, &ptau->container, CONTRIBUTIONS);
+    ptau->contributions = wz_take32(&cursor);
+    ptau->prepared = wz_has_section(&ptau->container, WZ_PTAU_LAGRANGE_1);
+    ptau->length = source->length;
+    return cursor.status == WEZK_OK ? check_lengths(ptau, error) : cursor.status;
+}
+
+typedef struct {
+    const wz_group *g;
+    const uint64_t *points;
+    wz_ptau_section section;
+    uint64_t first;
+} check_job;
+
+static wezk_status check_points(void *user, wz_error *error, size_t begin, size_t end)
+{
+    const check_job *job = user;
+    for (size_t i = begin; i < end; i++) {
+        wz_point_fault fault =
+            wz_affine_check(job->g, job->points + i * wz_affine_words(job->g), false);
+        if (fault)
+            return wz_fail(error, WEZK_ERR_FORMAT, "point %" PRIu64 " of section %d %s",
+                           job->first + i, (int)job->section, wz_point_fault_text(fault));
+    }
+    return WEZK_OK;
+}
+
+wezk_status wz_ptau_points(wezk_context *ctx, uint64_t *points, const wz_ptau *ptau,
+                           wz_ptau_section section, uint64_t first, size_t count)
+{
+    check_job job = {group_of(ptau, section), points, section, first};
+    uint64_t size = wz_affine_bytes(job.g);
+    wz_source part = wz_source_part(&ptau->container.sections[section], first * size, count * size);
+    wezk_status status = wz_source_read_all(&part, &ctx->error, ctx->pool, points);
+    if (status != WEZK_OK) return status;
+    return wz_parallel_try(ctx->pool, &ctx->error, count, CHECK_GRAIN, check_points, &job);
+}

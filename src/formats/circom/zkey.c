@@ -1,0 +1,210 @@
+#include "formats/circom/zkey.h"
+
+#include <inttypes.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "formats/counts.h"
+
+enum { PROTOCOL = 1, HEADER = 2, IC = 3, TERMS = 4, FIRST_QUERY = 5, CEREMONY = 10, SECTIONS = 10 };
+enum { GROTH16 = 1, PLONK = 2, FFLONK = 10 };
+
+/* Items written at a time: enough to pay for a fixed-base table, and at most 192 MiB. */
+enum { BATCH = 1 << 20 };
+
+_Static_assert(sizeof(wz_term) == 44, "terms are copied from and to files as they are");
+
+static const char *protocol_name(uint32_t protocol)
+{
+    switch (protocol) {
+    case GROTH16: return "groth16";
+    case PLONK: return "plonk";
+    case FFLONK: return "fflonk";
+    default: return "unknown";
+    }
+}
+
+static wezk_status read_protocol(wz_container *container, wz_error *error, uint32_t *protocol,
+                                 const wz_source *source)
+{
+    wezk_status status = wz_container_read(container, error, source);
+    if (status != WEZK_OK) return status;
+    wz_cursor cursor;
+    wz_section_start(&cursor, error, container, PROTOCOL);
+    *protocol = wz_take32(&cursor);
+    return cursor.status;
+}
+
+static wezk_status set_domain(wz_key_parts *parts, wz_error *error, uint32_t rows)
+{
+    const wz_curve *curve = parts->curve;
+    unsigned log_n = wz_log2_floor(rows);
+    if (!wz_is_pow2(rows))
+        return wz_fail(error, WEZK_ERR_FORMAT, "its domain size, %" PRIu32 ", is not a power of 2",
+                       rows);
+    if (log_n >= curve->fr->two_adicity)
+        return wz_fail(error, WEZK_ERR_FORMAT,
+                       "a domain of 2^%u rows is not supported on %s; the most is 2^%u", log_n,
+                       curve->name, curve->fr->two_adicity - 1);
+    parts->quotient = wz_snarkjs_quotient(curve->fr, log_n);
+    return WEZK_OK;
+}
+
+static wezk_status read_header(wz_key_data *key, wz_error *error, const wz_container *container)
+{
+    wz_key_parts *parts = &key->parts;
+    wz_cursor header;
+    wz_section_start(&header, error, container, HEADER);
+    parts->curve = wz_take_curve(&header, WZ_BASE_FIELD);
+    const wz_curve *scalar_curve = wz_take_curve(&header, WZ_SCALAR_FIELD);
+    if (header.status != WEZK_OK) return header.status;
+    if (scalar_curve != parts->curve)
+        return wz_fail(error, WEZK_ERR_FORMAT, "its two primes belong to different curves");
+
+    parts->wires = wz_take32(&header);
+    parts->publics = wz_take32(&header);
+    uint32_t rows = wz_take32(&header);
+    for (int i = 0; i < WZ_FIXED_POINTS; i++)
+        wz_take(&header, &key->fixed[i], wz_affine_bytes(wz_fixed_group(parts->curve, i)));
+    if (header.status != WEZK_OK) return header.status;
+    wezk_status status = wz_check_wires(error, parts->wires, parts->publics);
+    return status == WEZK_OK ? set_domain(parts, error, rows) : status;
+}
+
+static wezk_status find_terms(wz_key_parts *parts, wz_error *error, const wz_container *container)
+{
+    wz_cursor cursor;
+    wz_section_start(&cursor, error, container, TERMS);
+    uint64_t length = (uint64_t)wz_take32(&cursor) * sizeof(wz_term);
+    if (cursor.status != WEZK_OK) return cursor.status;
+    wz_source section;
+    wezk_status status = wz_section(&section, error, container, TERMS, cursor.offset + length);
+    parts->terms = wz_source_part(&section, cursor.offset, length);
+    return status;
+}
+
+wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *source)
+{
+    *key = (wz_key_data){0};
+    wz_container container;
+    uint32_t protocol;
+    wezk_status status = read_protocol(&container, error, &protocol, source);
+    if (status != WEZK_OK) return status;
+    /* Scripts look for these words, which snarkjs and rapidsnark share. */
+    if (protocol != GROTH16)
+        return wz_fail(error, WEZK_ERR_FORMAT, "zkey file is not groth16: its protocol is %s",
+                       protocol_name(protocol));
+    status = read_header(key, error, &container);
+    if (status != WEZK_OK) return status;
+
+    wz_key_parts *parts = &key->parts;
+    status = wz_section(&key->ic, error, &container, IC,
+                        ((uint64_t)parts->publics + 1) * wz_affine_bytes(parts->curve->g1));
+    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++)
+        status = wz_section(&parts->queries[query], error, &container, FIRST_QUERY + query,
+                            wz_query_bytes(parts, query));
+    return status == WEZK_OK ? find_terms(parts, error, &container) : status;
+}
+
+wezk_status wz_zkey_history(wz_error *error, const char **protocol, uint32_t *contributions,
+                            const wz_source *source)
+{
+    wz_container container;
+    uint32_t id;
+    wezk_status status = read_protocol(&container, error, &id, source);
+    if (status != WEZK_OK) return status;
+    *protocol = protocol_name(id);
+    *contributions = 0;
+    if (id != GROTH16 || !wz_has_section(&container, CEREMONY)) return WEZK_OK;
+    return wz_source_read(&container.sections[CEREMONY], error, contributions,
+                          WZ_CIRCUIT_HASH_BYTES, sizeof *contributions);
+}
+
+/* ---- Writing ---- */
+
+static void put_header(wz_output *output, const wz_key_data *key)
+{
+    const wz_curve *curve = key->parts.curve;
+    wz_put_section(output, HEADER,
+                   wz_prime_bytes(curve->fq) + wz_prime_bytes(curve->fr) + 3 * sizeof(uint32_t) +
+                       3 * (wz_affine_bytes(curve->g1) + wz_affine_bytes(curve->g2)));
+    wz_put_prime(output, curve->fq);
+    wz_put_prime(output, curve->fr);
+    wz_put32(output, key->parts.wires);
+    wz_put32(output, key->parts.publics);
+    wz_put32(output, (uint32_t)wz_pow2(key->parts.quotient.coset.log_n));
+    for (int i = 0; i < WZ_FIXED_POINTS; i++)
+        wz_put(output, &key->fixed[i], wz_affine_bytes(wz_fixed_group(curve, i)));
+}
+
+typedef struct {
+    wz_output output;
+    char *batch;
+    uint64_t done, total; /* bytes of the key's sources */
+} key_writer;
+
+static void put_items(key_writer *writer, const wz_source *source, size_t item_bytes)
+{
+    wz_output *output = &writer->output;
+    wezk_context *ctx = output->ctx;
+    for (uint64_t offset = 0; offset < source->length && output->status == WEZK_OK;) {
+        wz_source part =
+            wz_source_part(source, offset, wz_min(source->length - offset, BATCH * item_bytes));
+        output->status =
+            wz_source_read_items(&part, &ctx->error, ctx->pool, writer->batch, item_bytes);
+        wz_put(output, writer->batch, (size_t)part.length);
+        offset += part.length;
+        writer->done += part.length;
+        if (output->status == WEZK_OK)
+            output->status = wz_progress(ctx, "write the key", writer->done, writer->total);
+    }
+}
+
+static void put_points(key_writer *writer, unsigned id, const wz_source *points, const wz_group *g)
+{
+    wz_put_section(&writer->output, id, points->length);
+    put_items(writer, points, wz_affine_bytes(g));
+}
+
+static void put_sections(key_writer *writer, const wz_key_data *key, const uint8_t *circuit_hash)
+{
+    static const wz_query order[] = {WZ_QUERY_H, WZ_QUERY_C, WZ_QUERY_A, WZ_QUERY_B1, WZ_QUERY_B2};
+    const wz_key_parts *parts = &key->parts;
+    wz_output *output = &writer->output;
+
+    wz_put_container(output, "zkey", 1, SECTIONS);
+    wz_put_section(output, PROTOCOL, sizeof(uint32_t));
+    wz_put32(output, GROTH16);
+    put_header(output, key);
+
+    wz_put_section(output, TERMS, sizeof(uint32_t) + parts->terms.length);
+    wz_put32(output, (uint32_t)(parts->terms.length / sizeof(wz_term)));
+    put_items(writer, &parts->terms, sizeof(wz_term));
+
+    put_points(writer, IC, &key->ic, parts->curve->g1);
+    for (size_t i = 0; i < WZ_COUNT(order); i++)
+        put_points(writer, FIRST_QUERY + order[i], &parts->queries[order[i]],
+                   wz_query_group(parts->curve, order[i]));
+
+    wz_put_section(output, CEREMONY, WZ_CIRCUIT_HASH_BYTES + sizeof(uint32_t));
+    wz_put(output, circuit_hash, WZ_CIRCUIT_HASH_BYTES);
+    wz_put32(output, 0);
+}
+
+wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *key,
+                          const uint8_t circuit_hash[WZ_CIRCUIT_HASH_BYTES])
+{
+    if (key->parts.terms.length / sizeof(wz_term) > UINT32_MAX)
+        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "a .zkey holds at most 2^32 - 1 terms");
+    key_writer writer = {.total = key->ic.length + key->parts.terms.length};
+    for (wz_query query = 0; query < WZ_QUERIES; query++)
+        writer.total += key->parts.queries[query].length;
+    writer.batch = wz_alloc(wz_min(writer.total, BATCH * wz_affine_bytes(key->parts.curve->g2)), 1);
+    if (!writer.batch) return wz_out_of_memory(&ctx->error, "a batch of points");
+
+    wz_stage(ctx, "write the key");
+    wz_output_open(&writer.output, ctx, out);
+    put_sections(&writer, key, circuit_hash);
+    wz_free(writer.batch);
+    return wz_output_close(&writer.output);
+}
