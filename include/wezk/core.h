@@ -132,6 +132,25 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_adapters(wezk_context *ctx,
 /* The adapter that ctx has opened, or NULL while all its work has run on the CPU. */
 WEZK_API const wezk_adapter *wezk_adapter_in_use(const wezk_context *ctx);
 
+/* ---- Engines ----
+ *
+ * An engine is the processor that does a job. WEZK_DEVICE_AUTO chooses one for each job, and may
+ * move a job to the CPU when the GPU fails. The GPU is the one that wezk_adapter_in_use names. */
+
+typedef enum {
+    WEZK_ENGINE_NONE = 0, /* no job has run yet */
+    WEZK_ENGINE_CPU = 1,
+    WEZK_ENGINE_GPU = 2,
+    WEZK_ENGINE_ROOM = 0x7fffffff
+} wezk_engine;
+
+/* Where the latest job ran that either engine could have had: loading a key or bases, a proof, an
+ * MSM, a transform, a tower operation, or Hemera's batches and trees. It is the CPU for a job that
+ * moved there, and the GPU for a wezk_msm_many with any sum there. A call that only ever runs on
+ * the CPU, such as wezk_verify or a single hash, leaves it unchanged, and so may one with no items.
+ * Keys, bases and plans have queries of their own, such as wezk_key_engine. */
+WEZK_API wezk_engine wezk_last_engine(const wezk_context *ctx);
+
 /* ---- Files, or what stands in for them ---- */
 
 /* Fill `out` with the `length` bytes at `offset` and return true. Any range may be asked for, in

@@ -38,6 +38,10 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_fft_plan_create(wezk_context *ctx, wezk_
                                                         const wezk_fft_options *options);
 WEZK_API void wezk_fft_plan_destroy(wezk_fft_plan *plan);
 
+/* The engine of the plan's latest transform, since each chooses its own; WEZK_ENGINE_NONE before
+ * the first. */
+WEZK_API wezk_engine wezk_fft_plan_engine(const wezk_fft_plan *plan);
+
 /* Transform each of `count` rows, which may be 0. Both sides are in natural order.
  *
  * out  the same array as `in`, or one that does not overlap it; undefined after a failure.

@@ -51,6 +51,10 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_key_load(wezk_context *ctx, wezk_key **k
                                                  const wezk_key_options *options);
 WEZK_API void wezk_key_destroy(wezk_key *key);
 
+/* The engine that holds the key and makes its next proof. With WEZK_DEVICE_AUTO, a proof that
+ * fails on the GPU moves the key to the CPU for good. */
+WEZK_API wezk_engine wezk_key_engine(const wezk_key *key);
+
 /* The number of values in a witness. */
 WEZK_API size_t wezk_key_wires(const wezk_key *key);
 

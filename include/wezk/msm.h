@@ -37,6 +37,10 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_bases_create(wezk_context *ctx, wezk_bas
 /* On a GPU this also wipes and frees the context's working memory. */
 WEZK_API void wezk_bases_destroy(wezk_bases *bases);
 
+/* The engine that holds the bases and makes their next sum. With WEZK_DEVICE_AUTO, a sum that fails
+ * on the GPU moves them to the CPU for good. */
+WEZK_API wezk_engine wezk_bases_engine(const wezk_bases *bases);
+
 /* Sum the first `count` bases times their scalars.
  *
  * out      wezk_point_bytes bytes, never in Montgomery form; written only on WEZK_OK.

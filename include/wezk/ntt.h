@@ -39,6 +39,10 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_ntt_plan_create(wezk_context *ctx, wezk_
 /* On a GPU this also wipes and frees the context's working memory. */
 WEZK_API void wezk_ntt_plan_destroy(wezk_ntt_plan *plan);
 
+/* The engine of the plan's latest transform, since each chooses its own; WEZK_ENGINE_NONE before
+ * the first. */
+WEZK_API wezk_engine wezk_ntt_plan_engine(const wezk_ntt_plan *plan);
+
 /* Flags for wezk_ntt. A transform is fastest with exactly one side in bit-reversed order. */
 enum {
     WEZK_NTT_FORWARD = 0, /* from a polynomial's coefficients to its values on the domain */

@@ -19,6 +19,10 @@ struct wezk_context {
     bool no_hardware;    /* auto has tried to open a GPU and failed */
     double seconds_lost; /* what auto's CPU jobs so far would have saved on an open GPU */
 
+    /* Set when an engine is chosen or fails, and by each job on a key or bases, which keep theirs.
+     */
+    wezk_engine last_engine;
+
     wezk_adapter adapters[WZ_MAX_ADAPTERS];
     const wezk_adapter *adapter_list[WZ_MAX_ADAPTERS];
 

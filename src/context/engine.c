@@ -17,6 +17,11 @@ const wezk_adapter *wezk_adapter_in_use(const wezk_context *ctx)
     return ctx->gpu ? wz_gpu_adapter(ctx->gpu) : NULL;
 }
 
+wezk_engine wezk_last_engine(const wezk_context *ctx)
+{
+    return ctx->last_engine;
+}
+
 uint64_t wezk_peak_gpu_memory(const wezk_context *ctx)
 {
     return ctx->gpu ? wz_gpu_peak_memory(ctx->gpu) : 0;
@@ -77,9 +82,11 @@ wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estima
         if (status != WEZK_OK) return status;
     } else if (device == WEZK_DEVICE_CPU || !gpu_pays(ctx, estimate)) {
         wz_log(ctx, "%s: CPU, %u threads", estimate.what, wz_pool_threads(ctx->pool));
+        ctx->last_engine = WEZK_ENGINE_CPU;
         return WEZK_OK;
     }
     *gpu = ctx->gpu;
+    ctx->last_engine = WEZK_ENGINE_GPU;
     wz_log_on_gpu(ctx, estimate.what);
     return WEZK_OK;
 }
@@ -93,6 +100,7 @@ bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status)
     if (wz_gpu_lost(ctx->gpu)) return false;
 #endif
     wz_log(ctx, "%s: CPU after all: %s", what, ctx->error.message);
+    ctx->last_engine = WEZK_ENGINE_CPU;
     wz_gpu_drop_scratch(ctx->gpu);
     return true;
 }

@@ -31,6 +31,8 @@ struct wezk_fft_plan {
     /* Each engine makes its own on first use. */
     wz_complex *roots; /* all those of order `size` */
     wz_fft_device *device;
+
+    wezk_engine engine; /* of the latest transform */
 };
 
 /* A checked call. An array is on the device if its span has a buffer, and on the host if not. */

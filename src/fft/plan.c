@@ -115,6 +115,11 @@ void wezk_fft_plan_destroy(wezk_fft_plan *plan)
     wz_free(plan);
 }
 
+wezk_engine wezk_fft_plan_engine(const wezk_fft_plan *plan)
+{
+    return plan->engine;
+}
+
 static wezk_status check_arrays(wezk_context *ctx, wz_fft_job *job, wezk_output out, wezk_input in)
 {
     uint64_t row = job->plan->length * sizeof(wz_complex), bytes = row * job->count;
@@ -165,6 +170,7 @@ wezk_status wezk_fft(wezk_context *ctx, wezk_output out, wezk_fft_plan *plan,
     wz_gpu *gpu;
     status = wz_choose_engine(ctx, &gpu, estimate(&job));
     if (status != WEZK_OK) return status;
+    plan->engine = ctx->last_engine;
     wz_stage(ctx, "FFT");
     status = gpu ? wz_fft_gpu(gpu, &job) : wz_fft_cpu(&job);
     wz_stage(ctx, NULL);

@@ -91,6 +91,7 @@ wezk_status wz_key_sum(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *k
                        const wz_assignment *assignment)
 {
     wezk_status status = sum_anywhere(ctx, sums, key, assignment);
+    ctx->last_engine = wezk_key_engine(key);
     /* Streaming, or moving to the CPU, reads the key again. Its faults are not the witness's. */
     if (status == WEZK_ERR_FORMAT && is_reduced(&key->parts, assignment)) {
         wz_error_prefix(&ctx->error, "it has changed since it was loaded");
@@ -129,6 +130,11 @@ void wezk_key_destroy(wezk_key *key)
     wezk_vkey_destroy(key->vkey);
     if (key->origin.release) key->origin.release(key->origin.state);
     wz_free(key);
+}
+
+wezk_engine wezk_key_engine(const wezk_key *key)
+{
+    return key->engine == &wz_gpu_engine ? WEZK_ENGINE_GPU : WEZK_ENGINE_CPU;
 }
 
 size_t wezk_key_wires(const wezk_key *key)

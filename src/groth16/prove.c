@@ -41,7 +41,8 @@ static wezk_status finish(wezk_context *ctx, wezk_proof *proof, const wezk_vkey 
 
 static const char *device_name(const wezk_key *key)
 {
-    return key->engine == &wz_cpu_engine ? "the CPU" : wezk_adapter_in_use(key->ctx)->name;
+    return wezk_key_engine(key) == WEZK_ENGINE_CPU ? "the CPU"
+                                                   : wezk_adapter_in_use(key->ctx)->name;
 }
 
 /* ---- Whole proofs ---- */

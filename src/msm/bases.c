@@ -219,3 +219,8 @@ void wezk_bases_destroy(wezk_bases *bases)
     wz_free(bases->points);
     wz_free(bases);
 }
+
+wezk_engine wezk_bases_engine(const wezk_bases *bases)
+{
+    return bases->points ? WEZK_ENGINE_CPU : WEZK_ENGINE_GPU;
+}

@@ -181,6 +181,13 @@ static wezk_status move_to_cpu(const wezk_msm_job *jobs, size_t count)
     return status;
 }
 
+static wezk_engine engine_of(const wezk_msm_job *jobs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (wezk_bases_engine(jobs[i].bases) == WEZK_ENGINE_GPU) return WEZK_ENGINE_GPU;
+    return WEZK_ENGINE_CPU;
+}
+
 wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t count)
 {
     if (count == 0) return WEZK_OK;
@@ -197,6 +204,7 @@ wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t co
         status = move_to_cpu(jobs, count);
         if (status == WEZK_OK) status = run_jobs(ctx, &done, jobs, count);
     }
+    ctx->last_engine = engine_of(jobs, count);
     wz_stage(ctx, NULL);
     return status;
 }

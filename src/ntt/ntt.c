@@ -201,6 +201,7 @@ wezk_status wezk_ntt(wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan, un
     wz_stage(ctx, "NTT");
     if (c.gpu) status = transform_on_gpu(&c, &transform, &input);
     if (is_for_cpu(&c, status)) status = transform_on_cpu(&c, &transform, &input);
+    plan->engine = ctx->last_engine;
     wz_stage(ctx, NULL);
     return status;
 }
@@ -234,6 +235,7 @@ wezk_status wezk_h_polynomial(wezk_context *ctx, wezk_output out, wezk_ntt_plan 
     bool divide = form == WEZK_H_COEFFICIENTS;
     if (job.gpu) status = quotient_on_gpu(&job, divide, inputs);
     if (is_for_cpu(&job, status)) status = quotient_on_cpu(&job, divide, inputs);
+    plan->engine = ctx->last_engine;
     wz_stage(ctx, NULL);
     return status;
 }

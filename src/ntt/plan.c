@@ -84,3 +84,8 @@ void wezk_ntt_plan_destroy(wezk_ntt_plan *plan)
     wz_gpu_ntt_reset(plan->ctx->gpu, &plan->ntt);
     wz_free(plan);
 }
+
+wezk_engine wezk_ntt_plan_engine(const wezk_ntt_plan *plan)
+{
+    return plan->engine;
+}
