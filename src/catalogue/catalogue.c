@@ -1,12 +1,12 @@
 /* Every kernel of every module, for people to read and for other compilers to check. */
 #include "context/context.h"
-#include "curve/chain.h"
 #include "fft/fft.h"
 #include "groth16/engine.h"
-#include "hemera/hemera.h"
+#include "hemera/gpu/kernels.h"
+#include "measure/chain.h"
 #include "msm/msm.h"
 #include "ntt/ntt.h"
-#include "tower/tower.h"
+#include "tower/gpu/kernels.h"
 
 static void (*const modules[])(wz_catalogue *catalogue) = {
     wz_gpu_list_kernels,     wz_chain_list_kernels,  wz_msm_list_kernels, wz_ntt_list_kernels,

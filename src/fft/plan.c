@@ -2,7 +2,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "fft/fft.h"
-#include "gpu/diagnostic.h"
+#include "gpu/shader/diagnostic.h"
 
 enum { MAX_POWER_LOG = 24, MAX_OTHER_LOG = 22, MAX_STAGE_RADIX = 256 };
 

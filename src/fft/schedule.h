@@ -11,7 +11,7 @@
 #define WZ_FFT_SCHEDULE_H
 
 #include "fft/numbers.h"
-#include "gpu/shader.h"
+#include "gpu/shader/shader.h"
 
 enum { WZ_FFT_MAX_RADIX = 16, WZ_FFT_MAX_STAGES = 12, WZ_FFT_MAX_PASSES = 15 };
 

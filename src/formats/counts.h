@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "groth16/circuit.h"
+#include "groth16/circuit/circuit.h"
 
 static inline wezk_status wz_check_limit(wz_error *error, uint32_t count, const char *what)
 {

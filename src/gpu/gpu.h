@@ -11,7 +11,7 @@
 
 #include "base/source.h"
 #include "base/trace.h"
-#include "gpu/shader.h"
+#include "gpu/shader/shader.h"
 
 enum {
     WZ_MAX_BINDINGS = 8,   /* storage buffers in a kernel, WebGPU's default limit */

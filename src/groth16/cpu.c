@@ -1,9 +1,9 @@
 /* The CPU engine: the key in host memory, and a proof's sums on the context's threads. */
-#include "msm/cpu.h"
 #include "base/bits.h"
 #include "base/memory.h"
 #include "field/values.h"
 #include "groth16/engine.h"
+#include "msm/cpu/sum.h"
 
 enum { GRAIN = 1024 }; /* items in a task */
 

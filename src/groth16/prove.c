@@ -5,7 +5,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "groth16/blind.h"
-#include "groth16/witness.h"
+#include "groth16/circuit/witness.h"
 
 _Static_assert(WZ_COUNT((wezk_partial){0}.sums) == WZ_QUERIES, "a sum for each query");
 

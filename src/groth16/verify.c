@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "groth16/circuit.h"
+#include "groth16/circuit/circuit.h"
 #include "msm/msm.h"
 
 /* Up to this many public signals, a task for each beats the buckets of an MSM. */

@@ -1,5 +1,5 @@
 /* The CPU engine. Each thread takes a few items at a time and permutes their states together. */
-#include "hemera/engine.h"
+#include "hemera/cpu.h"
 
 enum {
     BUNCH = 8,       /* states in the widest vector */

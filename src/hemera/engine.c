@@ -1,4 +1,3 @@
-/* Choosing the engine, and cutting jobs into slices for it. */
 #include "hemera/engine.h"
 
 /* Rough seconds, for the choice of engine. */
@@ -6,9 +5,7 @@ static const double CPU_PERMUTATION = 1.4e-6, GPU_PERMUTATION = 1e-8, GPU_CHAIN_
                     GPU_BYTE = 2e-10, GPU_CALL = 5e-4;
 
 enum {
-    GPU_SLICE_LOG = 15,    /* an invocation takes a whole chunk, and a large GPU wants this many */
     CPU_SLICE_LOG = 12,    /* under a second on one thread */
-    SLICES_IN_BUDGET = 8,  /* input, output, saved states, lists and tree levels, with room over */
     THREAD_TURNS = 1 << 17 /* permutations between progress reports */
 };
 
@@ -39,44 +36,9 @@ wezk_status wz_hemera_end(wezk_hemera *hemera, wz_gpu *gpu, wezk_status status)
 
 unsigned wz_hemera_slice_log(const wezk_hemera *hemera, const wz_gpu *gpu)
 {
-    const wezk_context *ctx = hemera->ctx;
-    uint64_t log = ctx->tuning.slice_log ? ctx->tuning.slice_log : CPU_SLICE_LOG;
-    if (gpu) log = wz_gpu_slice_log(gpu, WEZK_HEMERA_CHUNK_BYTES, GPU_SLICE_LOG);
-    uint64_t affordable = ctx->options.gpu_memory / SLICES_IN_BUDGET / WEZK_HEMERA_CHUNK_BYTES;
-    if (gpu && ctx->options.gpu_memory) log = wz_min(log, wz_max(wz_log2_floor(affordable), 3));
-    return (unsigned)wz_min(log, 18); /* Kernels count bytes in 31 bits. */
-}
-
-wz_hemera_job wz_hemera_leaf_job(const wezk_hemera *hemera, uint64_t length, uint64_t piece_size,
-                                 uint64_t counter, bool is_root)
-{
-    return (wz_hemera_job){.kind = WZ_JOB_SPONGE,
-                           .count = wz_max(wz_div_up(length, piece_size), 1),
-                           .out_size = hemera->digest_size,
-                           .in_size = wz_max(wz_min(piece_size, length), 1),
-                           .in_length = length,
-                           .leaf_flags = WZ_FLAG_CHUNK | is_root,
-                           .counter = counter};
-}
-
-wz_hemera_job wz_hemera_node_job(const wezk_hemera *hemera, uint64_t count, bool is_root)
-{
-    return (wz_hemera_job){.kind = WZ_JOB_NODE,
-                           .count = count,
-                           .out_size = hemera->digest_size,
-                           .in_size = 2 * hemera->digest_size,
-                           .in_length = 2 * hemera->digest_size * count,
-                           .start.state.lane[WZ_LANE_FLAGS] = WZ_FLAG_PARENT | is_root};
-}
-
-uint64_t wz_hemera_job_turns(const wezk_hemera *hemera, const wz_hemera_job *job)
-{
-    switch (job->kind) {
-    case WZ_JOB_SQUEEZE: return job->out_size / hemera->digest_size;
-    case WZ_JOB_SPONGE: return job->in_size / WZ_HEMERA_BLOCK + 1 + (job->leaf_flags != 0);
-    case WZ_JOB_NODE: return wz_hemera_node_turns(hemera);
-    default: return 1;
-    }
+    if (gpu) return wz_hemera_gpu_slice_log(hemera, gpu);
+    uint32_t tuned = hemera->ctx->tuning.slice_log;
+    return (unsigned)wz_min(tuned ? tuned : CPU_SLICE_LOG, WZ_HEMERA_MAX_SLICE_LOG);
 }
 
 static uint64_t cpu_items(const wezk_hemera *hemera, const wz_hemera_job *job)

@@ -20,8 +20,6 @@ struct wezk_hemera {
     uint8_t sentinels[WEZK_HEMERA_MAX_DEPTH][WEZK_HEMERA_MAX_DIGEST_BYTES];
 };
 
-void wz_hemera_list_kernels(wz_catalogue *catalogue);
-
 /* ---- The permutation ---- */
 
 /* Lanes may hold any value going in, and are below p coming out. */

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/file.h"
-#include "groth16/setup.h"
+#include "groth16/setup/setup.h"
 #include "jobs/circuit_hash.h"
 
 wezk_status wezk_setup_insecure(wezk_context *ctx, wezk_sink out, const wezk_circuit *circuit)

@@ -4,7 +4,7 @@
 
 #include <wezk/msm.h>
 
-#include "msm/gpu.h"
+#include "msm/gpu/sum.h"
 
 struct wezk_bases {
     wezk_context *ctx;

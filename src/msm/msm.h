@@ -1,7 +1,7 @@
 /* Multi-scalar multiplication, the sum of scalars[i] * bases[i], on either engine.
  *
  * Bases are packed affine points as in curve.h; scalars are plain and below the group's order. Time
- * depends on the scalars. The GPU's sums are in msm/gpu.h. */
+ * depends on the scalars. The GPU's sums are in msm/gpu/sum.h. */
 #ifndef WZ_MSM_MSM_H
 #define WZ_MSM_MSM_H
 

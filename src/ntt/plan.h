@@ -4,7 +4,7 @@
 
 #include <wezk/ntt.h>
 
-#include "ntt/gpu.h"
+#include "ntt/gpu/transform.h"
 
 struct wezk_ntt_plan {
     wezk_context *ctx;

@@ -2,9 +2,35 @@
 #ifndef WZ_TOWER_TOWER_H
 #define WZ_TOWER_TOWER_H
 
+#include <wezk/tower.h>
+
 #include "context/context.h"
-#include "tower/kernels.h"
 #include "tower/linear.h"
+
+typedef enum {
+    WZ_TOWER_COPY,
+    WZ_TOWER_XOR,
+    WZ_TOWER_AND,
+    WZ_TOWER_NOT,
+    WZ_TOWER_POPCOUNT,
+    WZ_TOWER_INNER_PRODUCT,
+    WZ_TOWER_MAP, /* This and those after it work on elements; those before, on bits. */
+    WZ_TOWER_MUL,
+    WZ_TOWER_INVERT,
+    WZ_TOWER_POW
+} wz_tower_op;
+
+static inline unsigned wz_tower_operands(wz_tower_op op)
+{
+    bool two = op == WZ_TOWER_XOR || op == WZ_TOWER_AND || op == WZ_TOWER_INNER_PRODUCT ||
+               op == WZ_TOWER_MUL;
+    return two ? 2 : 1;
+}
+
+static inline bool wz_tower_counts(wz_tower_op op)
+{
+    return op == WZ_TOWER_POPCOUNT || op == WZ_TOWER_INNER_PRODUCT;
+}
 
 /* An array is on the device if its span has a buffer, and on the host if not. */
 typedef struct {

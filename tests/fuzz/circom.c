@@ -1,5 +1,5 @@
 /* The targets for circom's and snarkjs's binary files. */
-#include "groth16/circuit.h"
+#include "groth16/circuit/circuit.h"
 #include "sections.h"
 
 static const wezk_curve curves[] = {WEZK_BN254, WEZK_BLS12_381};

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "groth16/circuit/witness.h"
 #include "groth16/engine.h"
-#include "groth16/witness.h"
 #include "support/groth16.h"
 
 #define POLY TEST_DATA "poly-bn254"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "msm/buckets.h"
-#include "msm/cpu.h"
+#include "msm/cpu/buckets.h"
+#include "msm/cpu/sum.h"
 #include "support/arithmetic.h"
 
 typedef struct {

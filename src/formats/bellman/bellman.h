@@ -7,7 +7,7 @@
 
 #include "formats/file.h"
 #include "formats/stream.h"
-#include "groth16/circuit.h"
+#include "groth16/circuit/circuit.h"
 #include "groth16/key.h"
 
 enum { WZ_BELLMAN_PROOF_BYTES = 192 };

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/bellman/bellman.h"
-#include "groth16/columns.h"
+#include "groth16/circuit/columns.h"
 
 /* snarkjs exports this layout for ceremony tools, but over another domain. It keeps the points at
  * infinity, as zeros, where bellman would leave them out. */

@@ -1,9 +1,0 @@
-/* The arithmetic benchmark behind wezk_run_chains. */
-#ifndef WZ_CURVE_CHAIN_H
-#define WZ_CURVE_CHAIN_H
-
-#include "gpu/shader.h"
-
-void wz_chain_list_kernels(wz_catalogue *catalogue);
-
-#endif

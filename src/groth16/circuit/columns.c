@@ -1,0 +1,62 @@
+#include "groth16/circuit/columns.h"
+
+#include "base/memory.h"
+
+typedef struct {
+    wz_columns *columns;
+    const wezk_circuit *circuit;
+} transpose_job;
+
+/* A counting sort. Counts go two places up, so that filling leaves each start where it belongs. */
+static void transpose(void *user, size_t index, unsigned worker)
+{
+    (void)worker;
+    const transpose_job *job = user;
+    const wz_matrix *matrix = &job->circuit->matrices[index];
+    uint32_t *starts = job->columns[index].starts;
+    wz_entry *entries = job->columns[index].entries;
+
+    for (uint32_t i = 0; i < wz_term_count(matrix); i++) starts[matrix->terms[i].variable + 2]++;
+    for (uint32_t wire = 0; wire < job->circuit->wires; wire++)
+        starts[wire + 2] += starts[wire + 1];
+    for (uint32_t row = 0, i = 0; row < matrix->rows; row++)
+        for (; i < matrix->ends[row]; i++)
+            entries[starts[matrix->terms[i].variable + 1]++] = (wz_entry){row, i};
+}
+
+wezk_status wz_columns_make(wezk_context *ctx, wz_columns columns[WZ_MATRICES],
+                            const wezk_circuit *circuit)
+{
+    bool allocated = true;
+    for (int m = 0; m < WZ_MATRICES; m++) {
+        const wz_matrix *matrix = &circuit->matrices[m];
+        columns[m] = (wz_columns){matrix->terms, wz_alloc(circuit->wires + 2, sizeof(uint32_t)),
+                                  wz_alloc(wz_term_count(matrix), sizeof(wz_entry))};
+        allocated = allocated && columns[m].starts && columns[m].entries;
+    }
+    if (!allocated) return wz_out_of_memory(&ctx->error, "the circuit's columns");
+    wz_parallel(ctx->pool, WZ_MATRICES, transpose, &(transpose_job){columns, circuit});
+    return WEZK_OK;
+}
+
+void wz_columns_free(wz_columns columns[WZ_MATRICES])
+{
+    for (int m = 0; m < WZ_MATRICES; m++) {
+        wz_free(columns[m].starts);
+        wz_free(columns[m].entries);
+        columns[m] = (wz_columns){0};
+    }
+}
+
+bool wz_column_is_used(const wz_field *fr, const wz_columns *columns, uint32_t wire)
+{
+    uint32_t end = columns->starts[wire + 1];
+    wz_scalar cell = {{0}};
+    for (uint32_t i = columns->starts[wire]; i < end; i++) {
+        wz_scalar coefficient = wz_entry_coefficient(columns, i);
+        wz_fe_add(fr, cell.limb, cell.limb, coefficient.limb);
+        bool complete = i + 1 == end || columns->entries[i + 1].row != columns->entries[i].row;
+        if (complete && !wz_fe_is_zero(fr, cell.limb)) return true;
+    }
+    return false;
+}

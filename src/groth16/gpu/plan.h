@@ -1,0 +1,25 @@
+/* How a key is fitted into the GPU memory budget.
+ *
+ * The witness, the rows and the transforms' tables always stay on the device. The sums' working
+ * memory shrinks to fit, and of the terms and points, what finds no room is streamed: read from the
+ * key's source for each proof, a slice at a time. */
+#ifndef WZ_GROTH16_GPU_PLAN_H
+#define WZ_GROTH16_GPU_PLAN_H
+
+#include "groth16/engine.h"
+#include "msm/gpu/sum.h"
+
+/* A key's large arrays are its queries and its terms. */
+enum { WZ_TERMS = WZ_QUERIES, WZ_SECTIONS };
+
+typedef struct {
+    unsigned slice_log, term_slice_log;
+    wz_msm_limits limits;
+    uint64_t streamed[WZ_SECTIONS]; /* slices at the end of each */
+    uint64_t scratch;               /* bytes, at most; 0 if there is no budget */
+} wz_gpu_plan;
+
+/* WEZK_ERR_MEMORY, naming the least budget that would do, if no plan fits. */
+wezk_status wz_gpu_plan_key(wezk_context *ctx, wz_gpu_plan *plan, const wz_key_parts *parts);
+
+#endif

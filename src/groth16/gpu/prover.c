@@ -1,0 +1,230 @@
+/* The GPU engine. While the key fits the device, a proof is one upload of the witness. */
+#include "base/bits.h"
+#include "base/memory.h"
+#include "field/values.h"
+#include "groth16/gpu/matrix.h"
+#include "groth16/gpu/plan.h"
+#include "msm/gpu/sum.h"
+#include "ntt/gpu/transform.h"
+
+/* The order of the sums. G2's comes first because it leaves the host the most to do, and H's last
+ * because it has to wait for the transforms. */
+static const wz_query order[WZ_QUERIES] = {WZ_QUERY_B2, WZ_QUERY_B1, WZ_QUERY_A, WZ_QUERY_C,
+                                           WZ_QUERY_H};
+enum { WITNESS_SUMS = WZ_QUERIES - 1 };
+
+typedef struct {
+    wezk_context *ctx;
+    const wz_key_parts *parts;
+    wz_gpu_plan plan;
+    wz_gpu_matrix matrix;
+    wz_gpu_ntt ntt;
+    wz_gpu_bases bases[WZ_QUERIES];
+    wz_array witness, a, b, c;
+    wz_gpu_msm sums[WZ_QUERIES]; /* in `order` */
+    wz_msm_rules rules;
+
+    /* Of the proof under way. Each streamed slice is a step, and so is each finished sum. */
+    uint64_t step, steps;
+    wezk_status status;
+} gpu_prover;
+
+static void destroy(void *handle)
+{
+    gpu_prover *prover = handle;
+    if (!prover) return;
+    wz_gpu *gpu = prover->ctx->gpu;
+    wz_gpu_promise(gpu, -(int64_t)prover->plan.scratch);
+    wz_gpu_matrix_free(gpu, &prover->matrix);
+    wz_gpu_ntt_reset(gpu, &prover->ntt);
+    for (size_t i = 0; i < WZ_QUERIES; i++) wz_gpu_bases_free(gpu, &prover->bases[i]);
+    wz_array *arrays[] = {&prover->witness, &prover->a, &prover->b, &prover->c};
+    for (size_t i = 0; i < WZ_COUNT(arrays); i++) wz_array_free(gpu, arrays[i]);
+    wz_gpu_drop_scratch(gpu); /* It holds the witness's digits. */
+    wz_free_secret(prover, 1, sizeof *prover);
+}
+
+/* Report one more step, unless the proof has failed or been cancelled. */
+static bool proceed(void *handle)
+{
+    gpu_prover *prover = handle;
+    if (prover->status == WEZK_OK)
+        prover->status = wz_progress(prover->ctx, "proving", ++prover->step, prover->steps);
+    return prover->status == WEZK_OK;
+}
+
+/* ---- Loading ---- */
+
+static wezk_status load_query(gpu_prover *prover, const wz_key_parts *parts, wz_query query)
+{
+    const wz_group *g = wz_query_group(parts->curve, query);
+    wz_source points = wz_share_points(parts, query);
+    return wz_gpu_bases_load(
+        prover->ctx, &prover->bases[query], g, &points,
+        (wz_bases_layout){prover->plan.slice_log, prover->plan.streamed[query]});
+}
+
+static wezk_status load(gpu_prover *prover, const wz_key_parts *parts)
+{
+    wezk_context *ctx = prover->ctx;
+    wz_gpu *gpu = ctx->gpu;
+    const wz_gpu_plan *plan = &prover->plan;
+    if (plan->scratch) wz_gpu_drop_scratch(gpu); /* The plan counts on its room. */
+    wz_gpu_msm_prepare(gpu, parts->curve->g2);
+    wz_gpu_msm_prepare(gpu, parts->curve->g1);
+    wz_gpu_quotient_prepare(gpu, &parts->quotient);
+    wz_gpu_matrix_prepare(gpu, parts->curve->fr);
+
+    wz_shape rows = wz_ntt_shape(gpu, wz_pow2(parts->quotient.coset.log_n));
+    prover->witness = wz_array_alloc(gpu, wz_ntt_shape(gpu, parts->wires), "the witness");
+    prover->a = wz_array_alloc(gpu, rows, "the rows");
+    prover->b = wz_array_alloc(gpu, rows, "the rows");
+    prover->c = wz_array_alloc(gpu, rows, "the rows");
+
+    wezk_status status = wz_gpu_matrix_load(ctx, &prover->matrix, parts, plan->term_slice_log,
+                                            plan->streamed[WZ_TERMS]);
+    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
+        status = wz_progress(ctx, "loading the key", 1 + query, 1 + WZ_QUERIES);
+        if (status == WEZK_OK) status = load_query(prover, parts, query);
+    }
+    if (status == WEZK_OK) wz_gpu_quotient_tables(gpu, &prover->ntt, parts->quotient.divide);
+    status = wz_gpu_finish(gpu, status);
+
+    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
+        uint64_t bad = wz_gpu_bases_review(&prover->bases[query]);
+        if (bad < prover->bases[query].count)
+            status = wz_bad_key_point(&ctx->error, parts, query, bad);
+    }
+    return status == WEZK_OK ? wz_progress(ctx, "loading the key", 1, 1) : status;
+}
+
+static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *parts)
+{
+    wz_gpu_plan plan;
+    wezk_status status = wz_gpu_plan_key(ctx, &plan, parts);
+    if (status != WEZK_OK) return status;
+    gpu_prover *prover = wz_alloc(1, sizeof *prover);
+    if (!prover) return wz_out_of_memory(&ctx->error, "the key");
+    wz_gpu_promise(ctx->gpu, (int64_t)plan.scratch);
+    prover->ctx = ctx;
+    prover->parts = parts;
+    prover->plan = plan;
+    prover->ntt.domain = parts->quotient.coset;
+    prover->rules = (wz_msm_rules){plan.limits, proceed, prover};
+    for (size_t i = 0; i < WZ_QUERIES; i++) {
+        prover->sums[i].bases = &prover->bases[order[i]];
+        prover->sums[i].rules = &prover->rules;
+    }
+
+    status = load(prover, parts);
+    if (status == WEZK_ERR_MEMORY && !ctx->options.gpu_memory)
+        wz_error_prefix(&ctx->error, "without a GPU memory budget the key is not streamed");
+    if (status == WEZK_OK)
+        *handle = prover;
+    else
+        destroy(prover);
+    return status;
+}
+
+/* ---- Proving ---- */
+
+static void upload_values(const gpu_prover *prover, const wz_array *to, const char *what,
+                          const void *values, size_t count)
+{
+    wz_values checked = {prover->parts->curve->fr, what, values, count};
+    wz_source source = wz_values_source(&checked);
+    wz_array_upload(prover->ctx->gpu, to, &source);
+}
+
+/* Returns the field element by which the rows are scaled. */
+static wz_scalar queue_rows(gpu_prover *prover, const wz_assignment *assignment)
+{
+    wezk_context *ctx = prover->ctx;
+    const wz_field *fr = prover->parts->curve->fr;
+    wz_array_clear(ctx->gpu, &prover->a);
+    wz_array_clear(ctx->gpu, &prover->b);
+    if (assignment->a_rows) {
+        upload_values(prover, &prover->a, "row", assignment->a_rows, assignment->row_count);
+        upload_values(prover, &prover->b, "row", assignment->b_rows, assignment->row_count);
+        wz_scalar one;
+        wz_fe_from_u64(fr, one.limb, 1);
+        return one;
+    }
+    wz_gpu_matrix *matrix = &prover->matrix;
+    for (size_t i = 0; i < matrix->slice_count && prover->status == WEZK_OK; i++)
+        if (!wz_gpu_matrix_streams(matrix, i) || proceed(prover))
+            prover->status =
+                wz_gpu_matrix_apply(ctx, matrix, i, &prover->a, &prover->b, &prover->witness);
+    return wz_gpu_matrix_scale(ctx->gpu, fr);
+}
+
+static wz_gpu_scalars scalars_for(const gpu_prover *prover, wz_query query, const wz_array *array)
+{
+    return (wz_gpu_scalars){array,
+                            NULL,
+                            prover->bases[query].count,
+                            prover->parts->curve->fr->bits,
+                            1,
+                            .first = wz_share_start(prover->parts, query)};
+}
+
+static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
+{
+    wezk_context *ctx = prover->ctx;
+    wz_gpu *gpu = ctx->gpu;
+    wz_stage(ctx, "witness upload");
+    upload_values(prover, &prover->witness, "witness", assignment->witness, prover->parts->wires);
+
+    wz_stage(ctx, "witness sums");
+    wz_gpu_scalars witness = scalars_for(prover, WZ_QUERY_A, &prover->witness);
+    witness.density = wz_scalar_density((const wezk_scalar *)assignment->witness + witness.first,
+                                        (size_t)witness.count);
+    wz_gpu_msm_queue(gpu, prover->sums, WITNESS_SUMS, &witness);
+    if (prover->status != WEZK_OK) return;
+
+    wz_stage(ctx, "rows");
+    wz_gpu_quotient job = {&prover->a, &prover->b,
+                           &prover->c, queue_rows(prover, assignment),
+                           true,       prover->parts->quotient.divide};
+    if (prover->status != WEZK_OK) return;
+    wz_stage(ctx, "transforms");
+    wz_gpu_quotient_queue(gpu, &prover->ntt, &job);
+    wz_gpu_submit(gpu);
+
+    wz_stage(ctx, "H sum");
+    wz_gpu_scalars h = scalars_for(prover, WZ_QUERY_H, &prover->c);
+    wz_gpu_msm_queue(gpu, prover->sums + WITNESS_SUMS, 1, &h);
+}
+
+static wezk_status attempt(gpu_prover *prover, wz_point sums[WZ_QUERIES],
+                           const wz_assignment *assignment)
+{
+    wz_gpu *gpu = prover->ctx->gpu;
+    prover->status = WEZK_OK;
+    prover->step = 0;
+    prover->steps = WZ_QUERIES + (assignment->a_rows ? 0 : prover->plan.streamed[WZ_TERMS]);
+    for (wz_query query = 0; query < WZ_QUERIES; query++)
+        prover->steps += prover->plan.streamed[query];
+    queue_proof(prover, assignment);
+
+    wz_stage(prover->ctx, "waiting for the GPU");
+    for (size_t i = 0; i < WZ_QUERIES && prover->status == WEZK_OK; i++) {
+        prover->status = wz_gpu_msm_result(gpu, &sums[order[i]], &prover->sums[i]);
+        proceed(prover);
+    }
+    return wz_gpu_send(gpu, prover->status);
+}
+
+static wezk_status sum(void *handle, wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
+{
+    gpu_prover *prover = handle;
+    wezk_status status = attempt(prover, sums, assignment);
+    if (status == WEZK_ERR_MEMORY && prover->plan.scratch) {
+        /* The scratch buffers of other jobs may have taken the room that the plan counts on. */
+        wz_gpu_drop_scratch(prover->ctx->gpu);
+        status = attempt(prover, sums, assignment);
+    }
+    return status;
+}
+
+const wz_engine wz_gpu_engine = {create, sum, destroy};

@@ -1,0 +1,38 @@
+/* Making a circuit's key, with snarkjs's domain and H query.
+ *
+ * With u, v and w the polynomials through a wire's columns of A, B and C, the wire's points are
+ * u(tau), v(tau) and k = beta * u(tau) + alpha * v(tau) + w(tau), times a generator. Public wires
+ * have k in IC, since gamma is 1, and private wires have k / delta in the C query. */
+#ifndef WZ_GROTH16_SETUP_SETUP_H
+#define WZ_GROTH16_SETUP_SETUP_H
+
+#include "groth16/circuit/circuit.h"
+#include "groth16/key.h"
+
+/* Start a key with the circuit's counts, domain and terms, which read from the circuit. */
+wezk_status wz_setup_start(wz_error *error, wz_key_data *key, const wezk_circuit *circuit);
+
+/* ---- From secrets of our own ---- */
+
+typedef struct wz_trapdoor wz_trapdoor;
+
+/* Complete a started key. Its points are computed as they are read, into aligned memory, until the
+ * trapdoor is destroyed. Do that after a failure too. */
+wezk_status wz_setup_insecure(wezk_context *ctx, wz_trapdoor **trapdoor, wz_key_data *key,
+                              const wezk_circuit *circuit);
+void wz_trapdoor_destroy(wz_trapdoor *trapdoor);
+
+/* ---- From a ceremony's powers of tau ---- */
+
+/* The Lagrange polynomials of the key's domain at tau, in G1 and G2, and in G1 times alpha and
+ * beta: a packed point for each row. */
+typedef struct {
+    const uint64_t *g1, *g2, *alpha_g1, *beta_g1;
+} wz_lagrange;
+
+/* Fill in IC and the queries other than H of a started key, with delta = 1. They lie in `*points`,
+ * which is for wz_free, after a failure too. */
+wezk_status wz_setup_from_lagrange(wezk_context *ctx, uint64_t **points, wz_key_data *key,
+                                   const wezk_circuit *circuit, const wz_lagrange *lagrange);
+
+#endif

@@ -1,0 +1,56 @@
+#include "msm/gpu/kernels.h"
+
+#include "base/bits.h"
+#include "msm/msm.h"
+#include "wgsl.h"
+
+const wz_recipe wz_msm_import = {{"msm-import", wz_wgsl_msm_gpu_import}};
+const wz_recipe wz_msm_accumulate = {
+    {"msm-accumulate", wz_wgsl_msm_gpu_accumulate},
+    6,
+    .hot = true,
+    .includes = {wz_wgsl_segmented_sum, wz_wgsl_segmented_leftovers, wz_wgsl_msm_gpu_buckets},
+    .lockstep = true};
+const wz_recipe wz_msm_fold = {{"msm-fold", wz_wgsl_msm_gpu_fold},
+                               8,
+                               .includes = {wz_wgsl_segmented_leftovers, wz_wgsl_msm_gpu_buckets}};
+const wz_recipe wz_msm_fixed = {{"msm-fixed", wz_wgsl_msm_gpu_fixed}};
+const wz_recipe wz_msm_export = {{"msm-export", wz_wgsl_msm_gpu_export}};
+const wz_recipe wz_msm_reduce = {{"msm-reduce", wz_wgsl_msm_gpu_reduce}};
+
+static void write_text(wz_text *out, const wz_target *target, const void *text)
+{
+    (void)target;
+    wz_text_append(out, text);
+}
+
+static const struct {
+    wz_shader shader;
+    wz_variant variant;
+} sort_steps[WZ_SORT_STEPS] = {
+    {{"msm-sort", wz_wgsl_msm_gpu_digits}, {"count", write_text, "const SCATTER = false;\n"}},
+    {{"msm-sort", wz_wgsl_msm_gpu_offsets}, {"offsets", write_text, ""}},
+    {{"msm-sort", wz_wgsl_msm_gpu_digits}, {"scatter", write_text, "const SCATTER = true;\n"}},
+};
+
+wz_kernel *wz_msm_sort_kernel(wz_gpu *gpu, wz_sort_step step)
+{
+    return wz_gpu_kernel(gpu, &sort_steps[step].shader, &sort_steps[step].variant);
+}
+
+void wz_msm_list_kernels(wz_catalogue *catalogue)
+{
+    const wz_recipe *const recipes[] = {&wz_msm_import, &wz_msm_accumulate, &wz_msm_fold,
+                                        &wz_msm_fixed};
+    for (size_t i = 0; i < WZ_SORT_STEPS; i++)
+        catalogue->add(catalogue, &sort_steps[i].shader, &sort_steps[i].variant);
+    const wz_curve *curve;
+    for (wezk_curve id = WEZK_BN254; (curve = wz_curve_find(id)); id++) {
+        for (size_t i = 0; i < WZ_COUNT(recipes); i++) {
+            wz_group_list_kernel(catalogue, recipes[i], curve->g1);
+            wz_group_list_kernel(catalogue, recipes[i], curve->g2);
+        }
+        wz_field_list_kernel(catalogue, &wz_msm_export, curve->fq);
+        wz_field_list_kernel(catalogue, &wz_msm_reduce, curve->fr);
+    }
+}
