@@ -23,7 +23,6 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
@@ -31,6 +30,12 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla
                     -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
                     $<$<BOOL:${WEZK_WERROR}>:-Werror>)
+if(EMSCRIPTEN)
+  # size_t has 32 bits here, and wz_min and its like return 64 even when an operand is a size_t.
+  add_compile_options(-Wno-shorten-64-to-32)
+else()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 if(WEZK_SANITIZE)
   add_compile_options(-fsanitize=${WEZK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   # A sanitizer's dlopen does not search its caller's path, where the Vulkan loader is. It does
@@ -40,6 +45,12 @@ endif()
 
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
+
+# Under Emscripten the one program is the npm package's module.
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+  return()
+endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")

@@ -14,7 +14,15 @@ function(wezk_find target header library)
                         INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
 endfunction()
 
+# The module has one thread, and its host's WebGPU.
+if(EMSCRIPTEN)
+  include(${CMAKE_CURRENT_LIST_DIR}/jansson.cmake)
+  set(dependencies wezk::jansson)
+  return()
+endif()
+
 find_package(Threads REQUIRED)
+set(system_libraries Threads::Threads m)
 wezk_find(wezk::jansson jansson.h jansson)
 set(dependencies wezk::jansson)
 if(WEZK_WEBGPU)

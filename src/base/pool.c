@@ -29,7 +29,7 @@ struct wz_pool {
 
 static unsigned processor_count(void)
 {
-#ifdef CPU_COUNT
+#ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return (unsigned)CPU_COUNT(&allowed);
 #endif

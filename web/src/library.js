@@ -1,7 +1,6 @@
 // The C library with one context, called with arrays and sources in place of addresses.
 import { WezkError } from "./common.js";
 import { messageOf } from "./device.js";
-import { jsonImports } from "./json.js";
 import { Module } from "./module.js";
 import { Source } from "./source.js";
 import { createBackend } from "./webgpu.js";
@@ -46,7 +45,6 @@ export class Library {
     const module = library.#module;
     await module.instantiate(compiled, {
       gpu: library.#backend.imports,
-      json: jsonImports(module),
       host: library.#hostImports(),
     });
     if (await module.call("start", device, gpuMemory))

@@ -1,10 +1,12 @@
 // The package on Chromium's WebGPU. Kernels compile slowly on its software adapter, so all of these
-// share one page, and BLS12-381 is left to page.test.js.
+// share one page, and BLS12-381 is left to page.test.js. That file runs the module as it is shipped,
+// and this one the build that checks Asyncify's lists, with every report of progress made to wait.
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { serve } from "../demo/serve.js";
-import { compileOnDemand, loseTheDevice, spoilADispatch } from "./in-worker.js";
+import { compileOnDemand, loseTheDevice, spoilADispatch, waitAtEveryReport } from "./in-worker.js";
 import {
+  ASSERTING_MODULE,
   assertSnarkjsAccepts,
   badWitness,
   bytesOf,
@@ -46,6 +48,7 @@ const inWorker = (work) => page.workers()[0].evaluate(work);
 
 before(async () => {
   const folders = {
+    "/wezk/wezk.wasm": ASSERTING_MODULE,
     "/data/": dataPath("groth16"),
     "/": fromRoot("build-web/site"),
   };
@@ -69,6 +72,7 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
   });
 
   it("loads a key from a URL, and rejects when the device is lost", async () => {
+    await inWorker(waitAtEveryReport);
     await inWorker(compileOnDemand);
     const stages = await page.evaluate(async (key) => {
       const stages = new Set();

@@ -1,4 +1,10 @@
-// Changes to WebGPU that tests make inside the worker.
+// Changes that tests make inside the worker, most of them to WebGPU.
+
+/** A report of progress waits only if the last was long ago, so make the clock race. */
+export function waitAtEveryReport() {
+  let now = performance.now();
+  performance.now = () => (now += 1000);
+}
 
 /** Spares the device that will be lost most of its compiling. */
 export function compileOnDemand() {

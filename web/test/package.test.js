@@ -103,6 +103,12 @@ describe("the tarball", () => {
     assert.ok(code.includes("wezk.wasm") && size <= 400_000, `${size} bytes`);
   });
 
+  it("carries the notices of the code in it", () => {
+    const notice = (name) => readFileSync(join(root, "node_modules/wezk/dist", name), "utf8");
+    assert.equal(notice("LICENSE"), readFileSync(fromRoot("LICENSE"), "utf8"));
+    assert.match(notice("LICENSE.jansson"), /^Copyright .* Petri Lehtinen/);
+  });
+
   it("has types that a strict project accepts", () => {
     const flags = "--strict --noEmit --target es2022 --module esnext --moduleResolution bundler";
     assert.equal(

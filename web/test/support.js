@@ -6,6 +6,8 @@ import { chromium } from "playwright-core";
 import * as snarkjs from "snarkjs";
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+/** The build that traps if a function which Asyncify did not rewrite ever waits. */
+export const ASSERTING_MODULE = fromRoot("build-web/web/asserting.wasm");
 export const dataPath = (path) => fromRoot(`tests/data/${path}`);
 export const bytesOf = (path) => new Uint8Array(readFileSync(dataPath(path)));
 export const jsonOf = (path) => JSON.parse(readFileSync(dataPath(path), "utf8"));

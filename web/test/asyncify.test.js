@@ -1,0 +1,56 @@
+// The functions that web/CMakeLists.txt exempts from Asyncify must never be on the stack when the
+// module waits. Here the CPU engine runs in a build that traps if one is, and waits wherever it can.
+// chromium.test.js does the same for the GPU engine.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, describe, it } from "node:test";
+import * as wezk from "wezk";
+import { platform } from "../dist/client.js";
+import { openFile } from "../dist/node-files.js";
+import { serve } from "../dist/queue.js";
+import { waitAtEveryReport } from "./in-worker.js";
+import {
+  ASSERTING_MODULE,
+  assertSnarkjsAccepts,
+  badWitness,
+  dataPath,
+  jsonOf,
+  stopSnarkjs,
+} from "./support.js";
+import { testVectors } from "./vectors.js";
+
+// The worker's code runs on this thread, so that it can be given another module.
+platform.start = (onMessage) => {
+  const { receive } = serve({
+    post: onMessage,
+    gpu: async () => undefined,
+    code: () => readFile(ASSERTING_MODULE),
+    openFile,
+  });
+  return { post: receive, setBusy() {}, end() {} };
+};
+waitAtEveryReport();
+
+after(stopSnarkjs);
+
+describe("the build that checks Asyncify's lists", () => {
+  testVectors((name, ...args) =>
+    name.split(".").reduce((object, member) => object[member], wezk)(...args),
+  );
+
+  for (const circuit of ["poly-bn254", "poly-bls12381"]) {
+    it(`proves and verifies ${circuit}`, async () => {
+      const file = (name) => dataPath(`groth16/${circuit}/${name}`);
+      let waits = 0;
+      const onProgress = ({ done }) => (waits += done > 0);
+      const prover = await wezk.createProver(file("circuit.zkey"));
+      const made = await prover.prove(file("witness.wtns"), { onProgress });
+      assert.ok(waits > 1, `${waits} waits`);
+      await assertSnarkjsAccepts(circuit, made);
+      await assert.rejects(prover.prove(badWitness(circuit)), { code: "invalid" });
+      await prover.close();
+      const vkey = jsonOf(`groth16/${circuit}/verification_key.json`);
+      assert.equal(await wezk.groth16.verify(vkey, made.publicSignals, made.proof), true);
+    });
+  }
+});
