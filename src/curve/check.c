@@ -28,6 +28,7 @@ bool wz_affine_solve_y(const wz_group *g, uint64_t *affine)
 static void times_z(const wz_group *g, wz_point *out, const wz_point *a)
 {
     wz_point_mul(g, out, a, &(wz_scalar){{g->curve->z}});
+    if (g->curve->z_is_negative) wz_point_neg(g, out, out);
 }
 
 /* Scott (2021): the endomorphism multiplies by -z^2 in G1, and by z in G2, on the subgroup only. */
@@ -35,10 +36,12 @@ static bool in_bls12_subgroup(const wz_group *g, const wz_point *p)
 {
     wz_point multiple, image;
     times_z(g, &multiple, p);
-    if (g->degree == 1) times_z(g, &multiple, &multiple);
+    if (g->degree == 1) {
+        times_z(g, &multiple, &multiple);
+        wz_point_neg(g, &multiple, &multiple);
+    }
     wz_point_endomorphism(g, &image, p);
-    wz_point_add(g, &image, &image, &multiple);
-    return wz_point_is_infinity(g, &image);
+    return wz_point_equal(g, &image, &multiple);
 }
 
 /* Dai, Lin, Zhao and Zhou (2023): with psi the endomorphism and Q = z * P, members are those with

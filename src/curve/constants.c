@@ -1,4 +1,5 @@
-/* The two curves. Field elements are in Montgomery form, least significant limb first. */
+/* The curves, a row of data each. Field elements are in Montgomery form, least significant limb
+ * first. */
 #include "curve/curve.h"
 
 /* ---- BN254 ---- */
@@ -41,11 +42,14 @@ static const wz_group bn254_g2 = {
 const wz_curve wz_bn254 = {
     .id = WEZK_BN254,
     .name = "bn254",
+    .snarkjs_name = "bn128",
+    .spellings = {"bn128", "bn254", "altbn128"},
     .fq = &wz_bn254_fq,
     .fr = &wz_bn254_fr,
     .g1 = &bn254_g1,
     .g2 = &bn254_g2,
     .family = WZ_FAMILY_BN,
+    .twist = WZ_TWIST_D,
     .z = 0x44e992b44a6909f1,
     .xi = 9,
     .frobenius = {{0xaf9ba69633144907, 0xca6b1d7387afb78a, 0x11bded5ef08a2087, 0x02f34d751a1f3a7c,
@@ -58,6 +62,14 @@ const wz_curve wz_bn254 = {
                    0x5dddfd154bd8c949, 0x62cb29a5a4445b60, 0x37bc870a0c7dd2b9, 0x24830a9d3171f0fd},
                   {0xc970692f41690fe7, 0xe240342127694b0b, 0x32bee66b83c459e8, 0x12aabced0ab08841,
                    0x0d485d2340aebfa9, 0x05193418ab2fcc57, 0xd3b0a40b8a4910f5, 0x2f21ebb535d2925a}},
+    .glv = {.lambda = {{0x8b17ea66b99c90dd, 0x5bfc41088d8daaa7, 0xb3c4d79d41a91758,
+                        0x0000000000000000}},
+            .basis = {{{0xf41b1eabeddedaf5, 0x90b27db71147a602},
+                       {0x762cda976b2dec1d, 0xffffffffffffffff}},
+                      {{0x762cda976b2dec1d, 0xffffffffffffffff},
+                       {0x8211bbeb7d4f1128, 0x6f4d8248eeb859fc}}},
+            .rounder = {{0x7a7bd9d4391eb18e, 0x4ccef014a773d2cf, 0x0000000000000002},
+                        {0xd91d232ec7e0b3d7, 0x0000000000000002, 0x0000000000000000}}},
 };
 
 /* ---- BLS12-381 ---- */
@@ -109,12 +121,16 @@ static const wz_group bls12_381_g2 = {
 const wz_curve wz_bls12_381 = {
     .id = WEZK_BLS12_381,
     .name = "bls12-381",
+    .snarkjs_name = "bls12381",
+    .spellings = {"bls12381"},
     .fq = &wz_bls12_381_fq,
     .fr = &wz_bls12_381_fr,
     .g1 = &bls12_381_g1,
     .g2 = &bls12_381_g2,
     .family = WZ_FAMILY_BLS12,
+    .twist = WZ_TWIST_M,
     .z = 0xd201000000010000,
+    .z_is_negative = true,
     .xi = 1,
     .frobenius = {{0x07089552b319d465, 0xc6695f92b50a8313, 0x97e83cccd117228f, 0xa35baecab2dc29ee,
                    0x1ce393ea5daace4d, 0x08f2220fb0fb66eb, 0xb2f66aad4ce5d646, 0x5842a06bfc497cec,
@@ -131,4 +147,14 @@ const wz_curve wz_bls12_381 = {
                   {0x82d83cf50dbce43f, 0xa2813e53df9d018f, 0xc6f0caa53c65e181, 0x7525cf528d50fe95,
                    0x4a85ed50f4798a6b, 0x171da0fd6cf8eebd, 0x3726c30af242c66c, 0x7c2ac1aad1b6fe70,
                    0xa04007fbba4b14a2, 0xef517c3266341429, 0x0095ba654ed2226b, 0x02e370eccc86f7dd}},
+    .glv = {.lambda = {{0xfffffffe00000001, 0xa7780001fffcb7fc, 0x3339d80809a1d804,
+                        0x73eda753299d7d48}},
+            .basis = {{{0xffffffff00000000, 0x53ba5bfefffe5bfd},
+                       {0xffffffffffffffff, 0xffffffffffffffff}},
+                      {{0xffffffffffffffff, 0xffffffffffffffff},
+                       {0x00000000ffffffff, 0xac45a4010001a402}}},
+            .rounder = {{0x63f6e522f6cfee2e, 0x7c6becf1e01faadd, 0x0000000000000001},
+                        {0x0000000000000002, 0x0000000000000000, 0x0000000000000000}}},
 };
+
+const wz_curve *const wz_curves[] = {&wz_bn254, &wz_bls12_381, NULL};

@@ -1,12 +1,21 @@
 #include "curve/curve.h"
 
+#include <stdio.h>
+
 const wz_curve *wz_curve_find(wezk_curve id)
 {
-    switch (id) {
-    case WEZK_BN254: return &wz_bn254;
-    case WEZK_BLS12_381: return &wz_bls12_381;
-    default: return NULL;
-    }
+    const wz_curve *const *curve = wz_curves;
+    while (*curve && (*curve)->id != id) curve++;
+    return *curve;
+}
+
+const char *wz_curve_names(char out[WZ_CURVE_NAMES_BYTES], bool snarkjs, const char *separator)
+{
+    size_t length = 0;
+    for (size_t i = 0; wz_curves[i] && length < WZ_CURVE_NAMES_BYTES; i++)
+        length += snprintf(out + length, WZ_CURVE_NAMES_BYTES - length, "%s%s", i ? separator : "",
+                           snarkjs ? wz_curves[i]->snarkjs_name : wz_curves[i]->name);
+    return out;
 }
 
 const wz_group *wz_group_find(wezk_curve curve, wezk_group group)

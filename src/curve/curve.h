@@ -8,6 +8,7 @@
 
 #include <wezk/curve.h>
 
+#include "curve/glv.h"
 #include "field/fq2.h"
 
 /* x, y. All zero is infinity. */
@@ -32,21 +33,39 @@ typedef struct {
     wz_fq2 endo_x, endo_y; /* see wz_point_endomorphism */
 } wz_group;
 
-/* BN curves have z > 0 and G2 on a D-type twist; BLS12 curves have z < 0 and an M-type twist. */
+/* The polynomials in z that give q and r: those of Barreto and Naehrig, or Barreto, Lynn and Scott.
+ */
 typedef enum { WZ_FAMILY_BN, WZ_FAMILY_BLS12 } wz_family;
 
+/* G2's b is G1's divided by xi + u on a D-type twist, and multiplied by it on an M-type twist. */
+typedef enum { WZ_TWIST_D, WZ_TWIST_M } wz_twist;
+
+/* All that tells one curve from another. docs/architecture.md says how to add one. */
 struct wz_curve {
     wezk_curve id;
-    const char *name; /* "bn254" */
+    const char *name;         /* ours: "bn254" */
+    const char *snarkjs_name; /* what JSON files are written with: "bn128" */
+    /* What they may be read with, in lower case and without punctuation. NULL ends the list. */
+    const char *spellings[4];
     const wz_field *fq, *fr;
     const wz_group *g1, *g2;
     wz_family family;
-    uint64_t z;          /* the magnitude of the family's parameter */
+    wz_twist twist;
+    uint64_t z; /* the magnitude of the family's parameter */
+    bool z_is_negative;
     unsigned xi;         /* the twist and Fq6 are built on xi + u */
     wz_fq2 frobenius[5]; /* (xi + u)^(i * (q - 1) / 6) for i from 1 to 5 */
+    wz_glv glv;
 };
 
 extern const wz_curve wz_bn254, wz_bls12_381;
+
+/* Every curve that the library has. NULL ends the table. */
+extern const wz_curve *const wz_curves[];
+
+/* The names of all of them, ours or snarkjs's, for a message: "bn128 or bls12381". */
+enum { WZ_CURVE_NAMES_BYTES = 128 };
+const char *wz_curve_names(char out[WZ_CURVE_NAMES_BYTES], bool snarkjs, const char *separator);
 
 /* NULL for an unknown curve or group. */
 const wz_curve *wz_curve_find(wezk_curve id);

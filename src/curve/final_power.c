@@ -10,14 +10,14 @@ static void divide(const wz_curve *curve, wz_fq12 *out, const wz_fq12 *a, const 
     wz_fq12_mul(curve, out, a, &inverse);
 }
 
-/* a^z, in the cyclotomic subgroup. A BLS12 curve's z is too sparse to repay a table. */
+/* a^z, in the cyclotomic subgroup. A table of odd powers pays only if many bits of z are set. */
 static void pow_z(const wz_curve *curve, wz_fq12 *out, const wz_fq12 *a)
 {
-    bool bn = curve->family == WZ_FAMILY_BN;
-    int digits[WZ_MAX_DIGITS] = {0}, largest = bn ? 7 : 1;
+    bool dense = __builtin_popcountll(curve->z) > 16;
+    int digits[WZ_MAX_DIGITS] = {0}, largest = dense ? 7 : 1;
     unsigned length = wz_signed_digits(digits, curve->z, largest);
     wz_fq12 odd[4] = {*a}, power;
-    if (bn) wz_fq12_cyclotomic_square(curve, &power, a);
+    if (dense) wz_fq12_cyclotomic_square(curve, &power, a);
     for (int i = 1; i <= largest / 2; i++) wz_fq12_mul(curve, &odd[i], &odd[i - 1], &power);
 
     for (unsigned i = length; i-- > 0;) {
@@ -29,7 +29,7 @@ static void pow_z(const wz_curve *curve, wz_fq12 *out, const wz_fq12 *a)
         if (digits[i] > 0) wz_fq12_mul(curve, &power, &power, &odd[digits[i] / 2]);
         if (digits[i] < 0) divide(curve, &power, &power, &odd[-digits[i] / 2]);
     }
-    if (!bn) wz_fq12_conjugate(curve, &power, &power);
+    if (curve->z_is_negative) wz_fq12_conjugate(curve, &power, &power);
     *out = power;
 }
 

@@ -160,7 +160,7 @@ void wz_fq12_mul_line(const wz_curve *curve, wz_fq12 *a, const uint64_t *x, cons
 {
     const wz_field *f = curve->fq;
     wz_fq6 low, high, both, line;
-    if (curve->family == WZ_FAMILY_BN) {
+    if (curve->twist == WZ_TWIST_D) {
         wz_fq2_copy(f, line.c[0], x);
         wz_fq2_copy(f, line.c[1], k);
         fq6_scale(curve, &low, &a->c[0], y);

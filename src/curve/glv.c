@@ -2,27 +2,6 @@
 
 #include "field/limbs.h"
 
-static const wz_glv bn254 = {
-    .lambda = {{0x8b17ea66b99c90dd, 0x5bfc41088d8daaa7, 0xb3c4d79d41a91758, 0x0000000000000000}},
-    .basis = {{{0xf41b1eabeddedaf5, 0x90b27db71147a602}, {0x762cda976b2dec1d, 0xffffffffffffffff}},
-              {{0x762cda976b2dec1d, 0xffffffffffffffff}, {0x8211bbeb7d4f1128, 0x6f4d8248eeb859fc}}},
-    .rounder = {{0x7a7bd9d4391eb18e, 0x4ccef014a773d2cf, 0x0000000000000002},
-                {0xd91d232ec7e0b3d7, 0x0000000000000002, 0x0000000000000000}},
-};
-
-static const wz_glv bls12_381 = {
-    .lambda = {{0xfffffffe00000001, 0xa7780001fffcb7fc, 0x3339d80809a1d804, 0x73eda753299d7d48}},
-    .basis = {{{0xffffffff00000000, 0x53ba5bfefffe5bfd}, {0xffffffffffffffff, 0xffffffffffffffff}},
-              {{0xffffffffffffffff, 0xffffffffffffffff}, {0x00000000ffffffff, 0xac45a4010001a402}}},
-    .rounder = {{0x63f6e522f6cfee2e, 0x7c6becf1e01faadd, 0x0000000000000001},
-                {0x0000000000000002, 0x0000000000000000, 0x0000000000000000}},
-};
-
-const wz_glv *wz_glv_of(const wz_curve *curve)
-{
-    return curve->id == WEZK_BN254 ? &bn254 : &bls12_381;
-}
-
 static wz_u128 low_128(const uint64_t *words)
 {
     return (wz_u128)words[1] << 64 | words[0];

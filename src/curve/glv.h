@@ -12,7 +12,7 @@
 #ifndef WZ_CURVE_GLV_H
 #define WZ_CURVE_GLV_H
 
-#include "curve/curve.h"
+#include "field/field.h"
 
 enum { WZ_GLV_BITS = 127 };
 
@@ -22,8 +22,6 @@ typedef struct {
     uint64_t basis[2][2][2]; /* short vectors with x + y * lambda = 0 mod r, in two's complement */
     uint64_t rounder[2][3];  /* -(2^256, 0) in that basis, rounded; below 2^130 */
 } wz_glv;
-
-const wz_glv *wz_glv_of(const wz_curve *curve);
 
 typedef struct {
     uint64_t magnitude[2];

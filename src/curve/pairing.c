@@ -14,16 +14,17 @@ enum {
 /* Each step doubles the running point, or adds to it one of these images of Q. */
 typedef enum { ADD_Q, ADD_MINUS_Q, ADD_PSI_Q, ADD_MINUS_PSI2_Q, DOUBLE } step;
 
-/* The steps that take Q to (6z + 2) Q + psi(Q) - psi^2(Q) on a BN curve, and to |z| Q otherwise. */
+/* The steps that lead to (6z + 2) Q + psi(Q) - psi^2(Q) on a BN curve, and to z Q on a BLS12 curve.
+ * Where z is negative they start from -Q, and otherwise from Q. */
 static unsigned plan_steps(const wz_curve *curve, step steps[WZ_MAX_LINES])
 {
     bool bn = curve->family == WZ_FAMILY_BN;
-    int digits[WZ_MAX_DIGITS];
-    unsigned length = wz_signed_digits(digits, bn ? (wz_u128)curve->z * 6 + 2 : curve->z, 1);
-    unsigned count = 0;
+    int sign = curve->z_is_negative ? -1 : 1, digits[WZ_MAX_DIGITS];
+    wz_u128 magnitude = bn ? (wz_u128)curve->z * 6 + 2 * sign : curve->z;
+    unsigned length = wz_signed_digits(digits, magnitude, 1), count = 0;
     for (unsigned i = length; i-- > 1;) {
         steps[count++] = DOUBLE;
-        if (digits[i - 1] != 0) steps[count++] = digits[i - 1] > 0 ? ADD_Q : ADD_MINUS_Q;
+        if (digits[i - 1] != 0) steps[count++] = digits[i - 1] == sign ? ADD_Q : ADD_MINUS_Q;
     }
     if (bn) {
         steps[count++] = ADD_PSI_Q;
@@ -42,6 +43,7 @@ static void start_walk(const wz_group *g, walk *t, const uint64_t *q)
 {
     co_copy(g, t->x, q);
     co_copy(g, t->y, q + co_words(g));
+    if (g->curve->z_is_negative) co_neg(g, t->y, t->y);
     co_set_one(g, t->z);
 
     /* The endomorphism keeps ZZ and ZZZ at one. */
@@ -175,7 +177,6 @@ static void miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs,
             mul_by_line_at(curve, f, live[j].lines ? &live[j].lines->line[i] : &line, live[j].g1);
         }
     }
-    if (curve->family == WZ_FAMILY_BLS12) wz_fq12_conjugate(curve, f, f); /* z is negative */
 }
 
 /* ---- Products ---- */

@@ -1,13 +1,14 @@
 /* The optimal ate pairing. Points are affine and in their subgroups, and time depends on them.
  *
  * Values carry the fixed power that the fast final exponentiations bring in, as snarkjs's do: 3 on
- * BLS12-381 and 2z(6z^2 + 3z + 1) on BN254. */
+ * a BLS12 curve and 2z(6z^2 + 3z + 1) on a BN curve. */
 #ifndef WZ_CURVE_PAIRING_H
 #define WZ_CURVE_PAIRING_H
 
 #include "base/pool.h"
 #include "curve/fq12.h"
 
+/* The steps of a Miller loop, on the curve that has most. */
 enum { WZ_MAX_LINES = 88 };
 
 /* A line through points of G2, as the coefficients of x, y and 1. */

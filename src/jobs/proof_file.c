@@ -93,7 +93,7 @@ static json_t *proof_json(const wz_curve *curve, const wezk_proof *proof)
         root = wz_json_set(root, wz_proof_name(i), wz_json_point(wz_proof_group(curve, i), point));
     }
     root = wz_json_set(root, "protocol", json_string("groth16"));
-    return wz_json_set(root, "curve", json_string(wz_json_curve_name(curve)));
+    return wz_json_set(root, "curve", json_string(curve->snarkjs_name));
 }
 
 typedef struct {

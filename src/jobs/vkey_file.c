@@ -112,8 +112,8 @@ static json_t *alpha_beta_json(const wezk_vkey *vkey)
 static json_t *vkey_json(const wezk_vkey *vkey)
 {
     const wz_curve *curve = vkey->curve;
-    json_t *root = json_pack("{ss ss sI}", "protocol", "groth16", "curve",
-                             wz_json_curve_name(curve), "nPublic", (json_int_t)vkey->publics);
+    json_t *root = json_pack("{ss ss sI}", "protocol", "groth16", "curve", curve->snarkjs_name,
+                             "nPublic", (json_int_t)vkey->publics);
     for (size_t i = 0; i < WZ_COUNT(json_points); i++) {
         int point = json_points[i];
         root = wz_json_set(root, wz_fixed_name(point),

@@ -16,8 +16,8 @@ static const wz_recipe additions = {
 
 void wz_chain_list_kernels(wz_catalogue *catalogue)
 {
-    const wz_curve *curve;
-    for (wezk_curve id = WEZK_BN254; (curve = wz_curve_find(id)); id++) {
+    for (size_t c = 0; wz_curves[c]; c++) {
+        const wz_curve *curve = wz_curves[c];
         wz_group_list_kernel(catalogue, &products, curve->g1);
         wz_group_list_kernel(catalogue, &additions, curve->g1);
         wz_group_list_kernel(catalogue, &additions, curve->g2);

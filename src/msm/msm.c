@@ -1,7 +1,6 @@
 /* The public sums. */
 #include "base/bits.h"
 #include "base/memory.h"
-#include "curve/glv.h"
 #include "field/values.h"
 #include "msm/bases.h"
 
@@ -78,7 +77,7 @@ static wezk_status read_halves(const wz_source *source, wz_error *error, void *o
     for (size_t i = 0; i < count && status == WEZK_OK; i++) {
         memcpy(pair, (const char *)f->on_host.data + (first + i) * sizeof *pair, sizeof *pair);
         wz_half halves[2];
-        wz_glv_split(wz_glv_of(f->job->bases->group->curve), halves, pair);
+        wz_glv_split(&f->job->bases->group->curve->glv, halves, pair);
         for (size_t j = 0; j < 2; j++)
             pair[j] = (wz_scalar){{halves[j].magnitude[0], halves[j].magnitude[1], 0,
                                    (uint64_t)halves[j].negative << 63}};

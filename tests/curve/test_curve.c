@@ -240,7 +240,7 @@ static void check_split(const wz_curve *curve, const wz_scalar *k)
 {
     const wz_field *fr = curve->fr;
     wz_half halves[2];
-    wz_glv_split(wz_glv_of(curve), halves, k);
+    wz_glv_split(&curve->glv, halves, k);
     wz_scalar h[2];
     for (size_t i = 0; i < 2; i++) {
         assert_int_equal(halves[i].magnitude[1] >> (WZ_GLV_BITS - 64), 0);
@@ -248,7 +248,7 @@ static void check_split(const wz_curve *curve, const wz_scalar *k)
         if (halves[i].negative) wz_fe_neg(fr, h[i].limb, h[i].limb);
     }
     wz_fe_from_plain(fr, h[1].limb, h[1].limb);
-    wz_fe_mul(fr, h[1].limb, h[1].limb, wz_glv_of(curve)->lambda.limb);
+    wz_fe_mul(fr, h[1].limb, h[1].limb, curve->glv.lambda.limb);
     wz_fe_add(fr, h[0].limb, h[0].limb, h[1].limb);
     assert_memory_equal(&h[0], k, sizeof *k);
 }
@@ -259,7 +259,7 @@ static void scalars_split_into_short_halves(void **state)
     uint64_t seed = 3;
     for (size_t index = 0; index < TEST_GROUPS; index += 2) {
         const wz_group *g = test_group(index);
-        const wz_scalar *lambda = &wz_glv_of(g->curve)->lambda;
+        const wz_scalar *lambda = &g->curve->glv.lambda;
         wz_point image = small_multiple(g, 1), multiple = test_multiple(g, lambda);
         wz_point_endomorphism(g, &image, &image);
         assert_same_point(g, &image, &multiple);

@@ -63,19 +63,19 @@ wezk_status wz_section(wz_source *section, wz_error *error, const wz_container *
 
 const wz_curve *wz_take_curve(wz_cursor *cursor, wz_prime prime)
 {
-    static const wz_curve *const curves[] = {&wz_bn254, &wz_bls12_381};
     wz_fe modulus = {{0}};
     uint32_t length = wz_take32(cursor);
     if (length <= sizeof modulus) wz_take(cursor, &modulus, length);
     if (cursor->status != WEZK_OK) return NULL;
 
-    for (size_t i = 0; i < WZ_COUNT(curves); i++) {
-        const wz_field *field = prime == WZ_BASE_FIELD ? curves[i]->fq : curves[i]->fr;
+    for (size_t i = 0; wz_curves[i]; i++) {
+        const wz_field *field = prime == WZ_BASE_FIELD ? wz_curves[i]->fq : wz_curves[i]->fr;
         if (length == 8 * field->limbs && memcmp(&modulus, field->modulus, length) == 0)
-            return curves[i];
+            return wz_curves[i];
     }
-    cursor->status =
-        wz_fail(cursor->error, WEZK_ERR_FORMAT, "its prime belongs to neither bn254 nor bls12-381");
+    char known[WZ_CURVE_NAMES_BYTES];
+    cursor->status = wz_fail(cursor->error, WEZK_ERR_FORMAT, "its prime belongs to neither %s",
+                             wz_curve_names(known, false, " nor "));
     return NULL;
 }
 

@@ -29,7 +29,6 @@ wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const js
 
 json_t *wz_json_numbers(const uint8_t *numbers, size_t width, size_t count);
 json_t *wz_json_point(const wz_group *g, const uint8_t *point);
-const char *wz_json_curve_name(const wz_curve *curve);
 
 /* These take over both values and return the first. */
 json_t *wz_json_append(json_t *array, json_t *item);

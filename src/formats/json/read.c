@@ -171,6 +171,14 @@ static bool spells(const char *text, const char *name)
     return !*name;
 }
 
+static const wz_curve *find_spelling(const char *text)
+{
+    for (size_t i = 0; wz_curves[i]; i++)
+        for (const char *const *name = wz_curves[i]->spellings; *name; name++)
+            if (spells(text, *name)) return wz_curves[i];
+    return NULL;
+}
+
 wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const json_t *object)
 {
     *curve = NULL;
@@ -181,11 +189,9 @@ wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const js
 
     const json_t *value = json_object_get(object, "curve");
     name = json_is_string(value) ? json_string_value(value) : "?";
-    if (spells(name, "bn128") || spells(name, "bn254") || spells(name, "altbn128"))
-        *curve = &wz_bn254;
-    else if (spells(name, "bls12381"))
-        *curve = &wz_bls12_381;
-    else if (value)
-        return wz_fail_quoting(error, "its curve is %.20s, not bn128 or bls12381", name);
-    return WEZK_OK;
+    *curve = find_spelling(name);
+    if (*curve || !value) return WEZK_OK;
+    char known[WZ_CURVE_NAMES_BYTES];
+    return wz_fail_quoting(error, "its curve is %.20s, not %s", name,
+                           wz_curve_names(known, true, " or "));
 }

@@ -56,11 +56,6 @@ json_t *wz_json_point(const wz_group *g, const uint8_t *point)
     return array;
 }
 
-const char *wz_json_curve_name(const wz_curve *curve)
-{
-    return curve == &wz_bn254 ? "bn128" : "bls12381";
-}
-
 static int append_piece(const char *piece, size_t length, void *text)
 {
     wz_text_printf(text, "%.*s", (int)length, piece);

@@ -23,8 +23,8 @@ static const wz_recipe merge = {
 
 void wz_groth16_list_kernels(wz_catalogue *catalogue)
 {
-    const wz_curve *curve;
-    for (wezk_curve id = WEZK_BN254; (curve = wz_curve_find(id)); id++) {
+    for (size_t c = 0; wz_curves[c]; c++) {
+        const wz_curve *curve = wz_curves[c];
         wz_field_list_kernel(catalogue, &multiply, curve->fr);
         wz_field_list_kernel(catalogue, &merge, curve->fr);
     }

@@ -44,8 +44,8 @@ void wz_msm_list_kernels(wz_catalogue *catalogue)
                                         &wz_msm_fixed};
     for (size_t i = 0; i < WZ_SORT_STEPS; i++)
         catalogue->add(catalogue, &sort_steps[i].shader, &sort_steps[i].variant);
-    const wz_curve *curve;
-    for (wezk_curve id = WEZK_BN254; (curve = wz_curve_find(id)); id++) {
+    for (size_t c = 0; wz_curves[c]; c++) {
+        const wz_curve *curve = wz_curves[c];
         for (size_t i = 0; i < WZ_COUNT(recipes); i++) {
             wz_group_list_kernel(catalogue, recipes[i], curve->g1);
             wz_group_list_kernel(catalogue, recipes[i], curve->g2);

@@ -83,8 +83,8 @@ const wz_shader wz_ntt_reverse = {"ntt-reverse", wz_wgsl_ntt_gpu_reverse};
 void wz_ntt_list_kernels(wz_catalogue *catalogue)
 {
     catalogue->add(catalogue, &wz_ntt_reverse, NULL);
-    const wz_curve *curve;
-    for (wezk_curve id = WEZK_BN254; (curve = wz_curve_find(id)); id++) {
+    for (size_t c = 0; wz_curves[c]; c++) {
+        const wz_curve *curve = wz_curves[c];
         for (size_t i = 0; i < WZ_ENDS; i++)
             wz_field_list_kernel(catalogue, &wz_ntt_passes[i], curve->fr);
         wz_field_list_kernel(catalogue, &wz_ntt_powers, curve->fr);
