@@ -86,7 +86,7 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_prove_finish(wezk_context *ctx, wezk_pro
 
 typedef enum { WEZK_TRACK_HOST, WEZK_TRACK_GPU, WEZK_TRACK_COMPILE } wezk_track;
 
-typedef struct {
+typedef struct wezk_event {
     wezk_track track;
     const char *stage; /* the step of the job that it belongs to */
     const char *name;  /* the kernel, or on the host the stage again */
@@ -94,7 +94,8 @@ typedef struct {
     double duration;   /* seconds; on the GPU track, from the device's own timestamps */
 } wezk_event;
 
-/* Stop recording and hand out the events, which live until the next wezk_trace_start. */
+/* Stop recording and hand out the events, which live until this or wezk_trace_start is next called.
+ * Returns WEZK_OK, WEZK_ERR_MEMORY or WEZK_ERR_DEVICE. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_trace_events(wezk_context *ctx, const wezk_event **events,
                                                      size_t *count);
 

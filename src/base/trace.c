@@ -25,18 +25,21 @@ void wz_trace_stage(wz_trace *trace, const char *stage)
     if (!trace->recording) return;
     double now = wz_now();
     if (trace->stage)
-        wz_trace_add(trace, (wezk_event){WEZK_TRACK_HOST, trace->stage, trace->stage,
-                                         trace->stage_start, now - trace->stage_start});
+        wz_trace_add(trace, (wz_event){.track = WZ_TRACK_HOST,
+                                       .stage = trace->stage,
+                                       .name = trace->stage,
+                                       .start = trace->stage_start,
+                                       .duration = now - trace->stage_start});
     trace->stage = stage;
     trace->stage_start = now;
 }
 
-void wz_trace_add(wz_trace *trace, wezk_event event)
+void wz_trace_add(wz_trace *trace, wz_event event)
 {
     if (!trace->recording || trace->count == MAX_EVENTS) return;
     if (trace->count == trace->capacity) {
         size_t capacity = wz_max(2 * trace->capacity, 256);
-        wezk_event *events = wz_resize(trace->events, capacity, sizeof *events);
+        wz_event *events = wz_resize(trace->events, capacity, sizeof *events);
         if (!events) return;
         trace->events = events;
         trace->capacity = capacity;
@@ -62,9 +65,9 @@ void wz_trace_json(const wz_trace *trace, wz_text *out)
                        "\"args\":{\"name\":\"%s\"}}",
                        i ? "," : "", i + 1, tracks[i]);
     for (size_t i = 0; i < trace->count; i++) {
-        const wezk_event *event = &trace->events[i];
+        const wz_event *event = &trace->events[i];
         /* Builds overlap, so each gets a row of its own. */
-        size_t row = event->track == WEZK_TRACK_COMPILE ? i : 0;
+        size_t row = event->track == WZ_TRACK_COMPILE ? i : 0;
         wz_text_printf(out,
                        ",\n{\"ph\":\"X\",\"name\":\"%s\",\"cat\":\"%s\",\"pid\":%d,\"tid\":%zu,"
                        "\"ts\":%llde-3,\"dur\":%llde-3}",

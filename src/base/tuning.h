@@ -1,21 +1,37 @@
-/* The overrides of wezk_tune. Zero leaves a choice to the library. */
+/* The overrides of wezk_tune. A module defines a knob beside the choice that it replaces, and
+ * src/catalogue/knobs.c lists them all. */
 #ifndef WZ_BASE_TUNING_H
 #define WZ_BASE_TUNING_H
 
-#include "base/error.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { WZ_MAX_KNOBS = 16 };
 
 typedef struct {
-    uint32_t slice_log;      /* a slice of a large array holds at most 2^slice_log items */
-    uint32_t window_bits;    /* of an MSM's digits */
-    uint32_t msm_threads;    /* invocations that share an MSM's additions */
-    uint32_t glv;            /* 1 never, 2 always */
-    uint32_t limb_bits;      /* of field elements in kernels */
-    uint32_t unroll;         /* rows of a field product written out in each turn of its loop */
-    uint32_t workgroup_size; /* of the curve kernels */
-    uint32_t tile_log;       /* an NTT workgroup holds 2^tile_log elements */
-    uint32_t plain_cpu;      /* 1 keeps to portable C, whatever instructions the processor has */
+    const char *name;
+    uint32_t least, most; /* 0 is allowed too, and leaves the choice to the library */
+} wz_knob;
+
+/* The knobs that have been set. Zeroed, it has none. */
+typedef struct {
+    size_t count;
+    const wz_knob *knobs[WZ_MAX_KNOBS];
+    uint32_t values[WZ_MAX_KNOBS];
 } wz_tuning;
 
-wezk_status wz_tuning_set(wz_tuning *tuning, wz_error *error, const char *name, uint32_t value);
+void wz_tune(wz_tuning *tuning, const wz_knob *knob, uint32_t value);
+
+/* The knob's value, or `usual` if it has none. */
+uint32_t wz_tuned(const wz_tuning *tuning, const wz_knob *knob, uint32_t usual);
+
+/* 1 keeps to portable C, whatever instructions the processor has. */
+extern const wz_knob wz_knob_plain_cpu;
+
+static inline bool wz_plain_cpu(const wz_tuning *tuning)
+{
+    return wz_tuned(tuning, &wz_knob_plain_cpu, false);
+}
 
 #endif

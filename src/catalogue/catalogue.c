@@ -1,4 +1,6 @@
 /* Every kernel of every module, for people to read and for other compilers to check. */
+#include <wezk/unstable.h>
+
 #include "context/context.h"
 #include "fft/fft.h"
 #include "groth16/engine.h"

@@ -1,6 +1,8 @@
 /* Device buffers that the caller owns. */
 #include <inttypes.h>
 
+#include <wezk/unstable.h>
+
 #include "base/bits.h"
 #include "base/memory.h"
 #include "context/context.h"

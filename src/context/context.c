@@ -57,19 +57,13 @@ void wezk_context_destroy(wezk_context *ctx)
     wz_gpu_close(ctx->gpu);
     wz_pool_destroy(ctx->pool);
     wz_trace_free(&ctx->trace);
+    wz_free(ctx->events);
     wz_free(ctx);
 }
 
 const char *wezk_last_error(const wezk_context *ctx)
 {
     return ctx ? ctx->error.message : "there is no context: its options or memory were refused";
-}
-
-wezk_status wezk_tune(wezk_context *ctx, const char *name, uint32_t value)
-{
-    if (ctx->gpu)
-        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "tuning must come before the first job");
-    return wz_tuning_set(&ctx->tuning, &ctx->error, name, value);
 }
 
 void wezk_set_progress(wezk_context *ctx, wezk_progress_fn progress, void *user)

@@ -14,6 +14,7 @@ struct wezk_context {
     wz_error error;
     wz_pool *pool;
     wz_trace trace;
+    struct wezk_event *events; /* what wezk_trace_events has handed out */
 
     wz_gpu *gpu;         /* NULL until a job needs it */
     bool no_hardware;    /* auto has tried to open a GPU and failed */

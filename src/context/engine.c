@@ -1,4 +1,6 @@
 /* Adapters, and the choice between CPU and GPU. */
+#include <wezk/unstable.h>
+
 #include "context/context.h"
 
 /* Opening a device, fetching its kernels from the driver's cache, and closing it. */

@@ -1,4 +1,7 @@
 /* The public calls over the trace recorder. */
+#include <wezk/unstable.h>
+
+#include "base/memory.h"
 #include "base/sink.h"
 #include "context/context.h"
 
@@ -17,12 +20,26 @@ void wezk_trace_start(wezk_context *ctx)
     wz_trace_start(&ctx->trace);
 }
 
+static wezk_event publish(const wz_event *event)
+{
+    static const wezk_track tracks[] = {[WZ_TRACK_HOST] = WEZK_TRACK_HOST,
+                                        [WZ_TRACK_GPU] = WEZK_TRACK_GPU,
+                                        [WZ_TRACK_COMPILE] = WEZK_TRACK_COMPILE};
+    return (wezk_event){.track = tracks[event->track],
+                        .stage = event->stage,
+                        .name = event->name,
+                        .start = event->start,
+                        .duration = event->duration};
+}
+
 wezk_status wezk_trace_events(wezk_context *ctx, const wezk_event **events, size_t *count)
 {
     wezk_status status = stop(ctx);
-    *events = ctx->trace.events;
-    *count = ctx->trace.count;
-    return status;
+    wz_free(ctx->events);
+    *events = ctx->events = wz_alloc(ctx->trace.count, sizeof *ctx->events);
+    *count = ctx->events ? ctx->trace.count : 0;
+    for (size_t i = 0; i < *count; i++) ctx->events[i] = publish(&ctx->trace.events[i]);
+    return ctx->events ? status : wz_out_of_memory(&ctx->error, "the trace");
 }
 
 wezk_status wezk_trace_write(wezk_context *ctx, wezk_sink out)

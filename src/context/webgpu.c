@@ -1,4 +1,6 @@
 /* Lending the context's device, and adopting the caller's. */
+#include <wezk/unstable.h>
+
 #include "context/context.h"
 
 wezk_status wezk_webgpu_device(wezk_context *ctx, void **device)

@@ -72,7 +72,7 @@ static bool shape_pass(wz_fft_pass *pass, const wz_target *target)
 static bool try_passes(wz_fft_schedule *schedule, const wz_target *target, uint32_t size,
                        bool bluestein, unsigned count)
 {
-    uint32_t points[WZ_FFT_MAX_PASSES], tile_log = target->tuning->tile_log;
+    uint32_t points[WZ_FFT_MAX_PASSES], tile_log = wz_tuned(target->tuning, &wz_knob_tile_log, 0);
     uint32_t most = tile_log ? 1U << wz_max(tile_log, 4) : MOST_POINTS;
     if (!wz_fft_split(points, count, size, most)) return false;
 

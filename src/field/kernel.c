@@ -7,18 +7,20 @@
 unsigned wz_field_workgroup(const wz_target *target)
 {
     /* Small, so that short dispatches still reach many processors. */
-    return target->tuning->workgroup_size ? target->tuning->workgroup_size : 64;
+    return wz_tuned(target->tuning, &wz_knob_workgroup_size, 64);
 }
 
 /* Barriers only slow a software adapter down, but tests can ask for them by size. */
 static bool in_lockstep(const wz_target *target, const wz_recipe *recipe)
 {
-    return recipe->lockstep && (!target->software || target->tuning->workgroup_size);
+    return recipe->lockstep &&
+           (!target->software || wz_tuned(target->tuning, &wz_knob_workgroup_size, 0));
 }
 
 unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe)
 {
-    bool large = in_lockstep(target, recipe) && !target->tuning->workgroup_size;
+    bool large =
+        in_lockstep(target, recipe) && !wz_tuned(target->tuning, &wz_knob_workgroup_size, 0);
     return large ? (unsigned)wz_min(256, target->max_workgroup_size) : wz_field_workgroup(target);
 }
 

@@ -6,6 +6,9 @@
 #include "field/field.h"
 #include "gpu/gpu.h"
 
+extern const wz_knob wz_knob_limb_bits; /* the most bits in a limb */
+extern const wz_knob wz_knob_unroll;    /* the rows of a product in each turn of its loop */
+
 /* An element is `count` limbs of `bits` bits. The kernels' Montgomery radix, 2^(count * bits), is
  * over 64 p and is not the host's. */
 typedef struct {

@@ -5,6 +5,9 @@
 #include "base/bits.h"
 #include "wgsl.h"
 
+const wz_knob wz_knob_limb_bits = {.name = "limb-bits", .least = 11, .most = 30};
+const wz_knob wz_knob_unroll = {.name = "unroll", .least = 1, .most = 64};
+
 enum {
     SPARE_BITS = 6, /* above the modulus, for lazy reduction */
     HEAD_BITS = 16, /* of the modulus, for estimating a quotient */
@@ -18,7 +21,7 @@ enum {
 wz_limbs wz_field_limbs(const wz_target *target, const wz_field *f)
 {
     unsigned needed = f->bits + SPARE_BITS, widest = target->wide ? WIDEST_IN_U64 : WIDEST_IN_U32;
-    if (target->tuning->limb_bits) widest = (unsigned)wz_min(widest, target->tuning->limb_bits);
+    widest = (unsigned)wz_min(widest, wz_tuned(target->tuning, &wz_knob_limb_bits, widest));
     /* As few limbs as possible, and then as narrow as possible. */
     unsigned count = (unsigned)wz_div_up(needed, widest);
     return (wz_limbs){count, (unsigned)wz_div_up(needed, count)};
@@ -175,7 +178,8 @@ static void write_reduce(const wz_limb_writer *w, const wz_field *f)
 
 static unsigned choose_unroll(const wz_target *target, unsigned count, wz_code_size size)
 {
-    if (target->tuning->unroll) return target->tuning->unroll;
+    unsigned forced = wz_tuned(target->tuning, &wz_knob_unroll, 0);
+    if (forced) return forced;
     if (target->software || size.products == 0) return 1;
     /* Two of the portable tier's rows get most of the speed, in half the time to compile. */
     if (!target->wide && !size.hot) return 2;

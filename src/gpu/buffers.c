@@ -26,7 +26,7 @@ void wz_gpu_promise(wz_gpu *gpu, int64_t bytes)
 unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most)
 {
     const wz_target *target = &gpu->facts.target;
-    if (target->tuning->slice_log) most = target->tuning->slice_log;
+    most = wz_tuned(target->tuning, &wz_knob_slice_log, most);
     return (unsigned)wz_min(most, wz_log2_floor(target->max_binding / item_bytes));
 }
 

@@ -32,7 +32,7 @@ struct wz_kernel {
     wz_error error;
     enum { WZ_COMPILING, WZ_COMPILED, WZ_SETTLED } state;
     pthread_t thread;
-    wezk_event build;
+    wz_event build;
 };
 
 typedef struct {
@@ -65,7 +65,7 @@ struct wz_gpu {
     uint64_t cost; /* of the work recorded since the last submission */
 
     /* Dispatches whose timestamps have not been read; the first `timed_sent` are submitted. */
-    wezk_event timed[WZ_MAX_TIMESTAMPS / 2];
+    wz_event timed[WZ_MAX_TIMESTAMPS / 2];
     unsigned timed_count, timed_sent;
 };
 

@@ -37,7 +37,8 @@ static wz_kernel *prepare(wz_gpu *gpu, const wz_shader *shader, const wz_variant
     kernel->backend = gpu->backend;
     kernel->layout = read_layout(kernel->text.data);
     kernel->state = WZ_COMPILED;
-    kernel->build = (wezk_event){WEZK_TRACK_COMPILE, gpu->options.trace->stage, NULL, wz_now(), 0};
+    kernel->build = (wz_event){
+        .track = WZ_TRACK_COMPILE, .stage = gpu->options.trace->stage, .start = wz_now()};
     return kernel;
 }
 

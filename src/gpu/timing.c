@@ -8,7 +8,8 @@ int wz_gpu_time(wz_gpu *gpu, const wz_kernel *kernel)
     const wz_trace *trace = gpu->options.trace;
     if (!trace->recording || gpu->facts.tick_seconds == 0) return WZ_UNTIMED;
     if (gpu->timed_count == WZ_COUNT(gpu->timed)) wz_gpu_collect_times(gpu);
-    gpu->timed[gpu->timed_count] = (wezk_event){WEZK_TRACK_GPU, trace->stage, kernel->label, 0, 0};
+    gpu->timed[gpu->timed_count] =
+        (wz_event){.track = WZ_TRACK_GPU, .stage = trace->stage, .name = kernel->label};
     return 2 * (int)gpu->timed_count++;
 }
 
@@ -28,7 +29,7 @@ static void add_events(wz_gpu *gpu, const uint64_t *ticks, unsigned count)
         if (i == 0 || bound > origin) origin = bound;
     }
     for (unsigned i = 0; i < count; i++) {
-        wezk_event event = gpu->timed[i];
+        wz_event event = gpu->timed[i];
         event.start = origin + tick * (double)(int64_t)(ticks[2 * i] - ticks[0]);
         event.duration = tick * (double)(int64_t)(ticks[2 * i + 1] - ticks[2 * i]);
         wz_trace_add(gpu->options.trace, event);

@@ -96,7 +96,8 @@ static wezk_status load_query(prover *p, wz_query query)
 
     wz_group_room room;
     const wz_group *g = wz_query_group(p->parts.curve, query);
-    point_check check = {&p->parts, wz_group_copy(&room, g, ctx->tuning.plain_cpu), query, points};
+    point_check check = {&p->parts, wz_group_copy(&room, g, wz_plain_cpu(&ctx->tuning)), query,
+                         points};
     return wz_parallel_try(ctx->pool, &ctx->error, (size_t)wz_share_count(&p->parts, query), GRAIN,
                            check_points, &check);
 }
@@ -237,7 +238,7 @@ static wezk_status sum(void *state, wz_point sums[WZ_QUERIES], const wz_assignme
     const prover *p = state;
     wezk_context *ctx = p->ctx;
     uint64_t values = p->parts.wires + 3 * (uint64_t)p->rows;
-    workspace w = {p, wz_field_copy(p->parts.curve->fr, ctx->tuning.plain_cpu)};
+    workspace w = {p, wz_field_copy(p->parts.curve->fr, wz_plain_cpu(&ctx->tuning))};
     w.witness = wz_alloc(values, sizeof *w.witness);
     if (!w.witness) return wz_out_of_memory(&ctx->error, "the witness");
     w.a = w.witness + p->parts.wires;

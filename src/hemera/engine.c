@@ -37,14 +37,15 @@ wezk_status wz_hemera_end(wezk_hemera *hemera, wz_gpu *gpu, wezk_status status)
 unsigned wz_hemera_slice_log(const wezk_hemera *hemera, const wz_gpu *gpu)
 {
     if (gpu) return wz_hemera_gpu_slice_log(hemera, gpu);
-    uint32_t tuned = hemera->ctx->tuning.slice_log;
-    return (unsigned)wz_min(tuned ? tuned : CPU_SLICE_LOG, WZ_HEMERA_MAX_SLICE_LOG);
+    unsigned log = wz_tuned(&hemera->ctx->tuning, &wz_knob_slice_log, CPU_SLICE_LOG);
+    return (unsigned)wz_min(log, WZ_HEMERA_MAX_SLICE_LOG);
 }
 
 static uint64_t cpu_items(const wezk_hemera *hemera, const wz_hemera_job *job)
 {
     const wezk_context *ctx = hemera->ctx;
-    if (ctx->tuning.slice_log) return wz_pow2(ctx->tuning.slice_log);
+    unsigned forced = wz_tuned(&ctx->tuning, &wz_knob_slice_log, 0);
+    if (forced) return wz_pow2(forced);
     uint64_t each = wz_max(THREAD_TURNS / wz_hemera_job_turns(hemera, job), 8);
     return each * wz_pool_threads(ctx->pool);
 }

@@ -1,5 +1,7 @@
 #include "measure/chain.h"
 
+#include <wezk/unstable.h>
+
 #include "base/bits.h"
 #include "base/memory.h"
 #include "context/context.h"

@@ -1,4 +1,6 @@
 /* The hooks with which a benchmark makes bases of known logarithm, and so knows its sums. */
+#include <wezk/unstable.h>
+
 #include "base/bits.h"
 #include "base/memory.h"
 #include "field/values.h"

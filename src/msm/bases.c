@@ -69,9 +69,9 @@ static bool glv_pays(const wezk_bases *bases, const wezk_bases_options *options)
     /* The GPU's time hardly changes. What is saved is half of the host's combining of windows, and
      * from a thousand points on, splitting the scalars costs more than that. */
     enum { MOST_POINTS = 1 << 9, LEAST_SUMS = 100 };
-    uint32_t forced = bases->ctx->tuning.glv;
-    if (bases->group->degree != 1 || forced == 1) return false;
-    return forced == 2 || (bases->count <= MOST_POINTS && options->sums >= LEAST_SUMS);
+    uint32_t forced = wz_tuned(&bases->ctx->tuning, &wz_knob_glv, 0);
+    if (bases->group->degree != 1 || forced == WZ_GLV_NEVER) return false;
+    return forced == WZ_GLV_ALWAYS || (bases->count <= MOST_POINTS && options->sums >= LEAST_SUMS);
 }
 
 typedef struct {

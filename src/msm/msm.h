@@ -8,6 +8,11 @@
 #include "context/context.h"
 #include "curve/curve.h"
 
+extern const wz_knob wz_knob_window_bits; /* the most bits in a digit, on either engine */
+extern const wz_knob wz_knob_msm_threads; /* the GPU invocations that add digits to buckets */
+extern const wz_knob wz_knob_glv;
+enum { WZ_GLV_NEVER = 1, WZ_GLV_ALWAYS = 2 };
+
 /* ---- On the CPU ---- */
 
 wezk_status wz_msm_cpu(wezk_context *ctx, const wz_group *g, wz_point *sum, const uint64_t *bases,

@@ -250,7 +250,7 @@ static void run_transform(arrays *a, const wz_transform *t, wz_scalar *twiddles)
 wezk_status wz_ntt_cpu(wezk_context *ctx, const wz_transform *transform, wz_scalar *data,
                        size_t batch)
 {
-    wz_field f = wz_field_copy(transform->domain.field, ctx->tuning.plain_cpu);
+    wz_field f = wz_field_copy(transform->domain.field, wz_plain_cpu(&ctx->tuning));
     wz_scalar *twiddles = wz_alloc(twiddle_count(transform->domain.log_n), sizeof *twiddles);
     if (!twiddles) return wz_out_of_memory(&ctx->error, "the transform");
     arrays all = {ctx->pool, &f, transform->domain.log_n, data, batch};
@@ -291,7 +291,7 @@ wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_s
                             wz_scalar *b, wz_scalar *c)
 {
     const wz_domain *coset = &quotient->coset;
-    wz_field f = wz_field_copy(coset->field, ctx->tuning.plain_cpu);
+    wz_field f = wz_field_copy(coset->field, wz_plain_cpu(&ctx->tuning));
     wz_scalar *twiddles = wz_alloc(twiddle_count(coset->log_n), sizeof *twiddles);
     if (!twiddles) return wz_out_of_memory(&ctx->error, "the transforms");
 

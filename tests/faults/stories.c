@@ -187,7 +187,7 @@ bool sliced_ntt_story(wezk_context *ctx, wezk_sink out)
     enum { COUNT = 20 };
     wezk_scalar data[COUNT * WZ_COUNT(scalars)];
     wezk_ntt_plan *plan = NULL;
-    ctx->tuning.slice_log = 3;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 3);
     bool done = TRY(ctx, wezk_ntt_plan_create(ctx, &plan, WEZK_BN254, 2, NULL)) &&
                 TRY(ctx, transform_in_place(ctx, data, plan, COUNT)) &&
                 emit(out, data, sizeof data);

@@ -231,7 +231,8 @@ static void check_multiples(const wz_target *target, uint32_t size, unsigned fir
 static void every_schedule_fits_its_device(void **state)
 {
     (void)state;
-    const wz_tuning usual = {0}, tiny = {.tile_log = 2};
+    wz_tuning usual = {0}, tiny = {0};
+    wz_tune(&tiny, &wz_knob_tile_log, 2);
     const wz_target targets[] = {
         {.max_workgroup_bytes = 48 << 10, .max_workgroup_size = 1024, .tuning = &usual},
         {.max_workgroup_bytes = 16 << 10, .max_workgroup_size = 256, .tuning = &usual},

@@ -51,9 +51,9 @@ static void shares_add_up_to_the_same_proof(void **state)
     expect_same_proof(ctx, POLY, 1);
     expect_same_proof(ctx, POLY, 2);
     expect_same_proof(ctx, TEST_DATA "multiplier-bn254", 5); /* Some have no points at all. */
-    ctx->tuning.slice_log = 4;                               /* Shares start within a slice. */
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 4);            /* Shares start within a slice. */
     expect_same_proof(ctx, POLY, 3);
-    ctx->tuning.slice_log = 0;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 0);
 }
 
 static void a_share_reads_only_its_own_points(void **state)

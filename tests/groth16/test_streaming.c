@@ -105,7 +105,7 @@ static void every_budget_gives_the_same_proof(void **state)
 static void tiny_slices_stream_to_the_known_answers(void **state)
 {
     wezk_context *ctx = *state;
-    ctx->tuning.slice_log = 4;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 4);
     least_budget(ctx, test_file(POLY, "circuit.zkey"), NULL);
     test_known_answer(ctx, POLY);
 
@@ -116,7 +116,7 @@ static void tiny_slices_stream_to_the_known_answers(void **state)
     least_budget(ctx, test_file(bellman, "circuit.params"), &options);
     test_bellman_answer(ctx, bellman, "circuit.params");
     wezk_circuit_destroy(circuit);
-    ctx->tuning.slice_log = 0;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 0);
     set_budget(ctx, 0);
 }
 
@@ -132,7 +132,7 @@ static void a_stream_may_break_off(void **state)
     wezk_context *ctx = *state;
     metered key = {test_load(POLY, "circuit.zkey")};
     wezk_source source = wezk_source_callback(read_metered, &key, key.bytes.length);
-    ctx->tuning.slice_log = 5;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 5);
     least_budget(ctx, source, NULL);
     test_prover prover = test_prover_load(ctx, POLY, source, NULL);
 
@@ -160,7 +160,7 @@ static void a_stream_may_break_off(void **state)
     *last_h ^= 1;
     assert_fails(ctx, wezk_key_load(ctx, &prover.key, source, NULL), WEZK_ERR_FORMAT, "point 63");
     free(key.bytes.data);
-    ctx->tuning.slice_log = 0;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 0);
     set_budget(ctx, 0);
 }
 

@@ -20,9 +20,10 @@ void for_each_profile(wezk_context *ctx, void (*body)(subject *s))
 
 void with_tiny_slices(wezk_context *ctx, void (*body)(subject *s))
 {
-    ctx->tuning.slice_log = 3; /* No kernel depends on it, so the compiled ones can stay. */
+    wz_tune(&ctx->tuning, &wz_knob_slice_log,
+            3); /* No kernel depends on it, so the compiled ones can stay. */
     for_each_profile(ctx, body);
-    ctx->tuning.slice_log = 0;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 0);
 }
 
 bool testing_large(void)

@@ -117,7 +117,7 @@ static void every_width_on_both_instruction_sets(void **state)
         p.scalars[0] = negative(p.g->fr, (wz_scalar){{1}});
         for (uint32_t width = 2; width <= 20; width += i == 0 ? 1 : 5) {
             wezk_context *ctx = test_cpu_context(1, width % 2);
-            ctx->tuning.window_bits = width;
+            wz_tune(&ctx->tuning, &wz_knob_window_bits, width);
             check_first(ctx, &p, p.count);
             wezk_context_destroy(ctx);
         }
@@ -129,7 +129,7 @@ static void many_threads_split_windows_into_ranges(void **state)
 {
     problem p = random_problem(*state, test_group(0), 9000);
     wezk_context *ctx = test_cpu_context(64, false);
-    ctx->tuning.window_bits = 12;
+    wz_tune(&ctx->tuning, &wz_knob_window_bits, 12);
     check_first(ctx, &p, p.count);
     for (size_t i = 5; i < p.count; i++) p.scalars[i] = (wz_scalar){{1}};
     check_first(ctx, &p, p.count);

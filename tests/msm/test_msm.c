@@ -216,8 +216,10 @@ static void tuning_changes_no_sum(void **state)
     /* Only the kernels' text is fixed when the device opens, so these can share their kernels. */
     wezk_context *ctx = *state;
     for (size_t i = 0; i < WZ_COUNT(plans); i++) {
-        ctx->tuning =
-            (wz_tuning){plans[i].slice_log, plans[i].window_bits, plans[i].threads, plans[i].glv};
+        wz_tune(&ctx->tuning, &wz_knob_slice_log, plans[i].slice_log);
+        wz_tune(&ctx->tuning, &wz_knob_window_bits, plans[i].window_bits);
+        wz_tune(&ctx->tuning, &wz_knob_msm_threads, plans[i].threads);
+        wz_tune(&ctx->tuning, &wz_knob_glv, plans[i].glv);
         in_groups(ctx, 2, few_points);
     }
     ctx->tuning = (wz_tuning){0};
@@ -315,7 +317,8 @@ static void on_device(problem *p)
     assert_ok(p->ctx,
               wezk_buffer_write(p->ctx, buffer, 256, p->scalars, COUNT * sizeof *p->scalars));
     for (uint32_t glv = 1; glv <= 2; glv++) {
-        p->ctx->tuning = (wz_tuning){.slice_log = 3, .glv = glv};
+        wz_tune(&p->ctx->tuning, &wz_knob_slice_log, 3);
+        wz_tune(&p->ctx->tuning, &wz_knob_glv, glv);
         wezk_bases *bases = load(p);
         uint8_t got[WEZK_MAX_G2_BYTES];
         assert_ok(p->ctx, wezk_msm(p->ctx, got, bases, wezk_from_buffer(buffer, 256), COUNT));
@@ -377,10 +380,10 @@ static void fixed_base(problem *p)
     enum { COUNT = 65 };
     randomise(p, COUNT);
     for (int i = 0; i < 4; i++) p->logs[i] = small(p, i - 1);
-    p->ctx->tuning.slice_log = 6;
+    wz_tune(&p->ctx->tuning, &wz_knob_slice_log, 6);
     assert_ok(p->ctx, wezk_generator_multiples(p->ctx, p->points, p->group->curve->id, p->which,
                                                (const wezk_scalar *)p->logs, COUNT));
-    p->ctx->tuning.slice_log = 0;
+    wz_tune(&p->ctx->tuning, &wz_knob_slice_log, 0);
     for (size_t i = 0; i < COUNT; i++) {
         uint8_t expected[WEZK_MAX_G2_BYTES];
         size_t bytes = wz_affine_bytes(p->group);

@@ -126,10 +126,10 @@ static void small_tiles_make_many_passes(void **state)
 static void transforms_cross_slices(void **state)
 {
     wezk_context *ctx = *state;
-    ctx->tuning.slice_log = 3;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 3);
     for (unsigned log_n = 2; log_n <= 7; log_n++)
         check_size(ctx, log_n % 2 ? WEZK_BN254 : WEZK_BLS12_381, log_n, 3);
-    ctx->tuning.slice_log = 0;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 0);
 }
 
 static void transform_in_place(const fixture *x, unsigned flags, wz_scalar *data, size_t batch)
@@ -187,9 +187,9 @@ static void the_h_polynomial_in_both_forms(void **state)
         check_h(ctx, WEZK_BN254, logs[i]);
         check_h(ctx, WEZK_BLS12_381, logs[i]);
     }
-    ctx->tuning.slice_log = 3;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 3);
     check_h(ctx, WEZK_BLS12_381, 6);
-    ctx->tuning.slice_log = 0;
+    wz_tune(&ctx->tuning, &wz_knob_slice_log, 0);
 }
 
 static void calls_chain_through_device_buffers(void **state)

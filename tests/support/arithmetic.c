@@ -59,6 +59,6 @@ wezk_context *test_cpu_context(unsigned threads, bool portable)
     wz_pool_destroy(ctx->pool);
     ctx->pool = wz_pool_create(threads);
     assert_non_null(ctx->pool);
-    ctx->tuning.plain_cpu = portable;
+    wz_tune(&ctx->tuning, &wz_knob_plain_cpu, portable);
     return ctx;
 }

@@ -4,6 +4,10 @@
 
 #include "wgsl.h"
 
+const wz_knob wz_knob_slice_log = {.name = "slice-log", .least = 3, .most = 26};
+const wz_knob wz_knob_workgroup_size = {.name = "workgroup-size", .least = 8, .most = 256};
+const wz_knob wz_knob_tile_log = {.name = "tile-log", .least = 2, .most = 10};
+
 void wz_shader_name(char name[WZ_KERNEL_NAME], const wz_shader *shader, const wz_variant *variant)
 {
     snprintf(name, WZ_KERNEL_NAME, "%s%s%s", shader->name, variant ? "." : "",

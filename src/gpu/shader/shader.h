@@ -21,6 +21,11 @@ typedef struct {
     const wz_tuning *tuning;
 } wz_target;
 
+/* The overrides that apply to several families of kernels. */
+extern const wz_knob wz_knob_slice_log; /* the log of the most items in a slice of a large array */
+extern const wz_knob wz_knob_workgroup_size; /* of kernels that can take any */
+extern const wz_knob wz_knob_tile_log; /* the log of the items that a transform's workgroup holds */
+
 typedef struct {
     const char *name; /* lower case with hyphens, such as "msm-fold" */
     const char *source;

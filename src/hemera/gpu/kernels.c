@@ -18,7 +18,7 @@ static const tier portable = {wz_wgsl_hemera_gpu_field_portable, 5, 13};
 
 unsigned wz_hemera_workgroup(const wz_target *target)
 {
-    return target->tuning->workgroup_size ? target->tuning->workgroup_size : 64;
+    return wz_tuned(target->tuning, &wz_knob_workgroup_size, 64);
 }
 
 static void write_factor(wz_text *out, const tier *field, uint64_t value)

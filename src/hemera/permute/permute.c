@@ -29,7 +29,7 @@ void wz_hemera_permute(const wezk_hemera *hemera, wz_hemera_state *state)
 static size_t permute_some(const wezk_hemera *hemera, wz_hemera_state *const *states, size_t count)
 {
 #ifdef __x86_64__
-    bool vectors = !hemera->ctx->tuning.plain_cpu;
+    bool vectors = !wz_plain_cpu(&hemera->ctx->tuning);
     if (vectors && count > 4 && __builtin_cpu_supports("avx512f")) {
         wz_hemera_permute_avx512(hemera, states, wz_min(count, 8));
         return wz_min(count, 8);

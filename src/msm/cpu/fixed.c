@@ -99,7 +99,7 @@ wezk_status wz_fixed_base_cpu(wezk_context *ctx, const wz_group *g, uint64_t *po
                               const wz_scalar *scalars, size_t count)
 {
     wz_group_room room;
-    job j = {wz_group_copy(&room, g, ctx->tuning.plain_cpu), scalars, points, count};
+    job j = {wz_group_copy(&room, g, wz_plain_cpu(&ctx->tuning)), scalars, points, count};
     j.width = choose_width(g, count);
     unsigned windows = window_count(g, j.width), threads = wz_pool_threads(ctx->pool);
     j.table = wz_alloc(windows * wz_pow2(j.width - 1), wz_affine_bytes(g));

@@ -81,7 +81,7 @@ static void sort_blocks(void *user, size_t begin, size_t end)
 static bool sort_terms(wezk_context *ctx, plan *p, const wz_msm_job *job)
 {
     p->job = *job;
-    p->job.group = wz_group_copy(&p->room, job->group, ctx->tuning.plain_cpu);
+    p->job.group = wz_group_copy(&p->room, job->group, wz_plain_cpu(&ctx->tuning));
     p->block_count = wz_div_up(job->count, BLOCK);
     p->blocks = wz_alloc(p->block_count, sizeof *p->blocks);
     if (!p->blocks) return false;
@@ -185,7 +185,8 @@ static bool make_plans(run *r, const wz_msm_job *jobs)
     }
     for (plan *p = r->plans; p < r->plans + r->plan_count; p++) {
         double share = wz_pool_threads(r->ctx->pool) * rough_cost(p) / total;
-        choose_windows(p, wz_max(1, (size_t)(share + 0.5)), r->ctx->tuning.window_bits);
+        choose_windows(p, wz_max(1, (size_t)(share + 0.5)),
+                       wz_tuned(&r->ctx->tuning, &wz_knob_window_bits, 0));
         p->partial = wz_alloc(task_count(p), sizeof *p->partial);
         if (!p->partial) return false;
         r->task_count += task_count(p);

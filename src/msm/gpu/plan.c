@@ -1,6 +1,7 @@
 #include "msm/gpu/plan.h"
 
 #include "base/bits.h"
+#include "msm/msm.h"
 #include "segmented/sum.h"
 
 enum {
@@ -33,6 +34,7 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
                              const wz_msm_limits *limits)
 {
     const wz_target *target = wz_gpu_target(gpu);
+    unsigned forced = wz_tuned(target->tuning, &wz_knob_window_bits, 0);
     wz_windows best = {0};
     double least = 0;
     for (unsigned width = limits->least_width; width <= limits->most_width; width++) {
@@ -42,7 +44,7 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
         if (best.count && buckets * wz_bucket_bytes(size->group) > target->max_binding) break;
         double cost =
             w.count * (0.05 * (double)size->count + 1.2 * size->live) + 3.5 * (double)buckets;
-        if (target->tuning->window_bits) cost = width > target->tuning->window_bits ? 1 : 0;
+        if (forced) cost = width > forced ? 1 : 0;
         if (best.count == 0 || cost <= least) {
             best = w;
             least = cost;
@@ -55,8 +57,8 @@ uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits
                            const wz_msm_limits *limits)
 {
     const wz_target *target = wz_gpu_target(gpu);
-    uint64_t threads = target->software ? SOFTWARE_THREADS : THREADS;
-    if (target->tuning->msm_threads) threads = target->tuning->msm_threads;
+    uint64_t threads = wz_tuned(target->tuning, &wz_knob_msm_threads,
+                                target->software ? SOFTWARE_THREADS : THREADS);
     threads =
         wz_min(threads, wz_min(limits->threads, wz_runs_max_threads(gpu, wz_bucket_bytes(g))));
     return (uint32_t)wz_min(threads, wz_div_up(digits, WZ_LEAST_SHARE));

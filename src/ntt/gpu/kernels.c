@@ -22,7 +22,7 @@ static unsigned half_words(wz_limbs limbs)
 
 unsigned wz_ntt_tile_log(const wz_target *target, const wz_field *f)
 {
-    unsigned most = target->tuning->tile_log ? target->tuning->tile_log : TILE_LOG;
+    unsigned most = wz_tuned(target->tuning, &wz_knob_tile_log, TILE_LOG);
     unsigned slot_bytes = 4 * half_words(wz_field_limbs(target, f));
     return (unsigned)wz_min(most, wz_log2_floor(target->max_workgroup_bytes / slot_bytes));
 }
