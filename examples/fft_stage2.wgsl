@@ -1,1 +1,1 @@
-../src/fft/stage2.wgsl
+../src/fft/gpu/stage2.wgsl

@@ -1,1 +1,1 @@
-../src/fft/stage4.wgsl
+../src/fft/gpu/stage4.wgsl

@@ -44,9 +44,21 @@ WEZK_API wezk_engine wezk_fft_plan_engine(const wezk_fft_plan *plan);
 
 /* Transform each of `count` rows, which may be 0. Both sides are in natural order.
  *
- * out  the same array as `in`, or one that does not overlap it; undefined after a failure.
+ * out  the same array as `in`, or one that does not overlap it.
  *
- * Returns WEZK_OK, WEZK_ERR_ARGUMENT, WEZK_ERR_MEMORY, WEZK_ERR_DEVICE or WEZK_ERR_CANCELLED. */
+ * Each row's relative L2 error is at most 5e-7 if the length is a power of two, and 2e-6 if not.
+ * That holds at any scale, whatever the other rows hold, provided that the row is finite and its
+ * result fits single precision: no part is above FLT_MAX, and the result is zero or has a root mean
+ * square of at least 4e-39 (1e-39 if the length is not a power of two).
+ *
+ * A result that does not fit has infinities for the parts that are too large, and subnormal floats
+ * or zeros for those that are too small. If `out` is host memory, the call then returns
+ * WEZK_ERR_FORMAT and names the first such row; all the other rows are still right. If `out` is a
+ * device buffer, the call does not wait for the result, and so cannot tell. A row that holds an
+ * infinity or a NaN gives a meaningless result, and no error.
+ *
+ * Returns WEZK_OK, WEZK_ERR_FORMAT, WEZK_ERR_ARGUMENT, WEZK_ERR_MEMORY, WEZK_ERR_DEVICE or
+ * WEZK_ERR_CANCELLED. After any of the last four, `out` is undefined. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_fft(wezk_context *ctx, wezk_output out, wezk_fft_plan *plan,
                                             wezk_fft_direction direction, wezk_input in,
                                             size_t count);
@@ -55,7 +67,10 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_fft(wezk_context *ctx, wezk_output out, 
  * float64, in either byte order and in C or Fortran order. The result has the same shape, and is
  * little-endian complex64 in C order. The whole array is held in memory.
  *
- * Returns what wezk_fft does, WEZK_ERR_FORMAT or WEZK_ERR_IO. */
+ * Doubles are rounded to floats first. WEZK_ERR_FORMAT refuses one that is too large for a float,
+ * and a row that loses digits because its root mean square is below the limit above.
+ *
+ * Returns what wezk_fft does, or WEZK_ERR_IO. Nothing is written after a failure. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_fft_npy(wezk_context *ctx, wezk_sink out,
                                                 wezk_fft_direction direction, wezk_source in);
 

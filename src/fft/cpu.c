@@ -10,7 +10,7 @@ enum {
     ROUND = 1 << 23     /* samples between reports of progress */
 };
 
-/* Combines each `radix` transforms of length `done` into one. */
+/* One trip over a row, which combines every `radix` transforms of length `done` into one. */
 typedef struct {
     const wz_complex *roots, *from;
     wz_complex *to;
@@ -27,33 +27,33 @@ static inline wz_complex subtract(wz_complex a, wz_complex b)
     return (wz_complex){a.re - b.re, a.im - b.im};
 }
 
-/* A butterfly reads x at steps of `apart` and writes y at steps of `done`. Input t is first turned
- * by root number t * turn. */
+/* A butterfly reads x at steps of `apart` and writes y at steps of `done`. Input t is first
+ * multiplied by its twiddle, roots[t * step]. */
 static inline void butterfly4(const sweep *s, wz_complex *y, const wz_complex *x, size_t apart,
-                              size_t turn)
+                              size_t step)
 {
-    wz_complex a = x[0], b = wz_complex_mul(x[apart], s->roots[turn]);
-    wz_complex c = wz_complex_mul(x[2 * apart], s->roots[2 * turn]);
-    wz_complex d = wz_complex_mul(x[3 * apart], s->roots[3 * turn]);
-    wz_complex even = add(a, c), odd = add(b, d), near = subtract(a, c);
-    wz_complex far = {b.im - d.im, d.re - b.re};
+    wz_complex a = x[0], b = wz_complex_mul(x[apart], s->roots[step]);
+    wz_complex c = wz_complex_mul(x[2 * apart], s->roots[2 * step]);
+    wz_complex d = wz_complex_mul(x[3 * apart], s->roots[3 * step]);
+    wz_complex even = add(a, c), odd = add(b, d), a_less_c = subtract(a, c);
+    wz_complex b_less_d = {b.im - d.im, d.re - b.re}; /* times -i */
     y[0] = add(even, odd);
-    y[s->done] = add(near, far);
+    y[s->done] = add(a_less_c, b_less_d);
     y[2 * s->done] = subtract(even, odd);
-    y[3 * s->done] = subtract(near, far);
+    y[3 * s->done] = subtract(a_less_c, b_less_d);
 }
 
 static inline void butterfly_prime(const sweep *s, wz_complex *y, const wz_complex *x, size_t apart,
-                                   size_t turn)
+                                   size_t step)
 {
-    wz_complex turned[WZ_FFT_MAX_PRIME];
+    wz_complex twiddled[WZ_FFT_MAX_PRIME];
     for (size_t t = 1; t < s->radix; t++)
-        turned[t] = wz_complex_mul(x[t * apart], s->roots[t * turn]);
+        twiddled[t] = wz_complex_mul(x[t * apart], s->roots[t * step]);
     for (size_t k = 0; k < s->radix; k++) {
         wz_complex sum = x[0];
         for (size_t t = 1, power = 0; t < s->radix; t++) {
             power += power + k < s->radix ? k : k - s->radix;
-            sum = add(sum, wz_complex_mul(turned[t], s->roots[power * apart]));
+            sum = add(sum, wz_complex_mul(twiddled[t], s->roots[power * apart]));
         }
         y[k * s->done] = sum;
     }
@@ -81,16 +81,25 @@ static void transform(const wezk_fft_plan *plan, wz_pool *pool, workspace *work)
 {
     for (uint32_t done = 1; done < plan->size;) {
         uint32_t left = plan->size / done, radix = left % 4 == 0 ? 4 : wz_fft_least_prime(left);
-        sweep s = {plan->roots, work->data, work->spare, plan->size, radix, done};
+        sweep s = {.roots = plan->roots,
+                   .from = work->data,
+                   .to = work->spare,
+                   .size = plan->size,
+                   .radix = radix,
+                   .done = done};
         wz_parallel_ranges(pool, plan->size / radix, GRAIN, sweep_range, &s);
-        *work = (workspace){work->spare, work->data};
+        *work = (workspace){.data = work->spare, .spare = work->data};
         done *= radix;
     }
 }
 
-static wz_complex scaled(wz_complex a, wz_complex scale)
+static void scale(wz_complex *samples, size_t count, wz_complex factors)
 {
-    return (wz_complex){a.re * scale.re, a.im * scale.im};
+    if (factors.re == 1 && factors.im == 1) return;
+    for (size_t i = 0; i < count; i++) {
+        samples[i].re *= factors.re;
+        samples[i].im *= factors.im;
+    }
 }
 
 static void convolve(const wezk_fft_plan *plan, wz_pool *pool, workspace *work)
@@ -110,14 +119,17 @@ static void transform_row(const wz_fft_job *job, wz_pool *pool, wz_complex *memo
 {
     const wezk_fft_plan *plan = job->plan;
     size_t bytes = plan->length * sizeof *memory;
-    workspace work = {memory, memory + plan->size};
+    workspace work = {.data = memory, .spare = memory + plan->size};
     memcpy(work.data, job->in + row * bytes, bytes);
-    for (size_t i = 0; i < plan->length; i++) work.data[i] = scaled(work.data[i], job->load_scale);
+    job->bands[row] = wz_fft_band_of(work.data, plan->length);
+    float factor = wz_fft_band_factor(job->bands[row]);
+    wz_complex load = job->load_scale, store = job->store_scale;
+    scale(work.data, plan->length, (wz_complex){load.re * factor, load.im * factor});
     if (plan->chirp)
         convolve(plan, pool, &work);
     else
         transform(plan, pool, &work);
-    for (size_t i = 0; i < plan->length; i++) work.data[i] = scaled(work.data[i], job->store_scale);
+    scale(work.data, plan->length, (wz_complex){store.re / factor, store.im / factor});
     memcpy(job->out + row * bytes, work.data, bytes);
 }
 
@@ -149,8 +161,12 @@ wezk_status wz_fft_cpu(const wz_fft_job *job)
     size_t size = job->plan->size, round = wz_div_up(ROUND, size);
     bool share_rows = size >= LONG_ROW || job->count == 1;
     wz_pool *batch_pool = share_rows ? NULL : ctx->pool;
-    /* The gap keeps workers out of each other's cache lines. */
-    batch b = {job, share_rows ? ctx->pool : NULL, NULL, 2 * size + 16, wz_div_up(GRAIN, size)};
+    batch b = {
+        .job = job,
+        .row_pool = share_rows ? ctx->pool : NULL,
+        .stride = 2 * size + 16, /* The gap keeps workers out of each other's cache lines. */
+        .rows_per_task = wz_div_up(GRAIN, size),
+    };
     b.memory = prepare(job->plan, (uint64_t)b.stride * wz_pool_threads(batch_pool));
     if (!b.memory) return wz_out_of_memory(&ctx->error, "the FFT");
 
@@ -168,7 +184,7 @@ wezk_status wz_fft_cpu_in_place(wezk_fft_plan *plan, wz_complex *samples)
 {
     wz_complex *spare = prepare(plan, plan->size);
     if (!spare) return wz_out_of_memory(&plan->ctx->error, "the FFT");
-    workspace work = {samples, spare};
+    workspace work = {.data = samples, .spare = spare};
     transform(plan, plan->ctx->pool, &work);
     if (work.data == spare) memcpy(samples, spare, plan->size * sizeof *samples);
     wz_free(spare);

@@ -1,7 +1,7 @@
 /* A plan, and the two engines that run one.
  *
  * Both engines know only the forward transform. The inverse is the conjugate of the forward
- * transform of the conjugate, so it costs a factor on each part of a sample at either end.
+ * transform of the conjugate, divided by the length. A job's load_scale and store_scale do that.
  *
  * Bluestein's method turns any length n into a cyclic convolution of a power-of-two size:
  *     out[k] = chirp[k] * the sum of (in[j] chirp[j]) conjugate(chirp[k - j]). */
@@ -11,7 +11,8 @@
 #include <wezk/fft.h>
 
 #include "context/context.h"
-#include "fft/kernels.h"
+#include "fft/gpu/kernels.h"
+#include "fft/range.h"
 
 typedef struct wz_fft_device wz_fft_device;
 
@@ -43,6 +44,8 @@ typedef struct {
     char *out;
     wz_span in_span, out_span;
     wz_complex load_scale, store_scale; /* factors for the real and the imaginary part */
+    wz_fft_bands
+        *bands; /* gets those of each input row if `out` is on the host, and else is NULL */
 } wz_fft_job;
 
 wezk_status wz_fft_cpu(const wz_fft_job *job);

@@ -31,7 +31,7 @@ static void fill_arc(void *user, size_t begin, size_t end)
 
 wz_complex *wz_fft_roots(wz_pool *pool, uint32_t order)
 {
-    circle job = {wz_alloc(order, sizeof(wz_complex)), order};
+    circle job = {.roots = wz_alloc(order, sizeof(wz_complex)), .order = order};
     if (job.roots) wz_parallel_ranges(pool, order, 1 << 13, fill_arc, &job);
     return job.roots;
 }

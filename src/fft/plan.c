@@ -87,8 +87,10 @@ wezk_status wezk_fft_plan_create(wezk_context *ctx, wezk_fft_plan **plan, size_t
 
     wezk_fft_plan *made = wz_alloc(1, sizeof *made);
     if (!made) return wz_out_of_memory(&ctx->error, what);
-    *made =
-        (wezk_fft_plan){ctx, (uint32_t)length, (uint32_t)length, .stage_radix = chosen.stage_radix};
+    *made = (wezk_fft_plan){.ctx = ctx,
+                            .length = (uint32_t)length,
+                            .size = (uint32_t)length,
+                            .stage_radix = chosen.stage_radix};
     wz_stage(ctx, "plan the FFT");
     if (made->stage_radix)
         status = prepare_stage(made, chosen.stage_wgsl);
@@ -148,6 +150,19 @@ static wz_estimate estimate(const wz_fft_job *job)
     };
 }
 
+/* A result on the host can be checked. One that stays on the device is not waited for. */
+static wezk_status run_to_host(wz_gpu *gpu, wz_fft_job *job)
+{
+    wz_error *error = &job->plan->ctx->error;
+    job->bands = wz_alloc(job->count, sizeof *job->bands);
+    if (!job->bands) return wz_out_of_memory(error, what);
+    wezk_status status = gpu ? wz_fft_gpu(gpu, job) : wz_fft_cpu(job);
+    if (status == WEZK_OK)
+        status = wz_fft_check_results(error, job->out, job->bands, job->plan->length, job->count);
+    wz_free(job->bands);
+    return status;
+}
+
 wezk_status wezk_fft(wezk_context *ctx, wezk_output out, wezk_fft_plan *plan,
                      wezk_fft_direction direction, wezk_input in, size_t count)
 {
@@ -158,12 +173,14 @@ wezk_status wezk_fft(wezk_context *ctx, wezk_output out, wezk_fft_plan *plan,
 
     float sign = direction == WEZK_FFT_INVERSE ? -1 : 1;
     float scale = direction == WEZK_FFT_INVERSE ? 1 / (float)plan->length : 1;
-    wz_fft_job job = {plan,
-                      count,
-                      in.host,
-                      out.host,
-                      .load_scale = {1, sign},
-                      .store_scale = {scale, sign * scale}};
+    wz_fft_job job = {
+        .plan = plan,
+        .count = count,
+        .in = in.host,
+        .out = out.host,
+        .load_scale = {.re = 1, .im = sign},
+        .store_scale = {.re = scale, .im = sign * scale},
+    };
     wezk_status status = check_arrays(ctx, &job, out, in);
     if (status != WEZK_OK || count == 0) return status;
 
@@ -172,7 +189,7 @@ wezk_status wezk_fft(wezk_context *ctx, wezk_output out, wezk_fft_plan *plan,
     if (status != WEZK_OK) return status;
     plan->engine = ctx->last_engine;
     wz_stage(ctx, "FFT");
-    status = gpu ? wz_fft_gpu(gpu, &job) : wz_fft_cpu(&job);
+    status = out.buffer ? wz_fft_gpu(gpu, &job) : run_to_host(gpu, &job);
     wz_stage(ctx, NULL);
     return status;
 }

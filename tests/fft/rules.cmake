@@ -1,2 +1,4 @@
 wezk_find(wezk::fftw fftw3.h fftw3)
-target_link_libraries(fft.accuracy PRIVATE wezk::fftw)
+foreach(test accuracy calls range)
+  target_link_libraries(fft.${test} PRIVATE wezk::fftw)
+endforeach()

@@ -2,37 +2,7 @@
  * CPU's many lengths too, and both take the largest. */
 #include "signals.h"
 
-#include <fftw3.h> /* after complex.h, which makes its numbers C's own */
-#include <math.h>
 #include <stdlib.h>
-
-#include "base/bits.h"
-
-static double squared(double complex z)
-{
-    return creal(z) * creal(z) + cimag(z) * cimag(z);
-}
-
-static double relative_error(const float complex *out, const float complex *in, int length,
-                             int count, bool inverse)
-{
-    size_t samples = (size_t)length * count;
-    double complex *exact = test_alloc(samples, sizeof *exact);
-    fftw_plan plan =
-        fftw_plan_many_dft(1, &length, count, exact, NULL, 1, length, exact, NULL, 1, length,
-                           inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
-    for (size_t i = 0; i < samples; i++) exact[i] = (double complex)in[i] / (inverse ? length : 1);
-    fftw_execute(plan);
-    fftw_destroy_plan(plan);
-
-    double difference = 0, energy = 0;
-    for (size_t i = 0; i < samples; i++) {
-        difference += squared(out[i] - exact[i]);
-        energy += squared(exact[i]);
-    }
-    free(exact);
-    return sqrt(difference / energy);
-}
 
 /* An odd number of rows, so that the last workgroup is seldom full. */
 static void check_length(wezk_context *ctx, uint32_t length)
@@ -41,10 +11,8 @@ static void check_length(wezk_context *ctx, uint32_t length)
     float complex *in = random_signal((size_t)length * count);
     for (wezk_fft_direction way = WEZK_FFT_FORWARD; way <= WEZK_FFT_INVERSE; way++) {
         float complex *out = transformed(ctx, in, length, count, way, NULL);
-        double error = relative_error(out, in, (int)length, (int)count, way == WEZK_FFT_INVERSE);
+        double error = assert_accurate(out, in, length, count, way);
         if (length > 1 << 20) print_message("length %u: error %.2e\n", length, error);
-        if (!(error <= (wz_is_pow2(length) ? 5e-7 : 2e-6)))
-            fail_msg("length %u, direction %d: the relative error is %g", length, way, error);
         free(out);
     }
     free(in);
@@ -105,6 +73,6 @@ int main(void)
     const struct CMUnitTest slow[] = {ON_GPU(many_lengths), ON_ALL(largest_lengths)};
     int failed = RUN_TESTS(quick);
     if (getenv("WEZK_TEST_LONG")) failed += RUN_TESTS(slow);
-    fftw_cleanup();
+    forget_exact_transforms();
     return failed;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/bits.h"
-#include "fft/schedule.h"
+#include "fft/gpu/schedule.h"
 #include "signals.h"
 
 enum { SAMPLE = sizeof(float complex) };
@@ -40,7 +40,8 @@ static void check_places(wezk_context *ctx, wezk_fft_plan *plan, size_t length, 
 
     if (a.buffer) assert_ok(ctx, wezk_buffer_write(ctx, a.buffer, a.offset, in, bytes));
     assert_ok(ctx, wezk_fft(ctx, b, plan, WEZK_FFT_INVERSE,
-                            (wezk_input){a.host, a.buffer, a.offset}, count));
+                            (wezk_input){.host = a.host, .buffer = a.buffer, .offset = a.offset},
+                            count));
     if (b.buffer) assert_ok(ctx, wezk_buffer_read(ctx, host, room, b.buffer, b.offset));
     assert_transform(host, in, length, count, WEZK_FFT_INVERSE);
     assert_true(host[length * count] == 0);
@@ -73,7 +74,8 @@ static void arrays_may_lie_anywhere_and_be_sliced(void **state)
     check_all_places(ctx, 15, 40, NULL); /* slices of 17 rows, which cannot */
     check_all_places(ctx, 330, 3, NULL); /* three passes, and a row longer than a slice */
     check_all_places(ctx, 17, 11, NULL); /* Bluestein */
-    check_all_places(ctx, 4, 70, &(wezk_fft_options){sizeof(wezk_fft_options), 4});
+    check_all_places(ctx, 4, 70,
+                     &(wezk_fft_options){.size = sizeof(wezk_fft_options), .stage_radix = 4});
     wezk_context_destroy(ctx);
 }
 
@@ -119,7 +121,8 @@ static void example_stages_transform_every_power_of_two(void **state)
     const char *paths[] = {"../examples/fft_stage2.wgsl", "../examples/fft_stage4.wgsl"};
     for (unsigned i = 0; i < 2; i++) {
         char *text = test_read_file(paths[i], NULL);
-        wezk_fft_options options = {sizeof options, 2U << i, text};
+        wezk_fft_options options = {
+            .size = sizeof options, .stage_radix = 2U << i, .stage_wgsl = text};
         for (size_t length = 1; length <= 1024; length *= 2) {
             float complex *in = random_signal(3 * length);
             wezk_fft_direction direction = wz_log2_floor(length) / 2 % 2;
@@ -135,9 +138,11 @@ static void example_stages_transform_every_power_of_two(void **state)
 static void the_callers_stage_is_the_one_that_runs(void **state)
 {
     wezk_fft_options options = {
-        sizeof options, 8,
-        "@compute @workgroup_size(256) fn main(@builtin(local_invocation_index) i: u32) {\n"
-        "    if i < 8u * stage.butterflies { store(i, load(i) + root(2u)); }\n}\n"};
+        .size = sizeof options,
+        .stage_radix = 8,
+        .stage_wgsl =
+            "@compute @workgroup_size(256) fn main(@builtin(local_invocation_index) i: u32) {\n"
+            "    if i < 8u * stage.butterflies { store(i, load(i) + root(2u)); }\n}\n"};
     const float complex in[8] = {1, 2, 3, 4, 5, 6, 7, 8};
     float complex *out = transformed(*state, in, 8, 1, WEZK_FFT_FORWARD, &options);
     for (unsigned i = 0; i < 8; i++) assert_true(out[i] == in[i] - I);
@@ -148,7 +153,7 @@ static void refuses_plan(wezk_context *ctx, size_t length, uint32_t radix, const
                          const char *words)
 {
     wezk_fft_plan *plan;
-    wezk_fft_options options = {sizeof options, radix, wgsl};
+    wezk_fft_options options = {.size = sizeof options, .stage_radix = radix, .stage_wgsl = wgsl};
     assert_fails(ctx, wezk_fft_plan_create(ctx, &plan, length, &options), WEZK_ERR_ARGUMENT, words);
     assert_null(plan);
     assert_null(strchr(wezk_last_error(ctx), '\n'));
@@ -211,7 +216,7 @@ static unsigned check_schedule(const wz_target *target, uint32_t size, bool blue
     for (const wz_fft_pass *pass = schedule.passes; pass < schedule.passes + schedule.count;
          pass++) {
         assert_uint_in_range(pass->stage_count, 1, WZ_FFT_MAX_STAGES);
-        assert_uint_in_range(4 * pass->cells, 4, target->max_workgroup_bytes);
+        assert_uint_in_range(4 * (pass->cells + 2 * pass->columns), 4, target->max_workgroup_bytes);
         assert_uint_in_range(pass->columns * pass->threads, 1, target->max_workgroup_size);
         for (unsigned s = 0; s < pass->stage_count; s++) product *= pass->stages[s].radix;
     }

@@ -28,6 +28,7 @@ for engine in "${engines[@]}"; do
     read -ra options <<<"$engine"
     gives $data/forward.npy "${options[@]}" $data/c16-big-fortran.npy
     gives $data/c8.npy "${options[@]}" --inverse $data/forward.npy
+    gives $data/scales-forward.npy "${options[@]}" $data/scales.npy
 done
 
 # rejects TEXT FILE: the message names the file and the cause, and the older output survives.
@@ -49,6 +50,9 @@ rejects "holds records" $data/bad-records.npy
 rejects "no axis" $data/bad-scalar.npy
 rejects "length must be" $data/bad-empty-rows.npy
 rejects "element 1 holds 1e+300" $data/bad-huge.npy
+rejects "row 1 is too small for single precision" $data/bad-tiny.npy
+rejects "the transform of row 0 is too large" $data/bad-overflow.npy
+rejects "the transform of row 0 is too small" $data/bad-underflow.npy
 rejects ".npz archive" $data/bad-archive.npz
 rejects "not a .npy file" $data/README.md
 rejects "No such file" "$work/missing.npy"

@@ -84,6 +84,17 @@ export function testVectors(call) {
     }
   });
 
+  it("keeps the accuracy of very large and very small rows, and refuses what does not fit", async () => {
+    const rows = (...parts) => Float32Array.from(parts.flatMap((part) => Array(8).fill(part)));
+    const spike = (part) => [part, part, 0, 0, 0, 0, 0, 0];
+    const [large, small] = [3e38, 1e-38];
+    const got = await call("fft", rows(large, small, 1), { length: 4, inverse: true });
+    const expected = Float32Array.from([large, small, 1].flatMap(spike));
+    assert.deepEqual(got.map(Math.abs), expected);
+    await assert.rejects(call("fft", rows(1, large), { length: 4 }), /row 1 is too large/);
+    await assert.rejects(call("fft", rows(1e-44), { length: 4 }), /row 0 is too small/);
+  });
+
   for (const profile of [64, 32]) {
     it(`hashes as Hemera does with ${profile}-byte digests`, async () => {
       const known = jsonOf(`hemera/hemera-${profile}.json`);

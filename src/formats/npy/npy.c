@@ -1,5 +1,6 @@
 #include "formats/npy/npy.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -41,7 +42,7 @@ static bool accept_string(const char **at, quoted *string)
     return true;
 }
 
-/* A shape past a limit stops at the axis that exceeds it. */
+/* If the shape is past a limit, `at` is left on the axis that exceeds it, for the message. */
 static bool accept_shape(const char **at, wz_npy *npy)
 {
     if (!accept(at, "(")) return false;
@@ -59,7 +60,7 @@ static bool accept_shape(const char **at, wz_npy *npy)
 
 enum { HAS_TYPE = 1, HAS_ORDER = 2, HAS_SHAPE = 4 };
 
-/* Gives the entry's bit, or 0. */
+/* Gives the HAS_ bit of the entry that it accepts, or 0. */
 static unsigned accept_entry(const char **at, wz_npy *npy, quoted *type)
 {
     quoted key;
@@ -199,8 +200,8 @@ static void advance(cursor *at, const wz_npy *npy)
     }
 }
 
-static wezk_status convert(const wz_npy *npy, wz_error *error, float *out, cursor *at,
-                           const uint8_t *bytes, size_t length)
+static wezk_status convert(const wz_npy *npy, wz_error *error, float *out, bool *underflowed,
+                           cursor *at, const uint8_t *bytes, size_t length)
 {
     for (size_t done = 0; done < length; advance(at, npy)) {
         float *pair = out + 2 * at->position;
@@ -212,12 +213,14 @@ static wezk_status convert(const wz_npy *npy, wz_error *error, float *out, curso
                 return wz_fail(error, WEZK_ERR_FORMAT,
                                "element %" PRIu64 " holds %g, too large for single precision",
                                at->position, value);
+            if (fabs(value) < FLT_MIN && pair[part] != value)
+                underflowed[at->position / wz_npy_row_length(npy)] = true;
         }
     }
     return WEZK_OK;
 }
 
-wezk_status wz_npy_read_complex(const wz_npy *npy, wz_error *error, float *out)
+wezk_status wz_npy_read_complex(const wz_npy *npy, wz_error *error, float *out, bool *underflowed)
 {
     cursor at = {0};
     for (uint64_t axis = npy->axes, stride = 1; axis-- > 0; stride *= npy->shape[axis])
@@ -228,7 +231,7 @@ wezk_status wz_npy_read_complex(const wz_npy *npy, wz_error *error, float *out)
         uint8_t bytes[CHUNK];
         size_t length = wz_min(CHUNK, npy->data.length - done);
         status = wz_source_read(&npy->data, error, bytes, done, length);
-        if (status == WEZK_OK) status = convert(npy, error, out, &at, bytes, length);
+        if (status == WEZK_OK) status = convert(npy, error, out, underflowed, &at, bytes, length);
     }
     return status;
 }
@@ -236,7 +239,7 @@ wezk_status wz_npy_read_complex(const wz_npy *npy, wz_error *error, float *out)
 wezk_status wz_npy_write_complex(wz_writer *writer, wz_error *error, const wz_npy *like,
                                  const float *values)
 {
-    /* The dashes hold places for the minor version, 0, and the length. */
+    /* The three dashes are replaced below, by the minor version and the header's length. */
     wz_text header = {0};
     wz_text_printf(&header, "%s\1---{'descr': '<c8', 'fortran_order': False, 'shape': (", magic);
     for (unsigned i = 0; i < like->axes; i++)

@@ -17,11 +17,19 @@ typedef struct {
     wz_source data;
 } wz_npy;
 
+/* The length of the last axis, or 1 for a single number. */
+static inline uint64_t wz_npy_row_length(const wz_npy *npy)
+{
+    return npy->axes ? npy->shape[npy->axes - 1] : 1;
+}
+
 /* Read the header, and check that the rest of the source is exactly the array that it describes. */
 wezk_status wz_npy_open(wz_npy *npy, wz_error *error, const wz_source *source);
 
-/* Read the elements as pairs of floats in C order. One too large for a float is WEZK_ERR_FORMAT. */
-wezk_status wz_npy_read_complex(const wz_npy *npy, wz_error *error, float *out);
+/* Read the elements as pairs of floats in C order. One too large for a float is WEZK_ERR_FORMAT.
+ * `underflowed` has a flag for each row, which is set if a double in it was so small that it lost
+ * more than rounding to a float usually does. */
+wezk_status wz_npy_read_complex(const wz_npy *npy, wz_error *error, float *out, bool *underflowed);
 
 /* Write a file of such pairs with the shape of `like`. */
 wezk_status wz_npy_write_complex(wz_writer *writer, wz_error *error, const wz_npy *like,

@@ -1,6 +1,6 @@
 /* Small transforms written out in WGSL. */
-#ifndef WZ_FFT_BUTTERFLY_H
-#define WZ_FFT_BUTTERFLY_H
+#ifndef WZ_FFT_GPU_BUTTERFLY_H
+#define WZ_FFT_GPU_BUTTERFLY_H
 
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "fft/schedule.h"
+#include "fft/gpu/schedule.h"
 
 #include "base/bits.h"
 
@@ -25,17 +25,19 @@ static void choose_stages(wz_fft_pass *pass)
     for (uint32_t i = 0, done = 1; i < pass->stage_count; i++) {
         uint32_t radix = radices[i < count ? i : 2 * count - 1 - i];
         if (i == count) done = 1;
-        /* A pass that leaves each column in one run turns to go along it for the last stage. */
+        /* Neighbouring invocations should touch neighbouring memory. That means going along a
+         * column if it is a whole row, or in the last stage if it is stored as one run. */
         bool along =
             pass->points == pass->size || (transposes && done > 1 && i + 1 == pass->stage_count);
-        pass->stages[i] = (wz_fft_stage){radix, done, pass->twiddles, !along};
+        pass->stages[i] =
+            (wz_fft_stage){.radix = radix, .done = done, .table = pass->twiddles, .across = !along};
         pass->twiddles += radix * done;
         done *= radix;
     }
 }
 
-/* Spread the cells that neighbouring invocations touch over the banks of workgroup memory, and
- * return how many there are. */
+/* Lay out the board for the exchange before a stage, and return its size in cells. The cells that
+ * neighbouring invocations touch should fall in different banks of workgroup memory. */
 static uint32_t lay_out_board(wz_fft_stage *stage, const wz_fft_pass *pass)
 {
     const wz_fft_stage *writer = stage - 1;
@@ -53,7 +55,8 @@ static bool fits(wz_fft_pass *pass, const wz_target *target)
     for (unsigned i = 1; i < pass->stage_count; i++)
         if (pass->stages[i].done > 1)
             pass->cells = (uint32_t)wz_max(pass->cells, lay_out_board(&pass->stages[i], pass));
-    return pass->cells * sizeof(float) <= target->max_workgroup_bytes &&
+    /* Beside the board, each column has two words for its bands. */
+    return (pass->cells + 2 * pass->columns) * sizeof(float) <= target->max_workgroup_bytes &&
            pass->columns * pass->threads <= wz_min(target->max_workgroup_size, MOST_THREADS);
 }
 
@@ -85,6 +88,8 @@ static bool try_passes(wz_fft_schedule *schedule, const wz_target *target, uint3
             .size = size,
             .points = points[i],
             .done = done,
+            .second = i == 1,
+            .last = i + 1 == schedule->count,
             .chirp_in = bluestein && i == 0,
             .convolve = bluestein && i + 1 == count,
             .chirp_out = bluestein && i + 1 == schedule->count,
@@ -102,10 +107,10 @@ void wz_fft_make_schedule(wz_fft_schedule *schedule, const wz_target *target, ui
     for (unsigned count = 1; !try_passes(schedule, target, size, bluestein, count);) count++;
 }
 
-/* A matrix whose entry k of line t is the root number t * k. */
+/* A table whose entry k of line t is exp(-2 pi i t k / order). */
 typedef struct {
     wz_complex *entries;
-    uint32_t lines, width, order;
+    uint32_t width, order;
 } root_matrix;
 
 static void fill_entries(void *user, size_t begin, size_t end)
@@ -115,9 +120,10 @@ static void fill_entries(void *user, size_t begin, size_t end)
         matrix->entries[i] = wz_fft_root(i / matrix->width * (i % matrix->width), matrix->order);
 }
 
-static void fill(wz_pool *pool, root_matrix matrix)
+static void fill(wz_pool *pool, wz_complex *entries, uint32_t lines, uint32_t width, uint32_t order)
 {
-    wz_parallel_ranges(pool, matrix.lines * matrix.width, 1 << 13, fill_entries, &matrix);
+    root_matrix matrix = {.entries = entries, .width = width, .order = order};
+    wz_parallel_ranges(pool, lines * width, 1 << 13, fill_entries, &matrix);
 }
 
 void wz_fft_fill_twiddles(wz_complex *table, wz_pool *pool, const wz_fft_pass *pass)
@@ -126,10 +132,9 @@ void wz_fft_fill_twiddles(wz_complex *table, wz_pool *pool, const wz_fft_pass *p
      * and one for j. A single table would be as large as the row. */
     uint32_t radix = pass->stages[0].radix, done = pass->done;
     if (done > 1) {
-        fill(pool, (root_matrix){table, radix, done, radix * done});
-        fill(pool,
-             (root_matrix){table + radix * done, pass->points / radix, done, pass->points * done});
+        fill(pool, table, radix, done, radix * done);
+        fill(pool, table + radix * done, pass->points / radix, done, pass->points * done);
     }
     for (const wz_fft_stage *s = pass->stages; s < pass->stages + pass->stage_count; s++)
-        fill(pool, (root_matrix){table + s->table, s->radix, s->done, s->radix * s->done});
+        fill(pool, table + s->table, s->radix, s->done, s->radix * s->done);
 }

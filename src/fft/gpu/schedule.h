@@ -1,14 +1,15 @@
 /* How a transform is cut into passes over memory, and each pass into stages in registers.
  *
- * A pass is one Stockham step of a large radix, `points`. It sees a row as a matrix of that many
- * lines, and a workgroup transforms a few neighbouring columns of it, so that memory is read and
- * written in runs. Within a column the same scheme repeats with radices that fit in registers, and
- * the invocations trade values through workgroup memory, the board, between those stages.
+ * A pass is one Stockham step of a large radix, `points`. It sees a row as a matrix whose columns
+ * have that many points. A workgroup transforms a few neighbouring columns, so that memory is read
+ * and written in runs. Within a column the same scheme repeats in stages, whose radices fit in
+ * registers. Between stages the invocations trade values through the board, which is an array of
+ * floats (cells) in workgroup memory.
  *
  * In Bluestein's convolution the second transform takes the passes in the opposite order. Its first
- * pass then has the columns of the pass before, and the two become one. */
-#ifndef WZ_FFT_SCHEDULE_H
-#define WZ_FFT_SCHEDULE_H
+ * pass then has the same columns as the first transform's last, so one kernel does both. */
+#ifndef WZ_FFT_GPU_SCHEDULE_H
+#define WZ_FFT_GPU_SCHEDULE_H
 
 #include "fft/numbers.h"
 #include "gpu/shader/shader.h"
@@ -28,7 +29,9 @@ typedef struct {
 
 typedef struct {
     uint32_t size, points;
-    uint32_t done; /* the product of the earlier passes' points */
+    uint32_t done;     /* the product of the earlier passes' points */
+    bool second, last; /* in the schedule; the first has done = 1 */
+    /* Bluestein's steps: the chirp before and after, and the product between the two transforms. */
     bool chirp_in, convolve, chirp_out;
 
     uint32_t columns, threads; /* columns in a workgroup, and invocations for each */

@@ -1,4 +1,4 @@
-#include "fft/butterfly.h"
+#include "fft/gpu/butterfly.h"
 
 #include "base/bits.h"
 #include "fft/numbers.h"
@@ -27,7 +27,7 @@ static void write_odd_prime(wz_text *out, uint32_t radix)
     wz_text_append(out, ");\n");
 }
 
-static void write_turned(wz_text *out, uint32_t j, uint32_t k, uint32_t radix)
+static void write_twiddled(wz_text *out, uint32_t j, uint32_t k, uint32_t radix)
 {
     wz_complex root = wz_fft_root(j * k, radix);
     if (j * k == 0)
@@ -48,7 +48,7 @@ static void write_composite(wz_text *out, uint32_t first, uint32_t second)
     }
     for (uint32_t k = 0; k < first; k++) {
         wz_text_printf(out, "    let b%u = dft%u(array(", k, second);
-        for (uint32_t j = 0; j < second; j++) write_turned(out, j, k, first * second);
+        for (uint32_t j = 0; j < second; j++) write_twiddled(out, j, k, first * second);
         wz_text_append(out, "));\n");
     }
     wz_text_append(out, "    return array(");
