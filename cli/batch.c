@@ -202,7 +202,8 @@ static void *work(void *user)
 
 static bool start_lane(lane *l, batch *b)
 {
-    wezk_options options = {.size = sizeof options, .device = WEZK_DEVICE_CPU, .threads = 1};
+    wezk_options options = {
+        .size = sizeof options, .device = WEZK_DEVICE_CPU, .threads = 1, .insecure = true};
     *l = (lane){.batch = b, .public_count = wezk_vkey_publics(b->vkey)};
     l->publics = calloc(l->public_count + 1, sizeof *l->publics);
     if (l->publics && wezk_context_create(&l->ctx, &options) == WEZK_OK &&

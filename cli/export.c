@@ -10,6 +10,7 @@ static const char *const calldata_phrases[] = {"zkey export soliditycalldata", "
 static int export_vkey(cli_session *cli, cli_format format)
 {
     enum { KEY, OUT, FILES };
+    cli->options.insecure = cli_flag(cli, "--insecure");
     const char *paths[FILES] = {"circuit_final.zkey", "circuit_vk.json"};
     int result = cli_files(cli, paths, 1, 1, NULL);
     if (result != CLI_OK) return result;

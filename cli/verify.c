@@ -7,6 +7,7 @@ enum { VKEY, PUBLIC, PROOF, FILES };
 
 static int run(cli_session *cli)
 {
+    cli->options.insecure = cli_flag(cli, "--insecure");
     const char *paths[FILES] = {"verification_key.json", "public.json", "proof.json"};
     int result = cli_files(cli, paths, FILES, 0, NULL);
     if (result != CLI_OK) return result;
@@ -17,7 +18,7 @@ static int run(cli_session *cli)
     wezk_proof proof;
     wezk_status status = wezk_vkey_load(ctx, &vkey, wezk_source_file(paths[VKEY]));
     if (status == WEZK_OK)
-        status = wezk_publics_load(ctx, &publics, wezk_source_file(paths[PUBLIC]));
+        status = wezk_publics_load_for(ctx, &publics, vkey, wezk_source_file(paths[PUBLIC]));
     if (status == WEZK_OK)
         status = wezk_proof_load(ctx, &proof, vkey, wezk_source_file(paths[PROOF]));
     if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &proof, publics.scalars, publics.count);

@@ -7,11 +7,15 @@ function(wezk_find target header library)
     message(FATAL_ERROR "Cannot find ${header} and lib${library}. Run `make`, which installs them, "
                         "or add their prefix to CMAKE_PREFIX_PATH. ${ARGN}")
   endif()
+  # Only this header is made visible: its folder may hold others that would hide the C library's, as
+  # GNU libiconv's iconv.h does.
+  set(headers ${PROJECT_BINARY_DIR}/headers)
+  file(CONFIGURE OUTPUT ${headers}/${header} CONTENT "#include \"${${library}_INCLUDE_DIR}/${header}\"\n")
   # libwgpu_native has no soname, so linking it by path would record that path in our binaries.
   add_library(${target} SHARED IMPORTED)
   set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${${library}_LIBRARY}
                         IMPORTED_NO_SONAME ON
-                        INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
+                        INTERFACE_INCLUDE_DIRECTORIES ${headers})
 endfunction()
 
 # The module has one thread, and its host's WebGPU.

@@ -27,6 +27,7 @@ static bool digest(void *state, const void *data, size_t length)
 static int look(const cli_prover *prover, view *own)
 {
     digest(&own->witness, prover->witness.scalars, prover->witness.count * sizeof(wezk_scalar));
+    wezk_set_insecure(prover->cli->ctx, true); /* The key is only compared, so any will do. */
     return cli_report(prover->cli,
                       wezk_vkey_write(prover->cli->ctx, wezk_sink_callback(digest, &own->key),
                                       WEZK_FORMAT_JSON, wezk_key_vkey(prover->key)));

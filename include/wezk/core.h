@@ -17,7 +17,8 @@
  *
  * Threads: a context and the objects made from it belong to one thread at a time. Separate contexts
  * are independent. Callbacks run on the calling thread and must not call into the same context.
- * A context does not survive fork: a child makes its own. */
+ * A child of fork makes its own context. It may destroy those that it inherits, and their objects.
+ */
 #ifndef WEZK_CORE_H
 #define WEZK_CORE_H
 
@@ -51,6 +52,7 @@ typedef enum {
     WEZK_ERR_MEMORY = 5,    /* host memory or the GPU memory budget ran out */
     WEZK_ERR_DEVICE = 6,    /* no usable GPU, or it failed */
     WEZK_ERR_CANCELLED = 7, /* the progress callback asked to stop */
+    WEZK_ERR_INSECURE = 8,  /* anyone can forge proofs for the key; see wezk_options.insecure */
     WEZK_STATUS_ROOM = 0x7fffffff
 } wezk_status;
 
@@ -76,6 +78,8 @@ typedef struct {
     /* The most bytes to hold on the GPU, not counting 128 MiB of staging; 0 is no limit. A proving
      * key that does not fit is streamed. */
     uint64_t gpu_memory;
+    /* For development: verify with, and write out, a key for which anyone can forge proofs. */
+    bool insecure;
 } wezk_options;
 
 /* Make a context. This is cheap: threads start and the GPU opens when first needed.
@@ -188,7 +192,9 @@ static inline wezk_source wezk_source_callback(wezk_read_fn read, void *user, ui
 /* Take the next `length` bytes of the output and return true. */
 typedef bool (*wezk_write_fn)(void *user, const void *data, size_t length);
 
-/* Where bytes go. A file appears whole or not at all, and a failure leaves an older one intact. */
+/* Where bytes go. A file appears whole or not at all, and a failure leaves an older one intact.
+ * Only its owner may read a witness, and a file made from another file's data is no more open than
+ * that one. */
 typedef struct {
     const char *path;
     wezk_write_fn write;

@@ -97,7 +97,9 @@ WEZK_API size_t wezk_vkey_publics(const wezk_vkey *vkey);
 
 /* Only WEZK_OK means that the proof holds. Anything wrong with the proof or the signals gives
  * WEZK_ERR_INVALID and its reason: the other curve, the wrong count, a number that is not reduced,
- * a point off the curve or outside the subgroup, or the pairing check. Runs on the CPU. */
+ * a point off the curve or outside the subgroup, or the pairing check. A key for which anyone can
+ * forge proofs, such as one with no contribution, gives WEZK_ERR_INSECURE whatever the proof,
+ * unless the context has the option `insecure`. Runs on the CPU. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_verify(wezk_context *ctx, const wezk_vkey *vkey,
                                                const wezk_proof *proof, const wezk_scalar *publics,
                                                size_t count);
@@ -114,23 +116,32 @@ typedef enum {
 WEZK_API WEZK_MUST_USE wezk_status wezk_proof_load(wezk_context *ctx, wezk_proof *proof,
                                                    const wezk_vkey *vkey, wezk_source source);
 
-/* Read a JSON array of public signals. Returns WEZK_OK or WEZK_ERR_FORMAT. */
+/* Read the JSON array of public signals of a proof under `vkey`. Returns WEZK_OK, WEZK_ERR_FORMAT,
+ * or WEZK_ERR_INVALID for the wrong count or a number that is not below r. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_publics_load_for(wezk_context *ctx, wezk_values *publics,
+                                                         const wezk_vkey *vkey, wezk_source source);
+
+/* The same with no key to say how many there are, so up to 2^21. Returns WEZK_OK or
+ * WEZK_ERR_FORMAT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_publics_load(wezk_context *ctx, wezk_values *publics,
                                                      wezk_source source);
 
-/* Write a proof in `format` and its public signals in JSON. Neither file appears until both
- * are whole, though a kill can fall between the two. A zeroed `publics_out` leaves the signals out.
- */
+/* Write a proof in `format` and its public signals in JSON; a zeroed `publics_out` leaves those
+ * out. Neither file appears until both are whole. The calling thread takes no signal between the
+ * two, so only SIGKILL, or a signal that another of the program's threads takes, can part them.
+ * Returns WEZK_OK, or WEZK_ERR_FORMAT for a signal that is not below r. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_proof_write(wezk_context *ctx, wezk_sink proof_out,
                                                     wezk_sink publics_out, wezk_format format,
                                                     const wezk_proof *proof,
                                                     const wezk_scalar *publics, size_t count);
 
-/* Write, as one line, the arguments that snarkjs's Solidity verifier takes for a BN254 proof. */
+/* Write, as one line, the arguments that snarkjs's Solidity verifier takes for a BN254 proof.
+ * Returns WEZK_OK, or WEZK_ERR_FORMAT for a signal that is not below r. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_calldata_write(wezk_context *ctx, wezk_sink out,
                                                        const wezk_proof *proof,
                                                        const wezk_scalar *publics, size_t count);
 
+/* Returns WEZK_OK, or WEZK_ERR_INSECURE as wezk_verify does. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_vkey_write(wezk_context *ctx, wezk_sink out,
                                                    wezk_format format, const wezk_vkey *vkey);
 

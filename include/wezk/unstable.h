@@ -109,6 +109,38 @@ typedef bool (*wezk_kernel_fn)(void *user, const char *name, const char *wgsl);
 WEZK_API WEZK_MUST_USE wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit,
                                                 void *user);
 
+/* ---- For front ends ---- */
+
+/* Change wezk_options.insecure from one call to the next. */
+WEZK_API void wezk_set_insecure(wezk_context *ctx, bool insecure);
+
+typedef enum {
+    WEZK_FILE_OTHER, /* to expect: binary data with no signature; to write: none of the rest */
+    WEZK_FILE_CIRCUIT,
+    WEZK_FILE_CALCULATOR,
+    WEZK_FILE_WITNESS,
+    WEZK_FILE_KEY,
+    WEZK_FILE_VKEY,
+    WEZK_FILE_PTAU
+} wezk_file_kind;
+
+/* Look at the start of a source. Returns WEZK_OK, WEZK_ERR_IO, or WEZK_ERR_FORMAT with a message
+ * that says what it is instead. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_expect_kind(wezk_context *ctx, wezk_source source,
+                                                    wezk_file_kind kind);
+
+/* Whether a file of this kind may be written at `path` without asking. WEZK_ERR_INVALID says what
+ * would be lost: something that cannot be made again, such as a key with contributions, or a key,
+ * circuit or witness that would become another kind. WEZK_ERR_IO is a file that cannot be read. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_check_replaceable(wezk_context *ctx, const char *path,
+                                                          wezk_file_kind kind);
+
+/* Hand a text file of under 1 GiB to `take` in pieces, as UTF-8 if it has a byte-order mark and
+ * otherwise as it is. `take` returns false when it is out of memory.
+ * Returns WEZK_OK, WEZK_ERR_FORMAT, WEZK_ERR_IO or WEZK_ERR_MEMORY. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_read_text(wezk_context *ctx, wezk_write_fn take, void *user,
+                                                  wezk_source source);
+
 /* Write bytes as the library does: a file appears whole or not at all.
  * Returns WEZK_OK, WEZK_ERR_ARGUMENT, WEZK_ERR_IO or WEZK_ERR_MEMORY. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_write(wezk_context *ctx, wezk_sink out, const void *data,

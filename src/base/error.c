@@ -29,6 +29,7 @@ const char *wezk_status_text(wezk_status status)
     case WEZK_ERR_MEMORY: return "out of memory";
     case WEZK_ERR_DEVICE: return "GPU failure";
     case WEZK_ERR_CANCELLED: return "cancelled";
+    case WEZK_ERR_INSECURE: return "forgeable key";
     case WEZK_STATUS_ROOM: break;
     }
     return "unknown status";

@@ -3,9 +3,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20 };
+#include "base/os/system.h"
 
 /* The size in bytes, but never 0, for which an allocator may return NULL. */
 static bool byte_count(size_t *bytes, uint64_t count, size_t size)
@@ -15,23 +14,11 @@ static bool byte_count(size_t *bytes, uint64_t count, size_t size)
     return true;
 }
 
-/* Huge pages spare large arrays most of their page faults and TLB misses. This is only advice. */
-static void prefer_huge_pages(char *block, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    size_t skip = -(uintptr_t)block % HUGE_PAGE;
-    if (bytes >= skip + HUGE_PAGE)
-        madvise(block + skip, (bytes - skip) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#else
-    (void)block, (void)bytes;
-#endif
-}
-
 void *wz_alloc(uint64_t count, size_t size)
 {
     size_t bytes;
     void *block = byte_count(&bytes, count, size) ? calloc(1, bytes) : NULL;
-    if (block) prefer_huge_pages(block, bytes);
+    if (block) wz_prefer_huge_pages(block, bytes);
     return block;
 }
 

@@ -7,7 +7,8 @@
 typedef struct wz_pool wz_pool;
 
 /* `threads` of 0 is one for each processor that we may run on. NULL when memory runs out.
- * Workers start on first use; if the system refuses some, the others take their share. */
+ * Workers start on first use; if the system refuses some, the others do their work.
+ * In a child of fork, a pool made before it works on the calling thread alone. */
 wz_pool *wz_pool_create(unsigned threads);
 void wz_pool_destroy(wz_pool *pool);
 

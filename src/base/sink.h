@@ -1,36 +1,43 @@
-/* A public wezk_sink, opened. A file is written as a draft, and gets its name when it is whole.
- * Until then it has none, or where the file system insists, .wezk-*.tmp. Messages name the file. */
+/* A public wezk_sink, opened. A file is written as a draft, and appears when it is whole; a pipe or
+ * terminal is written in place. Messages name the file. */
 #ifndef WZ_BASE_SINK_H
 #define WZ_BASE_SINK_H
 
-#include <stdio.h>
-
+#include "base/os/draft.h"
 #include "base/text.h"
 
+/* With neither a draft's file nor a stream, it writes to the callback. */
 typedef struct {
     wezk_sink given;
-    FILE *file;
-    wz_text target, draft; /* paths; empty for a callback, and for a pipe or terminal */
-    bool draft_is_named, flushed;
+    wz_draft draft;
+    FILE *stream;
 } wz_writer;
 
-wezk_status wz_writer_open(wz_writer *writer, wz_error *error, wezk_sink sink);
+/* A file is no more open than `access`: WZ_ACCESS_PRIVATE for a secret, its source's for a copy,
+ * and otherwise WZ_ACCESS_USUAL. */
+wezk_status wz_writer_open(wz_writer *writer, wz_error *error, wezk_sink sink, wz_access access);
 wezk_status wz_writer_write(wz_writer *writer, wz_error *error, const void *data, size_t length);
 
-/* Write out everything, so that only the naming is left. With several outputs, flush them all
- * before committing any, and a full disk leaves every older file as it was. */
-wezk_status wz_writer_flush(wz_writer *writer, wz_error *error);
-
-/* Flush if need be, and put the file in place. */
+/* Write out everything, and put the file in place. */
 wezk_status wz_writer_commit(wz_writer *writer, wz_error *error);
 
 /* Discards the file unless it was committed. Also right for a zeroed writer or a failed open. */
 void wz_writer_close(wz_writer *writer);
 
-/* All of the above at once. */
+/* All of the above at once, for what is not secret. */
 wezk_status wz_write_bytes(wz_error *error, wezk_sink sink, const void *data, size_t length);
 
 /* The same for a string, or WEZK_ERR_MEMORY if building it had failed. */
 wezk_status wz_write_text(wz_error *error, wezk_sink sink, const wz_text *text);
+
+typedef struct {
+    wezk_sink sink;
+    const void *data;
+    size_t length;
+} wz_content;
+
+/* The same for two outputs that belong together. Neither file appears until both are whole, and no
+ * signal to this thread comes between them. Named pipes are served as their readers arrive. */
+wezk_status wz_write_pair(wz_error *error, const wz_content pair[2]);
 
 #endif

@@ -1,15 +1,19 @@
 #include "base/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/bits.h"
 #include "base/memory.h"
+#include "base/os/file.h"
 
 enum { READ_GRAIN = 2 << 20, ITEM_GRAIN = 1 << 14, PIPE_LIMIT = INT32_MAX };
+
+static wezk_status system_error(wz_error *error)
+{
+    return wz_fail(error, WEZK_ERR_IO, "%s", strerror(errno));
+}
 
 static wezk_status read_memory(const wz_source *source, wz_error *error, void *out, uint64_t offset,
                                size_t length)
@@ -32,19 +36,16 @@ static wezk_status read_file(const wz_source *source, wz_error *error, void *out
                              size_t length)
 {
     const wz_reader *reader = source->state;
-    for (size_t done = 0; done < length;) {
-        ssize_t got =
-            pread(reader->file, (char *)out + done, length - done, (off_t)(offset + done));
-        if (got == 0) return wz_fail(error, WEZK_ERR_IO, "the file shrank while it was being read");
-        if (got < 0 && errno != EINTR) return wz_fail(error, WEZK_ERR_IO, "%s", strerror(errno));
-        if (got > 0) done += (size_t)got;
-    }
-    return WEZK_OK;
+    size_t got;
+    if (!wz_read_at(reader->file, out, &got, reader->file_start + offset, length))
+        return system_error(error);
+    if (got == length) return WEZK_OK;
+    return wz_fail(error, WEZK_ERR_IO, "the file shrank while it was being read");
 }
 
 wz_source wz_source_memory(const void *data, uint64_t length)
 {
-    return (wz_source){read_memory, data, 0, length, true};
+    return (wz_source){.read = read_memory, .state = data, .length = length, .concurrent = true};
 }
 
 wz_source wz_source_part(const wz_source *source, uint64_t offset, uint64_t length)
@@ -108,13 +109,23 @@ static wezk_status spool(wz_reader *reader, wz_error *error)
             wz_free_secret(reader->spooled, *length, 1);
             reader->spooled = larger;
         }
-        ssize_t got = read(reader->file, (char *)reader->spooled + *length, capacity - *length);
-        if (got == 0) break;
-        if (got < 0 && errno != EINTR) return wz_fail(error, WEZK_ERR_IO, "%s", strerror(errno));
-        if (got > 0) *length += (uint64_t)got;
+        *length += fread((char *)reader->spooled + *length, 1, capacity - *length, reader->file);
+        if (feof(reader->file)) break;
+        if (ferror(reader->file) && errno != EINTR) return system_error(error);
+        clearerr(reader->file);
     }
     reader->source = wz_source_memory(reader->spooled, *length);
     return WEZK_OK;
+}
+
+/* Files that the system makes up, as in /proc and /sys, claim to have 0 bytes or a page. */
+static bool has_stated_size(FILE *file, uint64_t size)
+{
+    enum { LARGEST_PAGE = 65536 };
+    if (size > LARGEST_PAGE) return true;
+    uint8_t end[2];
+    size_t got, last = size > 0;
+    return wz_read_at(file, end, &got, size - last, sizeof end) && got == last;
 }
 
 static wezk_status open_file(wz_reader *reader, wz_error *error, const char *path)
@@ -125,22 +136,27 @@ static wezk_status open_file(wz_reader *reader, wz_error *error, const char *pat
     if (!reader->path) return wz_out_of_memory(error, "a file name");
     memcpy(reader->path, path, size);
 
-    struct stat info;
-    reader->file = open(path, O_RDONLY | O_CLOEXEC);
-    reader->is_open = reader->file >= 0;
-    if (!reader->is_open || fstat(reader->file, &info) != 0)
-        return wz_fail(error, WEZK_ERR_IO, "%s", strerror(errno));
-    if (!S_ISREG(info.st_mode)) return spool(reader, error);
-    reader->source = (wz_source){read_file, reader, 0, (uint64_t)info.st_size, true};
+    wz_node node;
+    reader->file = wz_open_input(path);
+    if (!reader->file || !wz_node_of(&node, reader->file)) return system_error(error);
+    reader->access = node.access;
+    if (node.type != WZ_NODE_FILE || !has_stated_size(reader->file, node.size))
+        return spool(reader, error);
+    if (!wz_tell_position(reader->file, &reader->file_start)) return system_error(error);
+    reader->source = (wz_source){.read = read_file,
+                                 .state = reader,
+                                 .length = node.size - wz_min(reader->file_start, node.size),
+                                 .concurrent = true};
     return WEZK_OK;
 }
 
 wezk_status wz_reader_open(wz_reader *reader, wz_error *error, wezk_source source)
 {
-    *reader = (wz_reader){.given = source};
+    *reader = (wz_reader){.given = source, .access = WZ_ACCESS_USUAL};
     if (source.path) return open_file(reader, error, source.path);
     if (source.read)
-        reader->source = (wz_source){read_callback, reader, 0, source.length, false};
+        reader->source =
+            (wz_source){.read = read_callback, .state = reader, .length = source.length};
     else if (source.data || source.length == 0)
         reader->source = wz_source_memory(source.data, source.length);
     else
@@ -150,7 +166,7 @@ wezk_status wz_reader_open(wz_reader *reader, wz_error *error, wezk_source sourc
 
 void wz_reader_close(wz_reader *reader)
 {
-    if (reader->is_open) close(reader->file);
+    if (reader->file) fclose(reader->file);
     wz_free_secret(reader->spooled, reader->source.length, 1);
     wz_free(reader->path);
     *reader = (wz_reader){0};

@@ -3,6 +3,7 @@
 #ifndef WZ_BASE_SOURCE_H
 #define WZ_BASE_SOURCE_H
 
+#include "base/os/path.h"
 #include "base/pool.h"
 
 typedef struct wz_source wz_source;
@@ -39,9 +40,10 @@ typedef struct {
     wz_source source;
     char *path; /* for messages; NULL unless it is a file */
     wezk_source given;
-    int file;
-    bool is_open;
-    void *spooled; /* the contents of a pipe, which can be read only once */
+    wz_access access; /* who may read a copy of it */
+    FILE *file;
+    uint64_t file_start; /* where standard input stood, if it is a file */
+    void *spooled;       /* the contents of a pipe, which can be read only once */
 } wz_reader;
 
 /* Messages from opening and reading leave the path out; callers add it with wz_error_prefix. */

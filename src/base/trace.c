@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 enum { MAX_EVENTS = 1 << 20 };
 

@@ -1,11 +1,11 @@
 #include <prover.h>
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <wezk/groth16.h>
 
+#include "../base/os/thread.h"
 #include "message.h"
 
 /* Eight coordinates of up to 77 or 115 digits, and 115 bytes around them. The first is rapidsnark's
@@ -15,7 +15,7 @@ enum { BN254_PROOF_SIZE = 810, ANY_PROOF_SIZE = 1100 };
 enum { MANY_PROOFS = 0, ONE_PROOF = 1 };
 
 typedef struct {
-    pthread_mutex_t lock;
+    wz_mutex lock;
     wezk_context *ctx;
     wezk_key *key;
 } handle;
@@ -99,7 +99,7 @@ static int create(void **prover, wezk_source zkey, uint32_t proofs, wz_message w
         return wz_tell(why, PROVER_ERROR, "WEZK_DEVICE must be auto, cpu, gpu or gpu:N");
     handle *made = calloc(1, sizeof *made);
     if (!made) return wz_tell(why, PROVER_ERROR, wezk_status_text(WEZK_ERR_MEMORY));
-    pthread_mutex_init(&made->lock, NULL);
+    made->lock = WZ_MUTEX_INIT;
 
     wezk_key_options key_options = {.size = sizeof key_options, .proofs = proofs};
     wezk_status status = wezk_context_create(&made->ctx, &options);
@@ -133,7 +133,6 @@ void groth16_prover_destroy(void *prover)
     if (!h) return;
     wezk_key_destroy(h->key);
     wezk_context_destroy(h->ctx);
-    pthread_mutex_destroy(&h->lock);
     free(h);
 }
 
@@ -201,14 +200,14 @@ static int prove(handle *h, wezk_source wtns, output proof_out, output public_ou
 {
     if (!h || !proof_out.buffer || !proof_out.size || !public_out.buffer || !public_out.size)
         return wz_tell(why, PROVER_ERROR, "the handle, an output buffer or its size is NULL");
-    pthread_mutex_lock(&h->lock);
+    wz_lock(&h->lock);
     wezk_values witness;
     wezk_curve curve = wezk_vkey_curve(wezk_key_vkey(h->key));
     int code = wezk_witness_load(h->ctx, &witness, curve, wtns) == WEZK_OK
                    ? prove_witness(h, &witness, proof_out, public_out, why)
                    : wz_tell(why, PROVER_ERROR, wezk_last_error(h->ctx));
     wezk_values_destroy(&witness);
-    pthread_mutex_unlock(&h->lock);
+    wz_unlock(&h->lock);
     return code;
 }
 

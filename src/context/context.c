@@ -6,7 +6,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 enum { MAX_THREADS = 1024, MAX_OPTIONS_SIZE = 4096 };
 
@@ -64,6 +64,11 @@ void wezk_context_destroy(wezk_context *ctx)
 const char *wezk_last_error(const wezk_context *ctx)
 {
     return ctx ? ctx->error.message : "there is no context: its options or memory were refused";
+}
+
+void wezk_set_insecure(wezk_context *ctx, bool insecure)
+{
+    ctx->options.insecure = insecure;
 }
 
 void wezk_set_progress(wezk_context *ctx, wezk_progress_fn progress, void *user)

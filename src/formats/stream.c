@@ -44,10 +44,10 @@ uint64_t wz_take64(wz_cursor *cursor)
     return value;
 }
 
-void wz_output_open(wz_output *output, wezk_context *ctx, wezk_sink sink)
+void wz_output_open(wz_output *output, wezk_context *ctx, wezk_sink sink, wz_access access)
 {
     output->ctx = ctx;
-    output->status = wz_writer_open(&output->writer, &ctx->error, sink);
+    output->status = wz_writer_open(&output->writer, &ctx->error, sink, access);
 }
 
 void wz_put(wz_output *output, const void *data, size_t length)

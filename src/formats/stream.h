@@ -33,7 +33,7 @@ typedef struct {
     wezk_status status;
 } wz_output;
 
-void wz_output_open(wz_output *output, wezk_context *ctx, wezk_sink sink);
+void wz_output_open(wz_output *output, wezk_context *ctx, wezk_sink sink, wz_access access);
 
 void wz_put(wz_output *output, const void *data, size_t length);
 void wz_put32(wz_output *output, uint32_t value);

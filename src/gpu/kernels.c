@@ -1,7 +1,7 @@
 /* The pipeline cache. */
 #include "base/bits.h"
 #include "base/memory.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "gpu/device.h"
 
 /* Drivers' compilers recurse deeply on long straight-line code. */

@@ -1,6 +1,6 @@
 /* GPU timestamps for the trace. */
 #include "base/bits.h"
-#include "base/system.h"
+#include "base/os/system.h"
 #include "gpu/device.h"
 
 int wz_gpu_time(wz_gpu *gpu, const wz_kernel *kernel)

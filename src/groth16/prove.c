@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "groth16/blind.h"
 #include "groth16/circuit/witness.h"
+#include "groth16/verify.h"
 
 _Static_assert(WZ_COUNT((wezk_partial){0}.sums) == WZ_QUERIES, "a sum for each query");
 
@@ -30,7 +31,7 @@ static wezk_status finish(wezk_context *ctx, wezk_proof *proof, const wezk_vkey 
     wezk_proof made;
     wz_stage(ctx, "blind");
     wezk_status status = wz_blind(ctx, &made, vkey, sums);
-    if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &made, publics, count);
+    if (status == WEZK_OK) status = wz_check_proof(ctx, vkey, &made, publics, count);
     if (status == WEZK_OK) *proof = made;
     if (status != WEZK_ERR_INVALID) return status;
     return wz_fail(&ctx->error, status,

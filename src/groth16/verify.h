@@ -1,28 +1,15 @@
-/* Checking proofs and the points in them. */
+/* The verifying equation. */
 #ifndef WZ_GROTH16_VERIFY_H
 #define WZ_GROTH16_VERIFY_H
 
-#include "groth16/key.h"
+#include "groth16/vkey.h"
 
-enum { WZ_PI_A, WZ_PI_B, WZ_PI_C, WZ_PROOF_POINTS };
+/* wezk_verify without its refusal of forgeable keys, for a prover to check its own work. */
+wezk_status wz_check_proof(wezk_context *ctx, const wezk_vkey *vkey, const wezk_proof *proof,
+                           const wezk_scalar *publics, size_t count);
 
-static inline const wz_group *wz_proof_group(const wz_curve *curve, int point)
-{
-    return point == WZ_PI_B ? curve->g2 : curve->g1;
-}
-
-/* As snarkjs's JSON has it: "pi_a". */
-const char *wz_proof_name(int point);
-
-/* Where a point starts in a wezk_proof. */
-size_t wz_proof_offset(int point);
-
-/* WEZK_ERR_INVALID for one of a proof's points that is not a finite point of its group. */
-wezk_status wz_proof_point(wz_error *error, const wz_curve *curve, wz_affine *out,
-                           const wezk_proof *proof, int point);
-
-/* WEZK_ERR_FORMAT, under the given name, for a point that is not in its group. */
-wezk_status wz_check_point(wz_error *error, const wz_group *g, const uint64_t *affine,
-                           const char *name);
+/* WEZK_ERR_INVALID unless there are as many signals as the key takes, each below r. */
+wezk_status wz_check_publics(wz_error *error, const wezk_vkey *vkey, const wezk_scalar *publics,
+                             size_t count);
 
 #endif

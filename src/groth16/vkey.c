@@ -1,9 +1,11 @@
-/* Verifying keys. */
+#include "groth16/vkey.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "groth16/verify.h"
+#include "groth16/forgery.h"
+#include "groth16/point_checks.h"
 
 enum { IC_GRAIN = 16 };
 
@@ -61,11 +63,12 @@ static wezk_status fill(wezk_context *ctx, wezk_vkey *vkey, const wz_key_data *d
         status = wz_parallel_try(ctx->pool, error, WZ_FIXED_POINTS, 1, check_fixed, vkey);
     if (status == WEZK_OK)
         status = wz_parallel_try(ctx->pool, error, vkey->publics + 1, IC_GRAIN, check_ic, vkey);
+    if (status == WEZK_OK) status = wz_find_weakness(error, vkey, data->only_beacons);
     if (status != WEZK_OK) return status;
 
     prepare_negated(vkey, &vkey->minus_gamma, WZ_GAMMA_2);
     prepare_negated(vkey, &vkey->minus_delta, WZ_DELTA_2);
-    wz_pair alpha_beta = {vkey->fixed[WZ_ALPHA_1].word, vkey->fixed[WZ_BETA_2].word, NULL};
+    wz_pair alpha_beta = {.g1 = vkey->fixed[WZ_ALPHA_1].word, .g2 = vkey->fixed[WZ_BETA_2].word};
     wz_pairing(vkey->curve, NULL, &vkey->alpha_beta, &alpha_beta, 1);
     return WEZK_OK;
 }
@@ -80,6 +83,15 @@ wezk_status wz_vkey_create(wezk_context *ctx, wezk_vkey **vkey, const wz_key_dat
         *vkey = NULL;
     }
     return status;
+}
+
+wezk_status wz_vkey_check_sound(wezk_context *ctx, const wezk_vkey *vkey)
+{
+    if (!*vkey->weakness || ctx->options.insecure) return WEZK_OK;
+    return wz_fail(
+        &ctx->error, WEZK_ERR_INSECURE,
+        "anyone can forge proofs for this key: %s, or for development use the insecure option",
+        vkey->weakness);
 }
 
 void wezk_vkey_destroy(wezk_vkey *vkey)

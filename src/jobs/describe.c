@@ -6,7 +6,8 @@
 #include "formats/circom/r1cs.h"
 #include "formats/circom/wtns.h"
 #include "formats/circom/zkey.h"
-#include "formats/exchange.h"
+#include "formats/json/groth16.h"
+#include "jobs/exchange.h"
 
 static void say(wz_text *text, const char *name, const char *value)
 {
@@ -31,6 +32,7 @@ static wezk_status describe_r1cs(wz_error *error, wz_text *text, const wz_source
     count(text, "public inputs", r1cs.public_inputs);
     count(text, "private inputs", r1cs.private_inputs);
     count(text, "least ptau power", wz_max(wz_log2_ceil(rows), 1));
+    if (r1cs.custom_gates) say(text, "custom gates", "used, so Groth16 cannot prove it");
     return WEZK_OK;
 }
 
@@ -53,6 +55,7 @@ static wezk_status describe_ptau(wz_error *error, wz_text *text, const wz_source
     count(text, "power", ptau.power);
     count(text, "contributions", ptau.contributions);
     say(text, "prepared for phase 2", ptau.prepared ? "yes" : "no");
+    if (ptau.old_layout) say(text, "layout", "that of 2020, for circuits below its power");
     return WEZK_OK;
 }
 
@@ -63,9 +66,8 @@ static wezk_status describe_vkey(wezk_context *ctx, wz_text *text, const wz_file
     if (status != WEZK_OK) return status;
     say(text, "curve", vkey->curve->name);
     count(text, "public signals", vkey->publics);
-    if (memcmp(&vkey->fixed[WZ_GAMMA_2], &vkey->fixed[WZ_DELTA_2],
-               wz_affine_bytes(vkey->curve->g2)) == 0)
-        say(text, "warning", "delta equals gamma, so anyone can forge proofs for this key");
+    if (*vkey->weakness)
+        wz_text_printf(text, "warning: anyone can forge proofs for this key: %s\n", vkey->weakness);
     wezk_vkey_destroy(vkey);
     return WEZK_OK;
 }
@@ -78,13 +80,12 @@ static void describe_sizes(wz_text *text, const wz_key_parts *parts)
 
 static wezk_status describe_zkey(wezk_context *ctx, wz_text *text, const wz_file *file)
 {
-    const char *protocol;
-    uint32_t contributions;
+    wz_zkey_history history;
     const wz_source *source = &file->reader.source;
-    wezk_status status = wz_zkey_history(&ctx->error, &protocol, &contributions, source);
+    wezk_status status = wz_zkey_read_history(&history, &ctx->error, source);
     if (status != WEZK_OK) return status;
-    say(text, "protocol", protocol);
-    if (strcmp(protocol, "groth16") != 0) return WEZK_OK;
+    say(text, "protocol", history.protocol);
+    if (!history.is_groth16) return WEZK_OK;
 
     wz_key_data key;
     status = wz_zkey_read(&key, &ctx->error, source);
@@ -92,7 +93,10 @@ static wezk_status describe_zkey(wezk_context *ctx, wz_text *text, const wz_file
     if (status != WEZK_OK) return status;
     describe_sizes(text, &key.parts);
     count(text, "terms in A and B", key.parts.terms.length / sizeof(wz_term));
-    count(text, "contributions", contributions);
+    count(text, "contributions", history.contributions);
+    if (history.one_party)
+        say(text, "origin",
+            "a one-party key, whose maker could forge proofs; only for development");
     return WEZK_OK;
 }
 
@@ -118,10 +122,19 @@ static wezk_status describe_proof(wz_error *error, wz_text *text, const wz_file 
     return status;
 }
 
+static wezk_status describe_array(wz_error *error, wz_text *text, const wz_source *source)
+{
+    wezk_values values = {0};
+    wezk_status status = wz_json_read_publics(error, &values, WZ_JSON_MOST_PUBLICS, source);
+    count(text, "values", values.count);
+    wezk_values_destroy(&values);
+    return status;
+}
+
 static wezk_status describe(wezk_context *ctx, wz_text *text, const wz_file *file)
 {
-    say(text, "kind", wz_kind_name(file->kind));
-    switch (file->kind) {
+    say(text, "kind", file->is.name);
+    switch (file->is.kind) {
     case WZ_R1CS: return describe_r1cs(&ctx->error, text, &file->reader.source);
     case WZ_WTNS: return describe_wtns(&ctx->error, text, &file->reader.source);
     case WZ_PTAU: return describe_ptau(&ctx->error, text, &file->reader.source);
@@ -131,7 +144,7 @@ static wezk_status describe(wezk_context *ctx, wz_text *text, const wz_file *fil
     case WZ_JSON_VKEY: return describe_vkey(ctx, text, file);
     case WZ_BELLMAN_PROOF:
     case WZ_JSON_PROOF: return describe_proof(&ctx->error, text, file);
-    default: count(text, "values", json_array_size(file->json)); return WEZK_OK;
+    default: return describe_array(&ctx->error, text, &file->reader.source);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "formats/bellman/bellman.h"
 #include "formats/circom/zkey.h"
+#include "formats/file.h"
 
 /* What stays open for as long as the key lives. */
 typedef struct {
@@ -23,7 +24,7 @@ static wezk_status read_key(wezk_context *ctx, key_origin *origin, wz_key_data *
                             const wezk_key_options *options)
 {
     const wz_source *source = &origin->file.reader.source;
-    if (origin->file.kind == WZ_ZKEY) return wz_zkey_read(data, &ctx->error, source);
+    if (origin->file.is.kind == WZ_ZKEY) return wz_zkey_read(data, &ctx->error, source);
     wezk_status status = wz_bellman_read_parameters(&origin->bellman, &ctx->error, data, source);
     return status == WEZK_OK ? wz_bellman_attach(ctx, &origin->bellman, data, options) : status;
 }
@@ -43,8 +44,7 @@ wezk_status wezk_key_load_share(wezk_context *ctx, wezk_key **key, wezk_source s
 
     wz_stage(ctx, "open the key");
     wz_key_data data;
-    status = wz_file_open(&origin->file, &ctx->error, source,
-                          WZ_KIND(WZ_ZKEY) | WZ_KIND(WZ_BELLMAN_PARAMETERS), "a proving key");
+    status = wz_file_open(&origin->file, &ctx->error, source, WZ_KEY_KINDS, "a proving key");
     if (status == WEZK_OK) status = read_key(ctx, origin, &data, &chosen);
     data.parts.share = share;
     if (status == WEZK_OK) status = wz_key_create(ctx, key, &data, chosen.proofs);
@@ -55,13 +55,14 @@ wezk_status wezk_key_load_share(wezk_context *ctx, wezk_key **key, wezk_source s
         release(origin);
         return status;
     }
-    (*key)->origin = (wz_key_origin){origin, release, origin->file.reader.path};
-    (*key)->needs_rows = origin->file.kind == WZ_BELLMAN_PARAMETERS && !chosen.circuit;
+    (*key)->origin =
+        (wz_key_origin){.state = origin, .release = release, .path = origin->file.reader.path};
+    (*key)->needs_rows = origin->file.is.kind == WZ_BELLMAN_PARAMETERS && !chosen.circuit;
     return WEZK_OK;
 }
 
 wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key, wezk_source source,
                           const wezk_key_options *options)
 {
-    return wezk_key_load_share(ctx, key, source, options, (wezk_share){0, 1});
+    return wezk_key_load_share(ctx, key, source, options, (wezk_share){.index = 0, .count = 1});
 }

@@ -67,7 +67,7 @@ wezk_status wezk_fft_npy(wezk_context *ctx, wezk_sink out, wezk_fft_direction di
         wz_error_prefix(&ctx->error, in.path);
         goto done;
     }
-    status = wz_writer_open(&writer, &ctx->error, out);
+    status = wz_writer_open(&writer, &ctx->error, out, reader.access);
     if (status != WEZK_OK) goto done;
     status = wezk_fft(ctx, wezk_to_host(loaded.samples), loaded.plan, direction,
                       wezk_from_host(loaded.samples), loaded.rows);

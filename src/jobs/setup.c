@@ -36,6 +36,10 @@ static wezk_status check_fit(wz_error *error, const wz_ptau *ptau, const wz_key_
         return wz_fail(error, WEZK_ERR_FORMAT,
                        "its power is %" PRIu32 ", but the circuit needs at least %u", ptau->power,
                        parts->quotient.coset.log_n);
+    if (ptau->old_layout && ptau->power == parts->quotient.coset.log_n)
+        return wz_fail(error, WEZK_ERR_FORMAT,
+                       "it has the layout of 2020, which serves only circuits below its power; run "
+                       "`snarkjs powersoftau convert`, or take a larger file");
     if (ptau->prepared) return WEZK_OK;
     return wz_fail(error, WEZK_ERR_FORMAT,
                    "it is not prepared for phase 2; run `snarkjs powersoftau prepare phase2`");
@@ -105,7 +109,7 @@ wezk_status wezk_setup(wezk_context *ctx, wezk_sink out, const wezk_circuit *cir
 
     wz_stage(ctx, "read the powers of tau");
     wz_file file;
-    status = wz_file_open(&file, &ctx->error, ptau, WZ_KIND(WZ_PTAU), wz_kind_name(WZ_PTAU));
+    status = wz_file_open(&file, &ctx->error, ptau, WZ_KIND(WZ_PTAU), "powers of tau (.ptau)");
     if (status == WEZK_OK) status = make_key(ctx, &c, circuit, &file.reader.source);
     status = wz_file_finish(&file, &ctx->error, status);
     if (status == WEZK_OK) status = wz_zkey_write(ctx, out, &c.key, c.hash);

@@ -97,10 +97,10 @@ static void write_file(const char *path, const char *text, bool commit)
 {
     wz_writer writer;
     wz_error error;
-    assert_int_equal(wz_writer_open(&writer, &error, wezk_sink_file(path)), WEZK_OK);
-    assert_int_equal(wz_writer_write(&writer, &error, text, strlen(text)), WEZK_OK);
-    assert_int_equal(commit ? wz_writer_commit(&writer, &error) : wz_writer_flush(&writer, &error),
+    assert_int_equal(wz_writer_open(&writer, &error, wezk_sink_file(path), WZ_ACCESS_USUAL),
                      WEZK_OK);
+    assert_int_equal(wz_writer_write(&writer, &error, text, strlen(text)), WEZK_OK);
+    if (commit) assert_int_equal(wz_writer_commit(&writer, &error), WEZK_OK);
     wz_writer_close(&writer);
 }
 

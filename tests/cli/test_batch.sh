@@ -42,7 +42,7 @@ tally 0 1 19 0 "$key" --batch in out
 if cmp -s {first,out}/10.proof.json; then fail "a changed witness kept its proof"; fi
 
 tally 0 20 0 0 "$multiplier/circuit_0000.zkey" --batch in out
-proves out/20 40 "$multiplier/circuit_0000.zkey"
+tally 0 0 20 0 "$multiplier/circuit_0000.zkey" --batch in out
 
 # ---- Bad witnesses fail alone ----
 

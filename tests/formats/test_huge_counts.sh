@@ -130,15 +130,37 @@ for count in $most $all; do
     rejects "nPublic is not one less than the length of IC" verify edited "$small"/{public,proof}.json
 done
 command=(verify "$small/verification_key.json" edited "$small/proof.json")
-printf '[%.0s' {1..10000} >edited
+printf '[%.0s' {1..3000} >edited
 rejects "maximum parsing depth" "${command[@]}"
 echo "[1e999999999]" >edited
 rejects "public signal 0 is not a whole number" "${command[@]}"
 printf '["%s"]' "$(printf '9%.0s' {1..10000})" >edited
 rejects "public signal 0 is too large" "${command[@]}"
-printf '[' >edited
+printf '[ ' >edited
 truncate -s $((2 ** 28 + 1)) edited
-rejects "JSON is limited to 256 MiB" "${command[@]}"
+rejects "it is too large for the public signals" "${command[@]}"
+
+# padded FILE PATTERN BEFORE ITEM AFTER: make `edited`, with 12 MB of such items after the pattern.
+padded() {
+    local text
+    text=$(cat "$1")
+    {
+        printf %s "${text%%"$2"*}$2$3"
+        head -c $((12000000 / ${#4} * ${#4})) < <(yes "$4" | tr -d '\n')
+        printf %s "$5${text#*"$2"}"
+    } >edited
+}
+
+for item in '{},' '[],' '0,' '[0,1,0],' ' '; do
+    padded "$small/proof.json" '{' '"x":[' "$item" '0],'
+    rejects "edited: it is too large for a proof" verify "$small"/{verification_key,public}.json edited
+    padded "$small/verification_key.json" '{' '"x":[' "$item" '0],'
+    rejects "edited: it is too large for a verifying key" verify edited "$small"/{public,proof}.json
+    padded "$small/verification_key.json" '"IC": [' '' "$item" ''
+    rejects "edited: it is too large for a verifying key" verify edited "$small"/{public,proof}.json
+    padded "$small/public.json" '[' '' "$item" ''
+    rejects "edited: it is too large for the public signals" "${command[@]}"
+done
 
 # ---- NumPy's arrays ----
 

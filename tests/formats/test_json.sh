@@ -31,10 +31,10 @@ as_bom() { printf '\xef\xbb\xbf' && cat; }
 as_crlf() { sed 's/$/\r/' && echo; }
 as_utf16le() { printf '\xff\xfe' && as_crlf | iconv -t UTF-16LE; }
 as_utf16be() { printf '\xfe\xff' && iconv -t UTF-16BE; }
-as_unmarked_utf16() { iconv -t UTF-16LE; }
+as_utf32() { iconv -t UTF-32; }
 as_bare_numbers() { sed -E 's/"([0-9]+)"/\1/g'; }
 as_padded_buffer() { cat && head -c 100 /dev/zero; }
-for form in bom crlf utf16le utf16be unmarked_utf16 bare_numbers padded_buffer; do
+for form in bom crlf utf16le utf16be utf32 bare_numbers padded_buffer; do
     for name in verification_key public proof; do "as_$form" <"$poly/$name.json" >$name.json; done
     accepts verification_key.json public.json proof.json
 done
@@ -45,6 +45,7 @@ accepts "$key" "$public" <(edited 's/,"curve":"bn128"//' "$proof")
 accepts "$key" "$public" <(edited 's/,"protocol":"groth16"//' "$proof")
 accepts "$key" "$public" <(edited 's/,"1"\]/]/g; s/,\["1","0"\]//' "$proof")
 accepts "$key" "$public" <(edited 's/^\{/{"note":"a \\" 12 \\\\","n":-1.5e3,/' "$proof")
+accepts <(edited 's/groth16/groth/' "$key") "$public" <(edited 's/groth16/groth/' "$proof")
 accepts <(edited 's/bn128/ALT_BN128/' "$key") "$public" "$proof"
 accepts "$data"/poly-bls12381/{verification_key,public}.json <(edited 's/,"curve":"[a-z0-9]*"//' "$data/poly-bls12381/proof.json")
 
@@ -61,7 +62,17 @@ for text in '[3.3e1]' '[33.0]' '[""]' '["0x"]' '["3 3"]'; do
 done
 rejects "public signal 0 is not a number" "$key" <(echo '[["33"]]') "$proof"
 rejects "begins with a comment" "$key" <(printf '// signals\n["33"]') "$proof"
-rejects "near '?'" "$key" <(printf '["33"\033]') "$proof"
+for order in LE BE; do
+    rejects "UTF-16 text with no byte-order mark" "$key" <(iconv -t UTF-16$order "$public") "$proof"
+done
+rejects "marked as UTF-16LE, but is not that at byte 6" "$key" <(printf '\xff\xfe[\0"\0\0\xdc') "$proof"
+rejects "it ends too soon" "$key" <(printf '["33') "$proof"
+# The text may be a secret that was given by mistake.
+for text in '[SECRET]' '["33" "SECRET"]' '["SECRET\q"]' '["33"] "SECRET"' '[{"SECRET":1,"SECRET":1}]' \
+    $'["SECRET\x01"]' $'["SECRET\xfa"]' '["SECRET\ud800"]'; do
+    rejects "not valid JSON at line 1" "$key" <(echo "$text") "$proof"
+    if grep -iE 'SECRET|0x|d800' "$err"; then fail "a message quotes the text"; fi
+done
 rejects "not valid JSON at line 2" "$key" <(printf '[\n"33",]') "$proof"
 
 # ---- Wrong proofs ----
@@ -73,6 +84,8 @@ rejects "pi_c is the point at infinity" "$key" "$public" <(edited 's/"pi_c":[^]]
 swap='s/\[("[0-9]{9,}"),("[0-9]{9,}")\]/[\2,\1]/g'
 rejects "pi_b is not on the curve: the halves of its coordinates are swapped" "$key" "$public" <(edited "$swap" "$proof")
 rejects "pi_c is missing" "$key" "$public" <(edited 's/pi_c/pi_d/' "$proof")
+rejects "pi_a is missing, so this is not in snarkjs's layout" "$key" "$public" <(echo '{"Ar": {}}')
+rejects 'what is under "proof" has it' "$key" "$public" <(echo "{\"proof\": $(cat "$proof")}")
 rejects "duplicate" "$key" "$public" <(edited 's/pi_c/pi_a/' "$proof")
 rejects "its protocol is plonk" "$key" "$public" <(edited 's/groth16/plonk/' "$proof")
 rejects "its protocol is a?b??, not" "$key" "$public" <(edited 's/groth16/a\\nb\\u00e9/' "$proof")
@@ -96,6 +109,8 @@ done
 
 rejects "vk_beta_2 is not on the curve: the halves" <(edited "$swap" "$key") "$public" "$proof"
 rejects "vk_alpha_1 is the point at infinity" <(edited 's/"vk_alpha_1":[^]]*/"vk_alpha_1":[0,1,0/' "$key") "$public" "$proof"
+rejects "vk_alpha_1 is missing" <(echo '{"G1": {"Alpha": {}}}') "$public" "$proof"
+rejects "layout of snarkjs 0.1" <(edited 's/vk_alpha_1/vk_alfa_1/' "$key") "$public" "$proof"
 rejects "nPublic is not one less" <(edited 's/"nPublic":1/"nPublic":2/' "$key") "$public" "$proof"
 rejects "its curve is pallas" <(edited 's/bn128/pallas/' "$key") "$public" "$proof"
 rejects "its curve is ?[2J," <(edited 's/bn128/\\u001b[2J/' "$key") "$public" "$proof"

@@ -26,7 +26,7 @@ for i in "${!keys[@]}"; do
     mkdir "case-$i"
     ln -s "$key" "case-$i/circuit.zkey"
     ln -s "${key%/*}/witness.wtns" "case-$i/witness.wtns"
-    run 0 export vkey "$key" "case-$i/our-vkey.json"
+    run 0 export vkey --insecure "$key" "case-$i/our-vkey.json"
     for e in "${!engines[@]}"; do
         [[ ${engines[e]} == *cpu ]] || wants_gpu "$key" || continue
         # shellcheck disable=SC2086
@@ -37,5 +37,5 @@ done
 node "$driver" case-*
 for folder in case-*; do
     cmp "$folder"/{our,their}-vkey.json
-    run 0 verify "$folder"/their-{vkey,public,proof}.json
+    run 0 verify --insecure "$folder"/their-{vkey,public,proof}.json
 done

@@ -50,7 +50,7 @@ static void write_ptau(wezk_context *ctx, const char *path, const wz_curve *curv
         {15, curve->g1, BETA, 2 * n - 1},
     };
     wz_output out;
-    wz_output_open(&out, ctx, wezk_sink_file(path));
+    wz_output_open(&out, ctx, wezk_sink_file(path), WZ_ACCESS_USUAL);
     wz_put_container(&out, "ptau", 1, WZ_COUNT(sections) + 2);
     wz_put_section(&out, 1, wz_prime_bytes(curve->fq) + 8);
     wz_put_prime(&out, curve->fq);

@@ -5,15 +5,17 @@
 #ifndef WZ_FORMATS_BELLMAN_BELLMAN_H
 #define WZ_FORMATS_BELLMAN_BELLMAN_H
 
-#include "formats/file.h"
 #include "formats/stream.h"
 #include "groth16/circuit/circuit.h"
 #include "groth16/key.h"
 
 enum { WZ_BELLMAN_PROOF_BYTES = 192 };
 
-/* The kind of a file of `total` bytes that begins with these, or WZ_UNKNOWN. */
-wz_kind wz_bellman_kind(const uint8_t *head, size_t length, uint64_t total);
+/* What a file of `total` bytes is, from its first `length`: a proof; a key of either kind; and for
+ * a key, whether it ends after the verifying key. */
+bool wz_bellman_is_proof(const uint8_t *head, uint64_t total);
+bool wz_bellman_is_key(const uint8_t *head, size_t length);
+bool wz_bellman_is_vkey(const uint8_t *head, size_t length, uint64_t total);
 
 /* The state of a source that decodes a list as it is read. */
 typedef struct {
@@ -51,17 +53,11 @@ void wz_bellman_free(wz_bellman *file);
 
 wezk_status wz_bellman_write_vkey(wezk_context *ctx, wezk_sink out, const wezk_vkey *vkey);
 
-/* Decoding leaves subgroups to the verifier. Encoding checks each point, as y would be lost. */
-wezk_status wz_bellman_decode_proof(wz_error *error, wezk_proof *proof, const uint8_t *bytes);
+/* Reading leaves subgroups to the verifier. Encoding checks each point, as y would be lost. */
+wezk_status wz_bellman_read_proof(wz_error *error, wezk_proof *proof, const wz_source *source);
 wezk_status wz_bellman_encode_proof(wz_error *error, uint8_t *bytes, const wezk_proof *proof);
 
 /* WEZK_ERR_ARGUMENT for any curve but BLS12-381. */
 wezk_status wz_bellman_has_curve(wz_error *error, const wz_curve *curve);
-
-/* Take x, or x and y, from plain to Montgomery form. False if one is not below q. */
-bool wz_bellman_import(const wz_group *g, wz_affine *point, unsigned coordinates);
-
-/* The top bits of a point's first byte. */
-enum { WZ_BELLMAN_COMPRESSED = 0x80, WZ_BELLMAN_INFINITE = 0x40, WZ_BELLMAN_GREATER_Y = 0x20 };
 
 #endif

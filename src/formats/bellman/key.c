@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "formats/bellman/bellman.h"
-#include "formats/big_endian.h"
+#include "formats/bellman/points.h"
 #include "formats/counts.h"
 
 enum { FIXED_BYTES = 864, COUNT_BYTES = 4, DECODE_BYTES = 64 * WEZK_MAX_G2_BYTES };
@@ -14,14 +14,6 @@ static uint32_t load_count(const uint8_t *bytes)
     return __builtin_bswap32(wz_load32(bytes));
 }
 
-bool wz_bellman_import(const wz_group *g, wz_affine *point, unsigned coordinates)
-{
-    size_t count = coordinates * g->degree;
-    if (wz_fe_find_unreduced(g->fq, point, count) < count) return false;
-    for (uint64_t *c = point->word; count-- > 0; c += g->fq->limbs) wz_fe_from_plain(g->fq, c, c);
-    return true;
-}
-
 /* Check only that the coordinates are below q, which also refuses any flag. Overwrites `bytes`. */
 static bool decode(const wz_group *g, wz_affine *point, uint8_t *bytes)
 {
@@ -30,25 +22,22 @@ static bool decode(const wz_group *g, wz_affine *point, uint8_t *bytes)
     return wz_bellman_import(g, point, 2);
 }
 
-wz_kind wz_bellman_kind(const uint8_t *head, size_t length, uint64_t total)
+/* Nothing else begins with a point of the curve, except by a chance of 2^-381. */
+bool wz_bellman_is_key(const uint8_t *head, size_t length)
 {
-    if (total == WZ_BELLMAN_PROOF_BYTES &&
-        (head[0] & (WZ_BELLMAN_COMPRESSED | WZ_BELLMAN_INFINITE)) == WZ_BELLMAN_COMPRESSED)
-        return WZ_BELLMAN_PROOF;
-
-    /* Nothing else begins with a point of the curve, except by a chance of 2^-381. */
     uint8_t bytes[WEZK_MAX_G1_BYTES];
     wz_affine alpha;
-    if (length < sizeof bytes) return WZ_UNKNOWN;
+    if (length < sizeof bytes) return false;
     memcpy(bytes, head, sizeof bytes);
-    if (!decode(curve->g1, &alpha, bytes) || wz_affine_is_infinity(curve->g1, alpha.word) ||
-        !wz_affine_on_curve(curve->g1, alpha.word))
-        return WZ_UNKNOWN;
+    return decode(curve->g1, &alpha, bytes) && !wz_affine_is_infinity(curve->g1, alpha.word) &&
+           wz_affine_on_curve(curve->g1, alpha.word);
+}
 
-    bool ends_with_ic = length >= FIXED_BYTES + COUNT_BYTES &&
-                        total - FIXED_BYTES - COUNT_BYTES ==
-                            (uint64_t)load_count(head + FIXED_BYTES) * sizeof bytes;
-    return ends_with_ic ? WZ_BELLMAN_VKEY : WZ_BELLMAN_PARAMETERS;
+bool wz_bellman_is_vkey(const uint8_t *head, size_t length, uint64_t total)
+{
+    return length >= FIXED_BYTES + COUNT_BYTES &&
+           total - FIXED_BYTES - COUNT_BYTES ==
+               (uint64_t)load_count(head + FIXED_BYTES) * wz_affine_bytes(curve->g1);
 }
 
 /* ---- Lists ---- */
@@ -104,7 +93,8 @@ static wezk_status read_list(const wz_source *source, wz_error *error, void *out
 
 wz_source wz_bellman_source(const wz_bellman_list *list, uint64_t length)
 {
-    return (wz_source){read_list, list, 0, length, list->stored.concurrent};
+    return (wz_source){
+        .read = read_list, .state = list, .length = length, .concurrent = list->stored.concurrent};
 }
 
 /* Find the list at `*offset`, and move that past it. */
@@ -146,8 +136,8 @@ static wezk_status read_fixed_points(wz_key_data *key, wz_error *error, const wz
 wezk_status wz_bellman_read_vkey(wz_bellman *file, wz_error *error, wz_key_data *key,
                                  const wz_source *source)
 {
-    *key = (wz_key_data){{curve}};
-    *file = (wz_bellman){{curve->g1, "ic"}};
+    *key = (wz_key_data){.parts.curve = curve};
+    *file = (wz_bellman){.ic = {.g = curve->g1, .name = "ic"}};
     uint64_t offset = FIXED_BYTES;
     wezk_status status = read_fixed_points(key, error, source);
     if (status == WEZK_OK) status = find_list(&file->ic, error, source, &offset);
@@ -167,7 +157,7 @@ wezk_status wz_bellman_read_parameters(wz_bellman *file, wz_error *error, wz_key
     uint64_t offset = FIXED_BYTES + COUNT_BYTES + file->ic.stored.length;
     for (size_t i = 0; i < WZ_COUNT(order) && status == WEZK_OK; i++) {
         wz_bellman_list *list = &file->queries[order[i]];
-        *list = (wz_bellman_list){wz_query_group(curve, order[i]), names[i]};
+        *list = (wz_bellman_list){.g = wz_query_group(curve, order[i]), .name = names[i]};
         status = find_list(list, error, source, &offset);
     }
     if (status != WEZK_OK) return status;
@@ -203,7 +193,7 @@ wezk_status wz_bellman_write_vkey(wezk_context *ctx, wezk_sink out, const wezk_v
                            "IC[%zu] is the point at infinity, which bellman refuses", i);
 
     wz_output output;
-    wz_output_open(&output, ctx, out);
+    wz_output_open(&output, ctx, out, WZ_ACCESS_USUAL);
     for (int i = 0; i < WZ_FIXED_POINTS; i++)
         put_point(&output, wz_fixed_group(curve, i), vkey->fixed[i].word);
     wz_put32(&output, __builtin_bswap32(vkey->publics + 1));

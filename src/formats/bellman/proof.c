@@ -1,13 +1,12 @@
 /* bellman's proofs: three points, each compressed to its x and a bit for y. */
 #include "formats/bellman/bellman.h"
-#include "formats/big_endian.h"
-#include "groth16/verify.h"
+#include "formats/bellman/points.h"
+#include "groth16/point_checks.h"
 
-wezk_status wz_bellman_has_curve(wz_error *error, const wz_curve *curve)
+bool wz_bellman_is_proof(const uint8_t *head, uint64_t total)
 {
-    if (curve == &wz_bls12_381) return WEZK_OK;
-    return wz_fail(error, WEZK_ERR_ARGUMENT, "bellman's format is for bls12-381, not %s",
-                   curve->name);
+    return total == WZ_BELLMAN_PROOF_BYTES &&
+           (head[0] & (WZ_BELLMAN_COMPRESSED | WZ_BELLMAN_INFINITE)) == WZ_BELLMAN_COMPRESSED;
 }
 
 /* Big-endian bytes compare as bellman orders numbers, in Fq2 too. */
@@ -42,9 +41,12 @@ static const char *decompress(const wz_group *g, uint8_t *plain, const uint8_t *
     return NULL;
 }
 
-wezk_status wz_bellman_decode_proof(wz_error *error, wezk_proof *proof, const uint8_t *bytes)
+wezk_status wz_bellman_read_proof(wz_error *error, wezk_proof *proof, const wz_source *source)
 {
-    *proof = (wezk_proof){WEZK_BLS12_381};
+    uint8_t all[WZ_BELLMAN_PROOF_BYTES], *bytes = all;
+    wezk_status status = wz_source_read(source, error, all, 0, sizeof all);
+    if (status != WEZK_OK) return status;
+    *proof = (wezk_proof){.curve = WEZK_BLS12_381};
     for (int i = 0; i < WZ_PROOF_POINTS; i++) {
         const wz_group *g = wz_proof_group(&wz_bls12_381, i);
         const char *fault = decompress(g, (uint8_t *)proof + wz_proof_offset(i), bytes);

@@ -3,10 +3,13 @@
 #include <inttypes.h>
 
 #include "base/bits.h"
+#include "base/memory.h"
 
 enum { HEADER_BYTES = 12, NEWEST_VERSION = 2, MAX_SECTIONS = 1024 };
 
-wezk_status wz_container_read(wz_container *container, wz_error *error, const wz_source *source)
+/* Returns the end of the last section through `end`. */
+static wezk_status find_sections(wz_container *container, wz_error *error, uint64_t *end,
+                                 const wz_source *source)
 {
     *container = (wz_container){0};
     uint8_t header[HEADER_BYTES];
@@ -20,7 +23,8 @@ wezk_status wz_container_read(wz_container *container, wz_error *error, const wz
         return wz_fail(error, WEZK_ERR_FORMAT, "it claims %" PRIu32 " sections; the limit is %d",
                        count, MAX_SECTIONS);
 
-    for (uint64_t offset = HEADER_BYTES; count > 0; count--) {
+    uint64_t offset = HEADER_BYTES;
+    for (; count > 0; count--) {
         status = wz_source_read(source, error, header, offset, sizeof header);
         if (status != WEZK_OK) return status;
         uint32_t id = wz_load32(header);
@@ -35,7 +39,42 @@ wezk_status wz_container_read(wz_container *container, wz_error *error, const wz
             container->sections[id] = wz_source_part(source, offset, length);
         offset += length;
     }
+    *end = offset;
     return WEZK_OK;
+}
+
+/* Whether the start of a file shows what a text editor, git or a download as text does to binary
+ * data: a CR before every LF, or its high bytes turned into valid UTF-8. */
+static bool was_handled_as_text(const wz_source *source)
+{
+    enum { EXAMINED = 1 << 24, ENOUGH_CHARACTERS = 8 };
+    wz_error ignored;
+    wz_cursor cursor;
+    wz_cursor_start(&cursor, &ignored, source);
+    uint64_t line_ends = 0, characters = 0;
+    bool crlf = true, utf8 = true;
+    int awaited = 0; /* continuation bytes */
+    for (uint8_t byte, before = 0; (crlf || utf8) && cursor.offset < EXAMINED; before = byte) {
+        wz_take(&cursor, &byte, 1);
+        if (cursor.status != WEZK_OK) break;
+        line_ends += byte == '\n';
+        crlf = crlf && (byte != '\n' || before == '\r');
+        utf8 = utf8 && (awaited > 0) == (byte >> 6 == 2);
+        characters += byte >= 0xc0;
+        awaited = awaited ? awaited - 1 : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0);
+    }
+    wz_wipe(&cursor, sizeof cursor);
+    return (crlf && line_ends > 0) || (utf8 && characters >= ENOUGH_CHARACTERS);
+}
+
+wezk_status wz_container_read(wz_container *container, wz_error *error, const wz_source *source)
+{
+    uint64_t end;
+    wezk_status status = find_sections(container, error, &end, source);
+    bool suspect = status == WEZK_OK ? end < source->length : status == WEZK_ERR_FORMAT;
+    if (!suspect || !was_handled_as_text(source)) return status;
+    return wz_fail(error, WEZK_ERR_FORMAT,
+                   "it is damaged, perhaps by being handled as text; copy it again as binary data");
 }
 
 static wezk_status missing(wz_error *error, unsigned id)

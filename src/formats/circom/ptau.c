@@ -12,6 +12,16 @@ static const wz_group *group_of(const wz_ptau *ptau, wz_ptau_section section)
                                                                       : ptau->curve->g1;
 }
 
+/* The domain of twice the file's size comes once in section 12, but files of 2020 lack it, and
+ * `snarkjs powersoftau convert` adds it even to a file that has it. */
+static uint64_t lagrange_points(const wz_ptau *ptau)
+{
+    uint64_t n = wz_pow2(ptau->power);
+    uint64_t found =
+        ptau->container.sections[WZ_PTAU_LAGRANGE_1].length / wz_affine_bytes(ptau->curve->g1);
+    return found == 2 * n - 1 || found == 6 * n - 1 ? found : 4 * n - 1;
+}
+
 static wezk_status check_lengths(const wz_ptau *ptau, wz_error *error)
 {
     uint64_t n = wz_pow2(ptau->power);
@@ -23,7 +33,7 @@ static wezk_status check_lengths(const wz_ptau *ptau, wz_error *error)
         {WZ_PTAU_ALPHA_POWERS, n},
         {WZ_PTAU_BETA_POWERS, n},
         {WZ_PTAU_BETA_2, 1},
-        {WZ_PTAU_LAGRANGE_1, 4 * n - 1},
+        {WZ_PTAU_LAGRANGE_1, lagrange_points(ptau)},
         {WZ_PTAU_LAGRANGE_2, 2 * n - 1},
         {WZ_PTAU_ALPHA_LAGRANGE, 2 * n - 1},
         {WZ_PTAU_BETA_LAGRANGE, 2 * n - 1},
@@ -55,6 +65,7 @@ wezk_status wz_ptau_read(wz_ptau *ptau, wz_error *error, const wz_source *source
     wz_section_start(&cursor, error, &ptau->container, CONTRIBUTIONS);
     ptau->contributions = wz_take32(&cursor);
     ptau->prepared = wz_has_section(&ptau->container, WZ_PTAU_LAGRANGE_1);
+    ptau->old_layout = lagrange_points(ptau) < wz_pow2(ptau->power + 1);
     ptau->length = source->length;
     return cursor.status == WEZK_OK ? check_lengths(ptau, error) : cursor.status;
 }
@@ -82,7 +93,8 @@ static wezk_status check_points(void *user, wz_error *error, size_t begin, size_
 wezk_status wz_ptau_points(wezk_context *ctx, uint64_t *points, const wz_ptau *ptau,
                            wz_ptau_section section, uint64_t first, size_t count)
 {
-    check_job job = {group_of(ptau, section), points, section, first};
+    check_job job = {
+        .g = group_of(ptau, section), .points = points, .section = section, .first = first};
     uint64_t size = wz_affine_bytes(job.g);
     wz_source part = wz_source_part(&ptau->container.sections[section], first * size, count * size);
     wezk_status status = wz_source_read_all(&part, &ctx->error, ctx->pool, points);

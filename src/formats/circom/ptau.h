@@ -22,6 +22,7 @@ typedef struct {
     uint32_t power; /* it serves domains of up to 2^power rows */
     uint32_t contributions;
     bool prepared;
+    bool old_layout; /* prepared as in 2020, so it serves only domains below 2^power rows */
     uint64_t length; /* of the file */
     wz_container container;
 } wz_ptau;

@@ -2,21 +2,20 @@
 
 #include <inttypes.h>
 
-#include "base/memory.h"
 #include "formats/counts.h"
-#include "formats/file.h"
 
 enum { HEADER = 1, CONSTRAINTS = 2, LABELS = 3, GATE_USES = 5 };
 
 _Static_assert(sizeof(wezk_term) == 36, "terms are copied from and to files as they are");
 
-static wezk_status refuse_custom_gates(wz_error *error, const wz_container *container)
+static wezk_status count_custom_gates(wz_r1cs *r1cs, wz_error *error)
 {
-    if (!wz_has_section(container, GATE_USES)) return WEZK_OK;
+    r1cs->custom_gates = 0;
+    if (!wz_has_section(&r1cs->container, GATE_USES)) return WEZK_OK;
     wz_cursor uses;
-    wz_section_start(&uses, error, container, GATE_USES);
-    if (wz_take32(&uses) == 0) return uses.status;
-    return wz_fail(error, WEZK_ERR_FORMAT, "it uses custom gates, which Groth16 cannot prove");
+    wz_section_start(&uses, error, &r1cs->container, GATE_USES);
+    r1cs->custom_gates = wz_take32(&uses);
+    return uses.status;
 }
 
 static wezk_status check_counts(const wz_r1cs *r1cs, wz_error *error, uint64_t file_length)
@@ -48,7 +47,7 @@ wezk_status wz_r1cs_read(wz_r1cs *r1cs, wz_error *error, const wz_source *source
     r1cs->constraints = wz_take32(&header);
     if (header.status != WEZK_OK) return header.status;
     status = check_counts(r1cs, error, source->length);
-    return status == WEZK_OK ? refuse_custom_gates(error, &r1cs->container) : status;
+    return status == WEZK_OK ? count_custom_gates(r1cs, error) : status;
 }
 
 static wezk_status take_row(wz_cursor *cursor, wz_matrix *matrix)
@@ -65,16 +64,20 @@ static wezk_status take_row(wz_cursor *cursor, wz_matrix *matrix)
     return cursor->status;
 }
 
-static wezk_status load(wezk_context *ctx, wezk_circuit *circuit, const wz_source *source)
+wezk_status wz_r1cs_read_circuit(wz_error *error, wezk_circuit *circuit, const wz_source *source)
 {
     wz_r1cs r1cs;
-    wezk_status status = wz_r1cs_read(&r1cs, &ctx->error, source);
+    wezk_status status = wz_r1cs_read(&r1cs, error, source);
     if (status != WEZK_OK) return status;
-    *circuit =
-        (wezk_circuit){r1cs.curve, r1cs.wires, r1cs.outputs + r1cs.public_inputs, r1cs.constraints};
+    if (r1cs.custom_gates)
+        return wz_fail(error, WEZK_ERR_FORMAT, "it uses custom gates, which Groth16 cannot prove");
+    *circuit = (wezk_circuit){.curve = r1cs.curve,
+                              .wires = r1cs.wires,
+                              .publics = r1cs.outputs + r1cs.public_inputs,
+                              .constraints = r1cs.constraints};
 
     wz_cursor cursor;
-    wz_section_start(&cursor, &ctx->error, &r1cs.container, CONSTRAINTS);
+    wz_section_start(&cursor, error, &r1cs.container, CONSTRAINTS);
     status = cursor.status;
     for (uint32_t row = 0; row < r1cs.constraints && status == WEZK_OK; row++)
         for (int m = 0; m < WZ_MATRICES && status == WEZK_OK; m++)
@@ -82,28 +85,10 @@ static wezk_status load(wezk_context *ctx, wezk_circuit *circuit, const wz_sourc
     if (status != WEZK_OK) return status;
     /* Passing over them would make a key for a weaker circuit. */
     if (wz_cursor_left(&cursor) > 0)
-        return wz_fail(&ctx->error, WEZK_ERR_FORMAT,
+        return wz_fail(error, WEZK_ERR_FORMAT,
                        "it holds more than the %" PRIu32 " constraints that its header counts",
                        r1cs.constraints);
-    return wz_circuit_finish(ctx, circuit);
-}
-
-wezk_status wezk_circuit_load(wezk_context *ctx, wezk_circuit **circuit, wezk_source source)
-{
-    *circuit = wz_alloc(1, sizeof **circuit);
-    if (!*circuit) return wz_out_of_memory(&ctx->error, "a circuit");
-
-    wz_stage(ctx, "read the circuit");
-    wz_file file;
-    wezk_status status =
-        wz_file_open(&file, &ctx->error, source, WZ_KIND(WZ_R1CS), wz_kind_name(WZ_R1CS));
-    if (status == WEZK_OK) status = load(ctx, *circuit, &file.reader.source);
-    if (status != WEZK_OK) {
-        wezk_circuit_destroy(*circuit);
-        *circuit = NULL;
-    }
-    wz_stage(ctx, NULL);
-    return wz_file_finish(&file, &ctx->error, status);
+    return WEZK_OK;
 }
 
 /* A circuit does not know which of its wires are outputs or private inputs. */
@@ -135,11 +120,10 @@ static void put_constraints(wz_output *output, const wezk_circuit *circuit)
     }
 }
 
-wezk_status wezk_circuit_write(wezk_context *ctx, wezk_sink out, const wezk_circuit *circuit)
+wezk_status wz_r1cs_write(wezk_context *ctx, wezk_sink out, const wezk_circuit *circuit)
 {
-    if (!circuit) return wz_null_argument(&ctx->error, "the circuit");
     wz_output output;
-    wz_output_open(&output, ctx, out);
+    wz_output_open(&output, ctx, out, WZ_ACCESS_USUAL);
     wz_put_container(&output, "r1cs", 1, 3);
     put_header(&output, circuit);
     put_constraints(&output, circuit);

@@ -12,4 +12,8 @@ typedef struct {
 
 wezk_status wz_wtns_read(wz_wtns *wtns, wz_error *error, const wz_source *source);
 
+/* A file that only its owner may read. */
+wezk_status wz_wtns_write(wezk_context *ctx, wezk_sink out, const wz_curve *curve,
+                          const wezk_scalar *witness, uint32_t count);
+
 #endif

@@ -83,6 +83,47 @@ static wezk_status find_terms(wz_key_parts *parts, wz_error *error, const wz_con
     return status;
 }
 
+/* The section is the circuit's hash, which is zero for one party's key, a count and the records. */
+static wezk_status read_ceremony(wz_zkey_history *history, wz_error *error,
+                                 const wz_container *container)
+{
+    static const uint8_t no_hash[WZ_CIRCUIT_HASH_BYTES];
+    history->is_recorded = wz_has_section(container, CEREMONY);
+    if (!history->is_recorded) return WEZK_OK;
+    uint8_t start[WZ_CIRCUIT_HASH_BYTES + sizeof(uint32_t)];
+    wezk_status status =
+        wz_source_read(&container->sections[CEREMONY], error, start, 0, sizeof start);
+    if (status != WEZK_OK) return status;
+    history->one_party = memcmp(start, no_hash, sizeof no_hash) == 0;
+    history->contributions = wz_load32(start + sizeof no_hash);
+    return WEZK_OK;
+}
+
+/* A record is three points of G1, one of G2, a hash, its kind, and attributes after their length.
+ * Proving needs none of that, so a section that is cut short only gives no verdict. */
+static wezk_status find_only_beacons(wz_key_data *key, wz_error *error,
+                                     const wz_container *container)
+{
+    enum { BEACON = 1 };
+    const wz_curve *curve = key->parts.curve;
+    wz_zkey_history history = {0};
+    wezk_status status = read_ceremony(&history, error, container);
+    uint64_t offset = WZ_CIRCUIT_HASH_BYTES + sizeof(uint32_t);
+    bool only_beacons = history.contributions > 0 && !history.one_party;
+    for (uint32_t i = 0; i < history.contributions && only_beacons && status == WEZK_OK; i++) {
+        struct {
+            uint32_t kind, attribute_bytes;
+        } tail = {0};
+        offset +=
+            3 * wz_affine_bytes(curve->g1) + wz_affine_bytes(curve->g2) + WZ_CIRCUIT_HASH_BYTES;
+        status = wz_source_read(&container->sections[CEREMONY], error, &tail, offset, sizeof tail);
+        only_beacons = tail.kind == BEACON;
+        offset += sizeof tail + tail.attribute_bytes;
+    }
+    key->only_beacons = only_beacons && status == WEZK_OK;
+    return status == WEZK_ERR_FORMAT ? WEZK_OK : status;
+}
+
 wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *source)
 {
     *key = (wz_key_data){0};
@@ -103,21 +144,18 @@ wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *sou
     for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++)
         status = wz_section(&parts->queries[query], error, &container, FIRST_QUERY + query,
                             wz_query_bytes(parts, query));
-    return status == WEZK_OK ? find_terms(parts, error, &container) : status;
+    if (status == WEZK_OK) status = find_terms(parts, error, &container);
+    return status == WEZK_OK ? find_only_beacons(key, error, &container) : status;
 }
 
-wezk_status wz_zkey_history(wz_error *error, const char **protocol, uint32_t *contributions,
-                            const wz_source *source)
+wezk_status wz_zkey_read_history(wz_zkey_history *history, wz_error *error, const wz_source *source)
 {
     wz_container container;
     uint32_t id;
     wezk_status status = read_protocol(&container, error, &id, source);
     if (status != WEZK_OK) return status;
-    *protocol = protocol_name(id);
-    *contributions = 0;
-    if (id != GROTH16 || !wz_has_section(&container, CEREMONY)) return WEZK_OK;
-    return wz_source_read(&container.sections[CEREMONY], error, contributions,
-                          WZ_CIRCUIT_HASH_BYTES, sizeof *contributions);
+    *history = (wz_zkey_history){.protocol = protocol_name(id), .is_groth16 = id == GROTH16};
+    return id == GROTH16 ? read_ceremony(history, error, &container) : WEZK_OK;
 }
 
 /* ---- Writing ---- */
@@ -203,7 +241,7 @@ wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *k
     if (!writer.batch) return wz_out_of_memory(&ctx->error, "a batch of points");
 
     wz_stage(ctx, "write the key");
-    wz_output_open(&writer.output, ctx, out);
+    wz_output_open(&writer.output, ctx, out, WZ_ACCESS_USUAL);
     put_sections(&writer, key, circuit_hash);
     wz_free(writer.batch);
     return wz_output_close(&writer.output);

@@ -3,16 +3,14 @@
 #ifndef WZ_FORMATS_JSON_JSON_H
 #define WZ_FORMATS_JSON_JSON_H
 
-#include <jansson.h>
-
-#include "base/source.h"
 #include "base/text.h"
 #include "curve/curve.h"
+#include "formats/json/parse.h"
 
 /* ---- Reading. `value` may be NULL, for one that is missing; `name` is for messages. ---- */
 
-/* Parse UTF-8 or UTF-16. Bare numbers come back as strings, so that none loses a digit. */
-wezk_status wz_json_parse(wz_error *error, json_t **root, const wz_source *source);
+/* Fail unless the object has this member, which tells a document of snarkjs's from any other. */
+wezk_status wz_json_require(wz_error *error, json_t *object, const char *member);
 
 /* A whole number, in decimal or after 0x in hexadecimal, that fits `width` bytes. */
 wezk_status wz_json_get_number(wz_error *error, uint8_t *out, size_t width, const json_t *value,

@@ -1,7 +1,4 @@
-/* A proof as the arguments of snarkjs's Solidity verifier. */
-#include "base/sink.h"
-#include "formats/exchange.h"
-#include "groth16/verify.h"
+#include "formats/solidity/calldata.h"
 
 static void print_word(wz_text *text, const char *before, const uint8_t *little_endian)
 {
@@ -17,30 +14,24 @@ static void print_pair(wz_text *text, const char *before, const uint8_t *first,
     print_word(text, ", ", second);
 }
 
-wezk_status wezk_calldata_write(wezk_context *ctx, wezk_sink out, const wezk_proof *proof,
-                                const wezk_scalar *publics, size_t count)
+wezk_status wz_calldata_print(wz_error *error, wz_text *text, const wz_curve *curve,
+                              const wezk_proof *proof, const wezk_scalar *publics, size_t count)
 {
     enum { WORD = WEZK_SCALAR_BYTES };
-    const wz_curve *curve;
-    wezk_status status = wz_check_proof_arguments(&ctx->error, &curve, proof, publics, count);
-    if (status != WEZK_OK) return status;
     if (curve != &wz_bn254)
-        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
+        return wz_fail(error, WEZK_ERR_ARGUMENT,
                        "Solidity calldata is for bn254, but the proof is for %s", curve->name);
     /* Halves that are swapped already would otherwise come out swapped back, and fail on chain. */
     for (int i = 0; i < WZ_PROOF_POINTS; i++)
-        if (wz_proof_point(&ctx->error, curve, &(wz_affine){{0}}, proof, i) != WEZK_OK)
+        if (wz_proof_point(error, curve, &(wz_affine){{0}}, proof, i) != WEZK_OK)
             return WEZK_ERR_ARGUMENT;
 
-    wz_text text = {0};
-    print_pair(&text, "[", proof->a, proof->a + WORD);
-    print_pair(&text, "],[[", proof->b + WORD, proof->b);
-    print_pair(&text, "],[", proof->b + 3 * WORD, proof->b + 2 * WORD);
-    print_pair(&text, "]],[", proof->c, proof->c + WORD);
-    wz_text_append(&text, "],[");
-    for (size_t i = 0; i < count; i++) print_word(&text, i ? "," : "", publics[i].bytes);
-    wz_text_append(&text, "]\n");
-    status = wz_write_text(&ctx->error, out, &text);
-    wz_text_free(&text);
-    return status;
+    print_pair(text, "[", proof->a, proof->a + WORD);
+    print_pair(text, "],[[", proof->b + WORD, proof->b);
+    print_pair(text, "],[", proof->b + 3 * WORD, proof->b + 2 * WORD);
+    print_pair(text, "]],[", proof->c, proof->c + WORD);
+    wz_text_append(text, "],[");
+    for (size_t i = 0; i < count; i++) print_word(text, i ? "," : "", publics[i].bytes);
+    wz_text_append(text, "]\n");
+    return WEZK_OK;
 }

@@ -191,7 +191,8 @@ wezk_status wezk_hemera_decode(wezk_hemera *hemera, wezk_sink data, wezk_source 
 {
     decoder d = {.hemera = hemera, .combined = true};
     wezk_status status = wz_hemera_open(hemera, &d.tree, stream);
-    if (status == WEZK_OK) status = wz_writer_open(&d.out, &hemera->ctx->error, data);
+    if (status == WEZK_OK)
+        status = wz_writer_open(&d.out, &hemera->ctx->error, data, d.tree.access);
     if (status == WEZK_OK) status = check_all(&d, root);
     if (status == WEZK_OK) status = wz_writer_commit(&d.out, &hemera->ctx->error);
     close_decoder(&d);

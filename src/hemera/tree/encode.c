@@ -68,7 +68,7 @@ static wezk_status encode(wezk_hemera *hemera, void *root, wezk_sink out, wezk_s
 {
     encoder e = {.ctx = hemera->ctx, .with_chunks = with_chunks};
     wezk_status status = wz_hemera_open(hemera, &e.data, data);
-    if (status == WEZK_OK) status = wz_writer_open(&e.out, &e.ctx->error, out);
+    if (status == WEZK_OK) status = wz_writer_open(&e.out, &e.ctx->error, out, e.data.access);
     if (status == WEZK_OK) status = wz_hemera_tree_read(hemera, &e.tree, &e.data);
     if (status == WEZK_OK) status = write_tree(&e);
     if (status == WEZK_OK)

@@ -1,104 +1,31 @@
+/* Numbers, points and names out of parsed JSON. */
 #include <ctype.h>
-#include <errno.h>
-#include <strings.h>
+#include <string.h>
 
-#include "base/bits.h"
-#include "base/memory.h"
 #include "formats/json/json.h"
 #include "formats/printable.h"
 
-/* A verifying key of this size has about a million public signals. */
-enum { MAX_JSON_BYTES = 1 << 28 };
-
-/* ---- Text ---- */
-
-/* Rewrite the text in place as bytes without a byte-order mark, and return its new length. All that
- * we read is ASCII, so other UTF-16 characters need not survive. */
-static size_t to_bytes(uint8_t *text, size_t length)
+wezk_status wz_json_require(wz_error *error, json_t *object, const char *member)
 {
-    if (length < 3) return length;
-    bool big = text[0] == 0 || text[0] == 0xfe, little = text[1] == 0 || text[0] == 0xff;
-    if (!big && !little) {
-        size_t mark = memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-        memmove(text, text + mark, length - mark);
-        return length - mark;
-    }
-    for (size_t i = 0; i < length / 2; i++) {
-        unsigned unit = text[2 * i + big] | (unsigned)text[2 * i + !big] << 8;
-        text[i] = (uint8_t)(unit == 0xfeff ? ' ' : unit < 0x80 ? unit : '?');
-    }
-    return length / 2;
+    if (json_object_get(object, member)) return WEZK_OK;
+    const char *name;
+    json_t *value;
+    json_object_foreach(object, name, value) if (
+        json_object_get(value,
+                        member)) return wz_fail_quoting(error,
+                                                        "%s is missing, but what is under "
+                                                        "\"%.20s\" has it; give that part alone",
+                                                        member, name);
+    return wz_fail(error, WEZK_ERR_FORMAT, "%s is missing, so this is not in snarkjs's layout",
+                   member);
 }
-
-static bool continues_number(uint8_t c)
-{
-    return isalnum(c) || c == '.' || c == '+' || c == '-';
-}
-
-/* Copy the text with each bare number in quotes, which at most doubles it and adds one byte. */
-static size_t quote_numbers(uint8_t *out, const uint8_t *text, size_t length)
-{
-    size_t written = 0;
-    bool in_string = false;
-    for (size_t at = 0; at < length;) {
-        if (!in_string && (isdigit(text[at]) || text[at] == '-')) {
-            out[written++] = '"';
-            while (at < length && continues_number(text[at])) out[written++] = text[at++];
-            out[written++] = '"';
-            continue;
-        }
-        if (text[at] == '"') in_string = !in_string;
-        if (text[at] == '\\' && at + 1 < length) out[written++] = text[at++];
-        out[written++] = text[at++];
-    }
-    return written;
-}
-
-static wezk_status parse_text(wz_error *error, json_t **root, uint8_t *text, size_t length)
-{
-    length = to_bytes(text, length);
-    /* A program that saves its whole output buffer leaves NULs after the text. */
-    while (length > 0 && text[length - 1] == 0) length--;
-    uint8_t *quoted = wz_alloc(length + 1, 2);
-    if (!quoted) return wz_out_of_memory(error, "the JSON text");
-
-    json_error_t why;
-    errno = 0;
-    *root = json_loadb((const char *)quoted, quote_numbers(quoted, text, length),
-                       JSON_REJECT_DUPLICATES, &why);
-    /* Jansson reports most failed allocations as bad syntax, and for some it only drops a digit. */
-    bool exhausted = errno == ENOMEM;
-    wz_free(quoted);
-    if (exhausted) {
-        json_decref(*root);
-        *root = NULL;
-        return wz_out_of_memory(error, "the JSON values");
-    }
-    if (*root) return WEZK_OK;
-    return wz_fail_quoting(error, "not valid JSON at line %d: %s", why.line, why.text);
-}
-
-wezk_status wz_json_parse(wz_error *error, json_t **root, const wz_source *source)
-{
-    *root = NULL;
-    if (source->length > MAX_JSON_BYTES)
-        return wz_fail(error, WEZK_ERR_FORMAT, "JSON is limited to %d MiB", MAX_JSON_BYTES >> 20);
-    uint8_t *text = wz_alloc(source->length, 1);
-    if (!text) return wz_out_of_memory(error, "the JSON text");
-    wezk_status status = wz_source_read_all(source, error, NULL, text);
-    if (status == WEZK_OK) status = parse_text(error, root, text, (size_t)source->length);
-    wz_free(text);
-    return status;
-}
-
-/* ---- Values ---- */
 
 /* NULL, or why the text is not a number of `width` bytes. */
 static const char *parse_number(uint8_t *out, size_t width, const char *text)
 {
     static const char digits[] = "0123456789abcdef";
     if (text[0] == '-' && isdigit((unsigned char)text[1])) return "is negative";
-    unsigned base = strncasecmp(text, "0x", 2) == 0 ? 16 : 10;
+    unsigned base = text[0] == '0' && tolower((unsigned char)text[1]) == 'x' ? 16 : 10;
     text += base == 16 ? 2 : 0;
 
     memset(out, 0, width);
@@ -184,7 +111,7 @@ wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const js
     *curve = NULL;
     const json_t *protocol = json_object_get(object, "protocol");
     const char *name = json_is_string(protocol) ? json_string_value(protocol) : "?";
-    if (protocol && !spells(name, "groth16"))
+    if (protocol && !spells(name, "groth16") && !spells(name, "groth")) /* its older name */
         return wz_fail_quoting(error, "its protocol is %.20s, not groth16", name);
 
     const json_t *value = json_object_get(object, "curve");

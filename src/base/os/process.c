@@ -1,0 +1,93 @@
+#include "base/os/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+wz_process wz_this_process(void)
+{
+    return getpid();
+}
+
+/* ---- Ending between two steps ---- */
+
+/* One word, so that a handler and a thread agree on who ends the program: the number of threads
+ * that are postponing the exit, plus SIGNALLED once a signal has come. */
+static atomic_uint postponers;
+static atomic_int ending_signal;
+enum { SIGNALLED = 1 << 30 };
+
+/* To the process, since this thread may be one that blocks the signal. */
+static void end_by_signal(void)
+{
+    signal(ending_signal, SIG_DFL);
+    kill(getpid(), ending_signal);
+}
+
+static void on_signal(int number)
+{
+    ending_signal = number;
+    if (atomic_fetch_or(&postponers, SIGNALLED) % SIGNALLED == 0) end_by_signal();
+}
+
+void wz_resume_exit(void)
+{
+    unsigned state = --postponers;
+    if (state == SIGNALLED) end_by_signal();
+    while (state & SIGNALLED) pause();
+}
+
+void wz_postpone_exit(void)
+{
+    if (postponers++ & SIGNALLED) wz_resume_exit();
+}
+
+/* A signal that is ignored, as under nohup, stays so. */
+static void catch_signal(int number)
+{
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) != 0 || action.sa_handler != SIG_DFL) return;
+    action.sa_handler = on_signal;
+    action.sa_flags = SA_RESTART;
+    sigaction(number, &action, NULL);
+}
+
+void wz_program_start(void)
+{
+    /* Each stand-in is open in the wrong direction, so that using the stream still fails. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream)
+            _exit(EXIT_FAILURE);
+    signal(SIGXFSZ, SIG_IGN);
+    catch_signal(SIGINT);
+    catch_signal(SIGTERM);
+    catch_signal(SIGHUP);
+}
+
+/* ---- Memory, by Linux's account ---- */
+
+uint64_t wz_peak_memory(void)
+{
+    static const char label[] = "VmHWM:";
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status) return 0;
+    uint64_t kib = 0;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, label, strlen(label)) == 0)
+            kib = strtoull(line + strlen(label), NULL, 10);
+    fclose(status);
+    return kib << 10;
+}
+
+void wz_reset_peak_memory(void)
+{
+    FILE *control = fopen("/proc/self/clear_refs", "w");
+    if (!control) return;
+    fputs("5", control);
+    fclose(control);
+}
