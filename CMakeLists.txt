@@ -52,9 +52,11 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c cli/*/*.c bench/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(wezk_cli STATIC ${cli_sources})
+# Of src/, the programs include only base/os; scripts/checks/layers holds them to that.
+target_include_directories(wezk_cli PUBLIC . src)
 target_link_libraries(wezk_cli PUBLIC wezk_static Threads::Threads)
 
 add_executable(wezk_command cli/main.c)

@@ -2,29 +2,43 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
-#include "../cli/cli.h"
+#include "base/os/system.h"
+#include "cli/files.h"
 
 enum { BENCH_RUNS = 9 };
 
 typedef struct {
     cli_session *cli;
+    const cli_args *args;
     wezk_context *ctx; /* set by bench_begin */
-    const char *workload;
     bool json;
 } bench_run;
 
+/* A workload is a form of the command whose `run` is bench_run_workload, and whose data is this.
+ * It reads its options, calls bench_begin, and reports figures only once it has checked the results
+ * that they time. It returns an exit status. */
 typedef struct {
-    const char *name;
-    /* Takes its options, calls bench_begin, and reports figures only once it has checked the
-     * results that they time. Returns an exit status. */
     int (*run)(bench_run *bench);
 } bench_workload;
 
-extern const bench_workload bench_groth16, bench_msm, bench_ntt, bench_field, bench_hemera,
-    bench_fft, bench_tower;
+int bench_run_workload(cli_session *cli);
+#define BENCH_WORKLOAD(function)                                                                   \
+    .run = bench_run_workload, .data = &(const bench_workload)                                     \
+    {                                                                                              \
+        function                                                                                   \
+    }
 
-/* Refuse leftover arguments and make the context. `--device auto` means the best hardware adapter,
- * or the CPU if there is none. False after printing why not. */
+extern const cli_form bench_groth16, bench_msm, bench_ntt, bench_field, bench_hemera, bench_fft,
+    bench_tower;
+
+/* --log-n, which means something else to each workload. */
+#define BENCH_LOG_N(smallest, largest)                                                             \
+    {.name = "--log-n", .value = "N", .least = (smallest), .most = (largest)}
+
+extern const cli_option bench_curve_option;
+
+/* Make the context. `--device auto` means the best hardware adapter, or the CPU if there is none.
+ * False after printing why not. */
 bool bench_begin(bench_run *bench);
 
 /* Replace the context with a new one, which has nothing open or compiled. */
@@ -46,13 +60,10 @@ wezk_curve bench_curve(bench_run *bench);
 void bench_text(bench_run *bench, const char *key, const char *value);
 void bench_number(bench_run *bench, const char *key, double value);
 
-/* Leave the host memory used so far, such as for making a key, out of the reported peak. */
-void bench_forget_peak(void);
-
 /* An idle GPU lowers its clock several times over, and needs up to a second of work to raise
  * it again. So untimed work goes before a timed run, for longer before the first:
- *     for (bench_warm_up w = {bench, run == 0}; status == WEZK_OK && bench_warming(&w);) ...
- * The loop runs once where there is no real GPU. */
+ *     for (bench_warm_up w = {.bench = bench, .first = run == 0}; status == WEZK_OK &&
+ * bench_warming(&w);) ... The loop runs once where there is no real GPU. */
 typedef struct {
     const bench_run *bench;
     bool first;

@@ -1,9 +1,8 @@
 /* Making a benchmark's data. */
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/thread.h"
 #include "bench.h"
 
 /* SplitMix64 */
@@ -28,7 +27,7 @@ void bench_random_bytes(uint64_t *state, void *out, size_t length)
 
 wezk_scalar bench_random_scalar(uint64_t *state, wezk_curve curve)
 {
-    /* Below r's leading 64 bits, which leaves out a negligible share of the field. */
+    /* Below r's leading 64 bits, which leaves out a negligible part of the field. */
     uint64_t limit = curve == WEZK_BN254 ? 0x30644e72e131a029 : 0x73eda753299d7d48;
     uint64_t words[4];
     bench_random_bytes(state, words, sizeof words);
@@ -57,12 +56,12 @@ static void *work(void *argument)
 void bench_parallel(size_t count, void (*task)(void *user, size_t index), void *user)
 {
     enum { MAX_HELPERS = 63 };
-    shared_work shared = {count, task, user, 0};
-    pthread_t helpers[MAX_HELPERS];
-    long started = 0, wanted = sysconf(_SC_NPROCESSORS_ONLN) - 1;
+    shared_work shared = {.count = count, .task = task, .user = user};
+    wz_thread helpers[MAX_HELPERS];
+    unsigned started = 0, wanted = wz_processor_count() - 1;
     while (started < wanted && started < MAX_HELPERS &&
-           pthread_create(&helpers[started], NULL, work, &shared) == 0)
+           wz_thread_start(&helpers[started], work, &shared))
         started++;
     work(&shared);
-    while (started > 0) pthread_join(helpers[--started], NULL);
+    while (started > 0) wz_thread_join(helpers[--started]);
 }

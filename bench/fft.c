@@ -1,6 +1,5 @@
 /* wezk bench fft: our kernels, the baseline of one dispatch per stage, and a caller's own stage. */
 #include <complex.h>
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 
 #include "bench.h"
 
-enum { MAX_STAGE_TEXT = 1 << 20, SPOT_CHECKS = 4 };
+enum { MOST_SAMPLES = 1 << 28, SPOT_CHECKS = 4 };
 
 typedef struct {
     bench_run *bench;
@@ -82,10 +81,10 @@ static wezk_status run_on_host(trial *t, double *seconds, wezk_fft_plan *plan, b
 {
     (void)first;
     memset(t->output, 0, t->bytes);
-    double start = cli_now();
+    double start = wz_now();
     wezk_status status = wezk_fft(t->bench->ctx, wezk_to_host(t->output), plan, WEZK_FFT_FORWARD,
                                   wezk_from_host(t->input), t->count);
-    *seconds = cli_now() - start;
+    *seconds = wz_now() - start;
     return status;
 }
 
@@ -96,7 +95,8 @@ static wezk_status run_on_device(trial *t, double *seconds, wezk_fft_plan *plan,
     wezk_output out = wezk_to_buffer(t->to, 0);
     wezk_input in = wezk_from_buffer(t->from, 0);
     wezk_status status = WEZK_OK;
-    for (bench_warm_up w = {t->bench, first}; status == WEZK_OK && bench_warming(&w);)
+    for (bench_warm_up w = {.bench = t->bench, .first = first};
+         status == WEZK_OK && bench_warming(&w);)
         status = wezk_fft(ctx, out, plan, WEZK_FFT_INVERSE, in, t->count);
     wezk_trace_start(ctx);
     if (status == WEZK_OK) status = wezk_fft(ctx, out, plan, WEZK_FFT_FORWARD, in, t->count);
@@ -175,34 +175,35 @@ static int run_trial(trial *t, const wezk_fft_options *stage)
     return measure(t, &ms, "host_to_host_ms", run_on_host, NULL);
 }
 
-/* The file's text, for free(); NULL after printing why not. */
-static char *read_stage(cli_session *cli, const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    char *text = file ? calloc(MAX_STAGE_TEXT + 1, 1) : NULL;
-    size_t length = text ? fread(text, 1, MAX_STAGE_TEXT, file) : 0;
-    const char *problem = !text || ferror(file)      ? strerror(errno)
-                          : length == MAX_STAGE_TEXT ? "a stage must be under 1 MiB"
-                          : strlen(text) != length   ? "not UTF-8 text"
-                                                     : NULL;
-    if (file) fclose(file);
-    if (problem || !text) {
-        cli_fail(cli, "%s: %s", path, problem);
-        free(text);
-        return NULL;
-    }
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0) memmove(text, text + 3, length - 2);
-    return text;
-}
+static const cli_option size_option = BENCH_LOG_N(0, 24);
+static const cli_option length_option = {.name = "--length",
+                                         .value = "N",
+                                         .least = 1,
+                                         .most = 1 << 24,
+                                         .help = "of the FFT's rows, in place of --log-n"};
+static const cli_option count_option = {.name = "--count",
+                                        .value = "ROWS",
+                                        .least = 1,
+                                        .most = MOST_SAMPLES,
+                                        .help = "in the FFT's batch"};
+static const cli_option stage_option = {
+    .name = "--stage", .value = "FILE", .help = "also time a stage kernel of your own"};
+static const cli_option radix_option = {
+    .name = "--radix", .value = "R", .least = 2, .most = 256, .help = "of that kernel"};
 
 static int run(bench_run *bench)
 {
     cli_session *cli = bench->cli;
-    uint64_t power = (uint64_t)1 << cli_number(cli, "--log-n", 0, 24, 10);
-    trial t = {bench, cli_number(cli, "--length", 1, 1 << 24, power)};
-    t.count = cli_number(cli, "--count", 1, (1 << 28) / t.length, 0);
-    wezk_fft_options stage = {sizeof stage, (uint32_t)cli_number(cli, "--radix", 2, 256, 0)};
-    const char *path = cli_value(cli, "--stage");
+    const cli_args *args = bench->args;
+    uint64_t power = (uint64_t)1 << cli_number(args, &size_option, 10);
+    trial t = {.bench = bench,
+               .length = cli_number(args, &length_option, power),
+               .count = cli_number(args, &count_option, 0)};
+    wezk_fft_options stage = {.size = sizeof stage,
+                              .stage_radix = (uint32_t)cli_number(args, &radix_option, 0)};
+    const char *path = cli_value(args, &stage_option);
+    if (t.count > MOST_SAMPLES / t.length)
+        cli_usage(cli, "--count times the length must be at most 2^28");
     if (!path != !stage.stage_radix) cli_usage(cli, "--stage FILE and --radix R go together");
     if (path && cli->options.device == WEZK_DEVICE_AUTO) cli->options.device = WEZK_DEVICE_GPU;
     if (!bench_begin(bench)) return CLI_FAILED;
@@ -210,7 +211,7 @@ static int run(bench_run *bench)
     if (t.count == 0) t.count = (bench_on_hardware(bench) ? 1 << 25 : 1 << 20) / t.length;
     if (t.count == 0) t.count = 1;
 
-    char *text = path ? read_stage(cli, path) : NULL;
+    char *text = path ? cli_read_text(cli, path) : NULL;
     if (path && !text) return CLI_FAILED;
     stage.stage_wgsl = text;
     int exit_status = run_trial(&t, &stage);
@@ -221,4 +222,10 @@ static int run(bench_run *bench)
     return exit_status;
 }
 
-const bench_workload bench_fft = {"fft", run};
+const cli_form bench_fft = {
+    .words = "fft",
+    .options = CLI_LIST(cli_option, &size_option, &length_option, &count_option, &stage_option,
+                        &radix_option),
+    .summary = "rows of 2^N samples, beside one dispatch per stage",
+    BENCH_WORKLOAD(run),
+};

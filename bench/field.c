@@ -8,7 +8,7 @@ static wezk_status measure(bench_run *bench, wezk_curve curve, wezk_chain kind, 
     static const uint32_t steps[] = {1024, 128, 48};
     double times[BENCH_RUNS];
     wezk_status status = WEZK_OK;
-    for (bench_warm_up w = {bench, true}; status == WEZK_OK && bench_warming(&w);)
+    for (bench_warm_up w = {.bench = bench, .first = true}; status == WEZK_OK && bench_warming(&w);)
         status = wezk_run_chains(bench->ctx, curve, kind, chains, steps[kind]);
     for (size_t run = 0; run < BENCH_RUNS && status == WEZK_OK; run++) {
         wezk_trace_start(bench->ctx);
@@ -21,10 +21,12 @@ static wezk_status measure(bench_run *bench, wezk_curve curve, wezk_chain kind, 
     return status;
 }
 
+static const cli_option size_option = BENCH_LOG_N(0, 20);
+
 static int run(bench_run *bench)
 {
     wezk_curve curve = bench_curve(bench);
-    uint32_t chains = 1U << cli_number(bench->cli, "--log-n", 0, 20, 18);
+    uint32_t chains = 1U << cli_number(bench->args, &size_option, 18);
     if (!bench_begin(bench)) return CLI_FAILED;
     bench_text(bench, "curve", wezk_curve_name(curve));
     wezk_status status = WEZK_OK;
@@ -33,4 +35,9 @@ static int run(bench_run *bench)
     return cli_report(bench->cli, status);
 }
 
-const bench_workload bench_field = {"field", run};
+const cli_form bench_field = {
+    .words = "field",
+    .options = CLI_LIST(cli_option, &size_option, &bench_curve_option),
+    .summary = "products and mixed additions a second, in 2^N chains on a GPU",
+    BENCH_WORKLOAD(run),
+};

@@ -1,69 +1,69 @@
 /* wezk bench groth16. Every proof passes the prover's own check, which is part of its time. */
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/os/file.h"
+#include "base/os/process.h"
 #include "circuit.h"
 
 enum { MAX_RUNS = 99 };
+enum { KEY, CIRCUIT, WITNESS, FILES };
 
 typedef struct {
     bench_run *bench;
     bench_circuit shape;
     size_t runs, wires;
     const char *folder; /* of --write */
-    char key_path[PATH_MAX];
+    char paths[FILES][WZ_PATH_SIZE + WZ_NAME_SIZE];
     wezk_scalar *witness;
 } problem;
 
-static wezk_sink file_in_folder(char path[PATH_MAX], const problem *p, const char *name)
-{
-    snprintf(path, PATH_MAX, "%s/%s", p->folder, name);
-    return wezk_sink_file(path);
-}
-
 /* The key always goes through a file, as a user's does. */
-static bool choose_key_path(problem *p)
+static int choose_paths(problem *p)
 {
-    if (p->folder) {
-        file_in_folder(p->key_path, p, "circuit.zkey");
-        return mkdir(p->folder, 0777) == 0 || errno == EEXIST;
+    static const struct {
+        const char *name;
+        wezk_file_kind kind;
+    } files[FILES] = {[KEY] = {"circuit.zkey", WEZK_FILE_KEY},
+                      [CIRCUIT] = {"circuit.r1cs", WEZK_FILE_CIRCUIT},
+                      [WITNESS] = {"witness.wtns", WEZK_FILE_WITNESS}};
+    cli_session *cli = p->bench->cli;
+    if (!p->folder) {
+        FILE *file = wz_open_temporary(p->paths[KEY]);
+        return file && fclose(file) == 0 ? CLI_OK : cli_path_error(cli, p->paths[KEY]);
     }
-    const char *temporary = getenv("TMPDIR");
-    snprintf(p->key_path, PATH_MAX, "%s/wezk-bench-XXXXXX", temporary ? temporary : "/tmp");
-    int file = mkstemp(p->key_path);
-    return file >= 0 && close(file) == 0;
+    int result = cli_make_folder(cli, p->folder);
+    for (int i = 0; i < FILES && result == CLI_OK; i++) {
+        snprintf(p->paths[i], sizeof p->paths[i], "%s/%s", p->folder, files[i].name);
+        result = cli_check_output(cli, cli->ctx, p->paths[i], files[i].kind);
+    }
+    return result;
 }
 
 static wezk_status write_files(problem *p)
 {
     wezk_context *ctx = p->bench->ctx;
-    char path[PATH_MAX];
     wezk_circuit *circuit = NULL;
     wezk_status status = bench_circuit_build(ctx, &circuit, &p->shape);
-    double start = cli_now();
-    if (status == WEZK_OK) status = wezk_setup_insecure(ctx, wezk_sink_file(p->key_path), circuit);
-    if (status == WEZK_OK) bench_number(p->bench, "setup_ms", 1e3 * (cli_now() - start));
+    double start = wz_now();
+    if (status == WEZK_OK)
+        status = wezk_setup_insecure(ctx, wezk_sink_file(p->paths[KEY]), circuit);
+    if (status == WEZK_OK) bench_number(p->bench, "setup_ms", 1e3 * (wz_now() - start));
     if (status == WEZK_OK && p->folder)
-        status = wezk_circuit_write(ctx, file_in_folder(path, p, "circuit.r1cs"), circuit);
+        status = wezk_circuit_write(ctx, wezk_sink_file(p->paths[CIRCUIT]), circuit);
     wezk_circuit_destroy(circuit);
 
     bench_circuit_witness(p->witness, &p->shape, 0);
     if (status != WEZK_OK || !p->folder) return status;
-    return wezk_witness_write(ctx, file_in_folder(path, p, "witness.wtns"), p->shape.curve,
-                              p->witness, p->wires);
+    return wezk_witness_write(ctx, wezk_sink_file(p->paths[WITNESS]), p->shape.curve, p->witness,
+                              p->wires);
 }
 
 static wezk_status time_proof(const problem *p, double *seconds, wezk_key *key)
 {
     wezk_proof proof;
-    double start = cli_now();
+    double start = wz_now();
     wezk_status status = wezk_prove(p->bench->ctx, &proof, key, p->witness, p->wires);
-    *seconds = cli_now() - start;
+    *seconds = wz_now() - start;
     return status;
 }
 
@@ -71,12 +71,12 @@ static wezk_status time_proof(const problem *p, double *seconds, wezk_key *key)
 static wezk_status measure(const problem *p)
 {
     bench_run *bench = p->bench;
-    double times[MAX_RUNS + 1], start = cli_now();
+    double times[MAX_RUNS + 1], start = wz_now();
     wezk_key *key = NULL;
-    wezk_status status = wezk_key_load(bench->ctx, &key, wezk_source_file(p->key_path), NULL);
-    double loading = cli_now() - start, first = 0;
+    wezk_status status = wezk_key_load(bench->ctx, &key, wezk_source_file(p->paths[KEY]), NULL);
+    double loading = wz_now() - start, first = 0;
     if (status == WEZK_OK) status = time_proof(p, &first, key);
-    for (bench_warm_up w = {bench, true};
+    for (bench_warm_up w = {.bench = bench, .first = true};
          status == WEZK_OK && bench_on_gpu(bench) && bench_warming(&w);)
         status = time_proof(p, times, key);
     for (size_t run = 0; run <= p->runs && status == WEZK_OK; run++) {
@@ -94,33 +94,49 @@ static wezk_status measure(const problem *p)
     return status;
 }
 
+static const cli_option size_option = BENCH_LOG_N(BENCH_LEAST_LOG_N, 26);
+static const cli_option witness_option = {.name = "--witness",
+                                          .value = "dense|bits",
+                                          .is_choice = true,
+                                          .help = "full-width values, or mostly zeros and ones"};
+static const cli_option runs_option = {
+    .name = "--runs", .value = "N", .most = MAX_RUNS, .help = "how many proofs to time"};
+static const cli_option write_option = {
+    .name = "--write", .value = "DIR", .help = "keep the circuit's r1cs, zkey and wtns there"};
+
 static int run(bench_run *bench)
 {
-    static const char *const witnesses[] = {"dense", "bits", NULL};
+    static const char *const witnesses[] = {"dense", "bits"};
     cli_session *cli = bench->cli;
-    problem p = {bench, {bench_curve(bench)}};
-    p.shape.log_n = (unsigned)cli_number(cli, "--log-n", BENCH_LEAST_LOG_N, 26, 20);
-    p.shape.bits = cli_choice(cli, "--witness", witnesses);
-    p.runs = cli_number(cli, "--runs", 0, MAX_RUNS, BENCH_RUNS);
-    p.folder = cli_value(cli, "--write");
+    problem p = {.bench = bench, .shape.curve = bench_curve(bench)};
+    p.shape.log_n = (unsigned)cli_number(bench->args, &size_option, 20);
+    p.shape.bits = cli_choice(bench->args, &witness_option);
+    p.runs = cli_number(bench->args, &runs_option, BENCH_RUNS);
+    p.folder = cli_value(bench->args, &write_option);
     if (!bench_begin(bench)) return CLI_FAILED;
     p.wires = bench_circuit_wires(&p.shape);
     bench_text(bench, "curve", wezk_curve_name(p.shape.curve));
     bench_text(bench, "witness", witnesses[p.shape.bits]);
     bench_number(bench, "constraints", (double)bench_circuit_constraints(&p.shape));
     bench_number(bench, "wires", (double)p.wires);
-    if (!choose_key_path(&p)) return cli_fail(cli, "%s: %s", p.key_path, strerror(errno));
+    if (choose_paths(&p) != CLI_OK) return CLI_FAILED;
 
     p.witness = malloc(p.wires * sizeof *p.witness);
     int exit_status = p.witness ? cli_report(cli, write_files(&p)) : cli_fail(cli, "out of memory");
     if (exit_status == CLI_OK && p.runs > 0) {
         bool restarted = bench_restart(bench);
-        bench_forget_peak();
+        wz_reset_peak_memory(); /* Making the key is not the prover's. */
         exit_status = restarted ? cli_report(cli, measure(&p)) : CLI_FAILED;
     }
-    if (!p.folder) unlink(p.key_path);
+    if (!p.folder) remove(p.paths[KEY]);
     free(p.witness);
     return exit_status;
 }
 
-const bench_workload bench_groth16 = {"groth16", run};
+const cli_form bench_groth16 = {
+    .words = "groth16",
+    .options = CLI_LIST(cli_option, &size_option, &bench_curve_option, &witness_option,
+                        &runs_option, &write_option),
+    .summary = "proofs of a circuit with 2^N rows",
+    BENCH_WORKLOAD(run),
+};

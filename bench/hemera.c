@@ -72,12 +72,12 @@ static int measure_permutations(workload *w)
     if (status == WEZK_OK) status = wezk_wait(ctx);
     for (size_t run = 0; run < RUNS && status == WEZK_OK; run++) {
         wezk_buffer *from = w->buffers[run % 2], *to = w->buffers[(run + 1) % 2];
-        double start = cli_now();
+        double start = wz_now();
         status = wezk_hemera_permute(
             w->hemera, to ? wezk_to_buffer(to, 0) : wezk_to_host(w->result),
             from ? wezk_from_buffer(from, 0) : wezk_from_host(w->result), w->states);
         if (status == WEZK_OK) status = wezk_wait(ctx);
-        seconds[run] = cli_now() - start;
+        seconds[run] = wz_now() - start;
     }
     if (status == WEZK_OK && w->buffers[0])
         status = wezk_buffer_read(ctx, w->result, size, w->buffers[RUNS % 2], 0);
@@ -96,9 +96,9 @@ static int measure_root(workload *w)
     for (size_t run = 0; run <= RUNS; run++) {
         uint8_t root[WEZK_HEMERA_MAX_DIGEST_BYTES] = {0};
         if (run == RUNS) wezk_trace_start(w->bench->ctx);
-        double start = cli_now();
+        double start = wz_now();
         wezk_status status = wezk_hemera_root(w->hemera, root, wezk_from_host(w->data), w->length);
-        seconds[run] = cli_now() - start;
+        seconds[run] = wz_now() - start;
         if (status != WEZK_OK) return cli_report(w->bench->cli, status);
         if (memcmp(root, w->root, sizeof root) != 0)
             return cli_fail(w->bench->cli, "the root is wrong");
@@ -124,12 +124,14 @@ static int measure_all(workload *w, wezk_hemera_profile profile)
     return result == CLI_OK ? measure_root(w) : result;
 }
 
+static const cli_option size_option = BENCH_LOG_N(12, 31);
+static const cli_option profile_option = {
+    .name = "--profile", .value = "64|32", .is_choice = true, .help = "Hemera's digest size"};
+
 static int run(bench_run *bench)
 {
-    static const char *const profiles[] = {"64", "32", NULL};
-    wezk_hemera_profile profile =
-        (wezk_hemera_profile)cli_choice(bench->cli, "--profile", profiles);
-    uint64_t log_n = cli_number(bench->cli, "--log-n", 12, 31, 0);
+    wezk_hemera_profile profile = (wezk_hemera_profile)cli_choice(bench->args, &profile_option);
+    uint64_t log_n = cli_number(bench->args, &size_option, 0);
     if (!bench_begin(bench)) return CLI_FAILED;
     if (log_n == 0) log_n = bench_on_hardware(bench) ? 30 : 23;
 
@@ -149,4 +151,9 @@ static int run(bench_run *bench)
     return result;
 }
 
-const bench_workload bench_hemera = {"hemera", run};
+const cli_form bench_hemera = {
+    .words = "hemera",
+    .options = CLI_LIST(cli_option, &size_option, &profile_option),
+    .summary = "permutations on the device, and the root of 2^N bytes in host memory",
+    BENCH_WORKLOAD(run),
+};

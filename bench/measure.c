@@ -33,8 +33,8 @@ bool bench_warming(bench_warm_up *w)
     const wezk_adapter *adapter = wezk_adapter_in_use(w->bench->ctx);
     if (!adapter || adapter->kind == WEZK_ADAPTER_SOFTWARE) return false;
     /* Counted from the end of the first turn, which may have compiled kernels. */
-    if (w->turns == 2) w->end = cli_now() + (w->first ? 1 : 0.02);
-    return cli_now() < w->end && wezk_wait(w->bench->ctx) == WEZK_OK;
+    if (w->turns == 2) w->end = wz_now() + (w->first ? 1 : 0.02);
+    return wz_now() < w->end && wezk_wait(w->bench->ctx) == WEZK_OK;
 }
 
 static int compare(const void *a, const void *b)

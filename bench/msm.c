@@ -57,7 +57,7 @@ static int measure(bench_run *bench, wezk_context *cpu, problem *p, const wezk_b
     double times[BENCH_RUNS + 1];
     uint8_t sum[WEZK_MAX_G2_BYTES];
     wezk_status status = WEZK_OK;
-    for (bench_warm_up w = {bench, true}; status == WEZK_OK && bench_warming(&w);)
+    for (bench_warm_up w = {.bench = bench, .first = true}; status == WEZK_OK && bench_warming(&w);)
         status = wezk_msm(bench->ctx, sum, bases, wezk_from_host(p->logs), p->count);
     if (status != WEZK_OK) return cli_report(bench->cli, status);
 
@@ -65,9 +65,9 @@ static int measure(bench_run *bench, wezk_context *cpu, problem *p, const wezk_b
         p->round++;
         bench_parallel(PARTS, draw_part, p);
         if (run == BENCH_RUNS) wezk_trace_start(bench->ctx);
-        double start = cli_now();
+        double start = wz_now();
         status = wezk_msm(bench->ctx, sum, bases, wezk_from_host(p->scalars), p->count);
-        times[run] = cli_now() - start;
+        times[run] = wz_now() - start;
         if (status != WEZK_OK) return cli_report(bench->cli, status);
         if (!is_the_sum(cpu, p, sum)) return cli_fail(bench->cli, "run %zu gave a wrong sum", run);
     }
@@ -75,15 +75,22 @@ static int measure(bench_run *bench, wezk_context *cpu, problem *p, const wezk_b
     return cli_report(bench->cli, bench_profile(bench));
 }
 
+static const cli_option size_option = BENCH_LOG_N(0, 26);
+static const cli_option group_option = {
+    .name = "--group", .value = "g1|g2", .is_choice = true, .help = "of the bases"};
+static const cli_option scalars_option = {.name = "--scalars",
+                                          .value = "uniform|equal",
+                                          .is_choice = true,
+                                          .help = "equal ones all fall into the same buckets"};
+
 static int run(bench_run *bench)
 {
-    static const char *const groups[] = {"g1", "g2", NULL}, *const kinds[] = {"uniform", "equal",
-                                                                              NULL};
+    static const char *const groups[] = {"g1", "g2"}, *const kinds[] = {"uniform", "equal"};
     cli_session *cli = bench->cli;
     problem p = {.curve = bench_curve(bench)};
-    p.group = WEZK_G1 + cli_choice(cli, "--group", groups);
-    p.equal = cli_choice(cli, "--scalars", kinds);
-    p.count = (size_t)1 << cli_number(cli, "--log-n", 0, 26, 20);
+    p.group = WEZK_G1 + cli_choice(bench->args, &group_option);
+    p.equal = cli_choice(bench->args, &scalars_option);
+    p.count = (size_t)1 << cli_number(bench->args, &size_option, 20);
     if (!bench_begin(bench)) return CLI_FAILED;
     bench_text(bench, "curve", wezk_curve_name(p.curve));
     bench_text(bench, "group", groups[p.group - WEZK_G1]);
@@ -107,4 +114,10 @@ static int run(bench_run *bench)
     return exit_status;
 }
 
-const bench_workload bench_msm = {"msm", run};
+const cli_form bench_msm = {
+    .words = "msm",
+    .options =
+        CLI_LIST(cli_option, &size_option, &bench_curve_option, &group_option, &scalars_option),
+    .summary = "a sum of 2^N resident bases, with scalars in host memory",
+    BENCH_WORKLOAD(run),
+};

@@ -48,10 +48,10 @@ static bool find_expected(problem *p)
 
 static wezk_status time_host(problem *p, double *seconds)
 {
-    double start = cli_now();
+    double start = wz_now();
     wezk_status status = wezk_ntt(p->bench->ctx, wezk_to_host(p->output), p->plan, p->flags,
                                   wezk_from_host(p->input), 1);
-    *seconds = cli_now() - start;
+    *seconds = wz_now() - start;
     if (status == WEZK_OK) compare(p, p->expected);
     return status;
 }
@@ -62,7 +62,8 @@ static wezk_status time_device(problem *p, double *seconds, wezk_buffer *buffer,
 {
     wezk_context *ctx = p->bench->ctx;
     wezk_status status = wezk_buffer_write(ctx, buffer, 0, p->input, p->bytes);
-    for (bench_warm_up w = {p->bench, first}; status == WEZK_OK && bench_warming(&w);)
+    for (bench_warm_up w = {.bench = p->bench, .first = first};
+         status == WEZK_OK && bench_warming(&w);)
         status = wezk_ntt(ctx, wezk_to_buffer(spare, 0), p->plan, p->flags,
                           wezk_from_buffer(spare, 0), 1);
     wezk_trace_start(ctx);
@@ -101,12 +102,15 @@ static int measure(problem *p)
                     : cli_report(bench->cli, status);
 }
 
+static const cli_option size_option = BENCH_LOG_N(0, 26);
+static const cli_option inverse_option = {.name = "--inverse", .help = "time the inverse NTT"};
+
 static int run(bench_run *bench)
 {
     cli_session *cli = bench->cli;
-    problem p = {bench, bench_curve(bench), .flags = WEZK_NTT_OUTPUT_REVERSED};
-    p.log_n = (unsigned)cli_number(cli, "--log-n", 0, 26, 20);
-    if (cli_flag(cli, "--inverse")) p.flags |= WEZK_NTT_INVERSE;
+    problem p = {.bench = bench, .curve = bench_curve(bench), .flags = WEZK_NTT_OUTPUT_REVERSED};
+    p.log_n = (unsigned)cli_number(bench->args, &size_option, 20);
+    if (cli_flag(bench->args, &inverse_option)) p.flags |= WEZK_NTT_INVERSE;
     if (!bench_begin(bench)) return CLI_FAILED;
     p.count = (size_t)1 << p.log_n;
     p.bytes = p.count * sizeof(wezk_scalar);
@@ -125,4 +129,9 @@ static int run(bench_run *bench)
     return exit_status;
 }
 
-const bench_workload bench_ntt = {"ntt", run};
+const cli_form bench_ntt = {
+    .words = "ntt",
+    .options = CLI_LIST(cli_option, &size_option, &bench_curve_option, &inverse_option),
+    .summary = "2^N scalars to bit-reversed order, on the device and from host to host",
+    BENCH_WORKLOAD(run),
+};

@@ -52,13 +52,14 @@ static wezk_status run_once(trial *t, double *seconds, operation op, bool first)
                                       wezk_from_buffer(on[1], 0), t->result}
                         : on_host(t, t->result);
     wezk_status status = WEZK_OK;
-    for (bench_warm_up w = {t->bench, first}; status == WEZK_OK && bench_warming(&w);)
+    for (bench_warm_up w = {.bench = t->bench, .first = first};
+         status == WEZK_OK && bench_warming(&w);)
         status = wezk_tower_add(ctx, x.out, t->field, x.a, x.b, t->count);
     if (status != WEZK_OK) return status;
     if (on[0]) wezk_trace_start(ctx);
-    double start = cli_now();
+    double start = wz_now();
     status = apply(ctx, t, op, x);
-    *seconds = cli_now() - start;
+    *seconds = wz_now() - start;
     if (status == WEZK_OK && on[0]) status = bench_gpu_seconds(t->bench, seconds);
     if (status != WEZK_OK || !on[0] || op == INNER_PRODUCT) return status;
     return wezk_buffer_read(ctx, t->result, t->bytes, on[2], 0);
@@ -125,15 +126,21 @@ static int prepare(trial *t)
     return cli_report(cli, status);
 }
 
+static const cli_option size_option = BENCH_LOG_N(3, 26);
+static const cli_option bits_option = {.name = "--bits",
+                                       .value = "128|64|32|16|8|4|2|1",
+                                       .is_choice = true,
+                                       .help = "the tower field's width"};
+static const cli_option basis_option = {
+    .name = "--basis", .value = "kuro|binius", .is_choice = true, .help = "the tower's basis"};
+
 static int run(bench_run *bench)
 {
-    static const char *const bases[] = {"kuro", "binius", NULL};
-    cli_session *cli = bench->cli;
-    trial t = {bench};
-    t.field.basis = (wezk_tower_basis)cli_choice(cli, "--basis", bases);
-    t.field.bits = (uint32_t)cli_number(cli, "--bits", 1, 128, 128);
-    if (t.field.bits & (t.field.bits - 1)) cli_usage(cli, "--bits takes a power of two");
-    uint64_t log_n = cli_number(cli, "--log-n", 3, 26, 0);
+    static const char *const bases[] = {"kuro", "binius"};
+    trial t = {.bench = bench};
+    t.field.basis = (wezk_tower_basis)cli_choice(bench->args, &basis_option);
+    t.field.bits = 128U >> cli_choice(bench->args, &bits_option);
+    uint64_t log_n = cli_number(bench->args, &size_option, 0);
     if (!bench_begin(bench)) return CLI_FAILED;
     if (log_n == 0) log_n = bench_on_hardware(bench) ? 24 : 20;
     t.count = (size_t)1 << log_n;
@@ -154,4 +161,9 @@ static int run(bench_run *bench)
     return done ? CLI_OK : CLI_FAILED;
 }
 
-const bench_workload bench_tower = {"tower", run};
+const cli_form bench_tower = {
+    .words = "tower",
+    .options = CLI_LIST(cli_option, &size_option, &bits_option, &basis_option),
+    .summary = "products, squares, inverses and the packed inner product of 2^N elements",
+    BENCH_WORKLOAD(run),
+};

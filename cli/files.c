@@ -1,63 +1,100 @@
-#include "files.h"
+#include "cli/files.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-/* Move these options and their values behind the rest, lest a value be taken for a word. */
-static void defer_values(cli_session *cli)
+#include "base/os/path.h"
+
+static int refuse_dash(cli_session *cli)
 {
-    char **args = cli->args;
-    for (int i = 0, end = cli->open; i + 1 < end;) {
-        if (strcmp(args[i], "--r1cs") != 0 && strcmp(args[i], "--format") != 0) {
-            i++;
-            continue;
-        }
-        char *pair[] = {args[i], args[i + 1]};
-        memmove(args + i, args + i + 2, (size_t)(cli->open - i - 2) * sizeof *args);
-        memcpy(args + cli->open - 2, pair, sizeof pair);
-        end -= 2;
+    return cli_fail(cli, "-: write " WZ_STANDARD_OUTPUT
+                         " for standard output, or ./- for a file of that name");
+}
+
+int cli_check_output(cli_session *cli, wezk_context *ctx, const char *path, wezk_file_kind kind)
+{
+    if (strcmp(path, "-") == 0) return refuse_dash(cli);
+    if (!wz_may_write(path)) return cli_path_error(cli, path);
+    if (cli_flag(&cli->args, &cli_force) || wezk_check_replaceable(ctx, path, kind) == WEZK_OK)
+        return CLI_OK;
+    return cli_fail(cli, "%s; check the arguments, or add --force", wezk_last_error(ctx));
+}
+
+int cli_check_apart(cli_session *cli, const char *output, const char *other)
+{
+    wz_node node;
+    bool is_stream = wz_node_at(&node, output) && node.type == WZ_NODE_STREAM;
+    if (!other || is_stream || !wz_same_place(output, other)) return CLI_OK;
+    return cli_fail(cli, "%s: writing it would replace %s, which this command also uses", output,
+                    other);
+}
+
+static int check_operand_output(cli_session *cli, int index, const cli_operand_files *files)
+{
+    const char *const *paths = cli->args.operands;
+    int result = CLI_OK;
+    for (int i = 0; i < index && result == CLI_OK; i++)
+        result = cli_check_apart(cli, paths[index], paths[i]);
+    for (size_t i = 0; i < sizeof files->also_read / sizeof *files->also_read && result == CLI_OK;
+         i++)
+        result = cli_check_apart(cli, paths[index], files->also_read[i]);
+    return result == CLI_OK ? cli_check_output(cli, cli->ctx, paths[index], files->kind) : result;
+}
+
+int cli_check_operands(cli_session *cli, cli_operand_files files)
+{
+    const cli_args *args = &cli->args;
+    for (int i = args->given; i < files.inputs; i++)
+        if (!wz_exists(args->operands[i]))
+            return cli_usage(cli, "too few arguments, and there is no %s here", args->operands[i]);
+    for (int i = 0; i < files.inputs; i++)
+        if (!wz_exists(args->operands[i])) return cli_path_error(cli, args->operands[i]);
+    int result = cli_context(cli) ? CLI_OK : CLI_FAILED;
+    for (int i = files.inputs; i < args->count && result == CLI_OK; i++)
+        result = check_operand_output(cli, i, &files);
+    return result;
+}
+
+int cli_make_folder(cli_session *cli, const char *path)
+{
+    if (strcmp(path, "-") == 0) return refuse_dash(cli);
+    return wz_make_folder(path) ? CLI_OK : cli_path_error(cli, path);
+}
+
+bool cli_ends_with(const char *path, const char *ending)
+{
+    size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && strcmp(path + length - tail, ending) == 0;
+}
+
+/* ---- Small files ---- */
+
+bool cli_append(void *bytes, const void *data, size_t length)
+{
+    cli_bytes *b = bytes;
+    if (!b->data || length >= b->capacity - b->length) {
+        size_t capacity = 2 * b->length + length + 1;
+        char *larger = realloc(b->data, capacity);
+        if (!larger) return false;
+        b->data = larger;
+        b->capacity = capacity;
     }
+    memcpy(b->data + b->length, data, length);
+    b->length += length;
+    b->data[b->length] = '\0';
+    return true;
 }
 
-bool cli_spelling(cli_session *cli, const char *const *phrases)
+char *cli_read_text(cli_session *cli, const char *path)
 {
-    defer_values(cli);
-    while (*phrases && !cli_words(cli, *phrases)) phrases++;
-    return *phrases != NULL;
-}
-
-int cli_files(cli_session *cli, const char **paths, int inputs, int outputs, const char *also_read)
-{
-    if (!cli_operands(cli, 0, inputs + outputs)) return CLI_USAGE;
-    for (int i = 0; i < cli->count; i++) paths[i] = cli->args[i];
-
-    struct stat info;
-    for (int i = cli->count; i < inputs; i++)
-        if (stat(paths[i], &info) != 0)
-            return cli_usage(cli, "too few arguments, and there is no %s here", paths[i]);
-    for (int i = 0; i < inputs; i++)
-        if (stat(paths[i], &info) != 0) return cli_path_error(cli, paths[i]);
-    for (int i = inputs; i < inputs + outputs; i++) {
-        for (int j = 0; j <= i; j++)
-            if (cli_check_output(cli, paths[i], j < i ? paths[j] : also_read) != CLI_OK)
-                return CLI_FAILED;
-        if (cli_check_replaceable(cli, paths[i]) != CLI_OK) return CLI_FAILED;
-    }
-    return cli_context(cli) ? CLI_OK : CLI_FAILED;
-}
-
-cli_format cli_take_format(cli_session *cli)
-{
-    static const char *const names[] = {"auto", "json", "bellman", NULL};
-    return (cli_format)cli_choice(cli, "--format", names);
-}
-
-wezk_format cli_format_for(cli_format chosen, const char *path, wezk_curve curve)
-{
-    bool named = cli_ends_with(path, ".bin") || cli_ends_with(path, ".vk");
-    bool implied = chosen == CLI_BY_NAME && named && curve == WEZK_BLS12_381;
-    return chosen == CLI_BELLMAN || implied ? WEZK_FORMAT_BELLMAN : WEZK_FORMAT_JSON;
+    cli_bytes text = {0};
+    int result =
+        cli_append(&text, "", 0)
+            ? cli_report(cli, wezk_read_text(cli->ctx, cli_append, &text, wezk_source_file(path)))
+            : cli_fail(cli, "%s: out of memory", path);
+    if (result == CLI_OK) return text.data;
+    free(text.data);
+    return NULL;
 }
 
 static bool print(void *user, const void *data, size_t length)
@@ -69,9 +106,4 @@ static bool print(void *user, const void *data, size_t length)
 wezk_sink cli_standard_output(void)
 {
     return wezk_sink_callback(print, NULL);
-}
-
-int cli_blame(cli_session *cli, const char *path)
-{
-    return cli_fail(cli, "%s: %s", path, wezk_last_error(cli->ctx));
 }

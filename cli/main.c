@@ -1,5 +1,6 @@
 /* wezk */
-#include "cli.h"
+#include "base/os/process.h"
+#include "cli/cli.h"
 
 static const cli_command *const commands[] = {
     &cli_prove, &cli_verify, &cli_setup,   &cli_export,  &cli_check, &cli_info, &cli_hemera,
@@ -8,7 +9,9 @@ static const cli_command *const commands[] = {
 
 int main(int argc, char **argv)
 {
-    static const cli_program wezk = {"wezk", "Zero-knowledge proofs on any GPU.", commands};
-    cli_session cli = {.program = &wezk, .speaker = wezk.name};
-    return cli_main(&cli, argc, argv);
+    static const cli_program wezk = {
+        .name = "wezk", .summary = "Zero-knowledge proofs on any GPU.", .commands = commands};
+    (void)argc;
+    wz_program_start();
+    return cli_main(&(cli_session){.program = &wezk, .speaker = wezk.name}, argv);
 }

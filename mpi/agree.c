@@ -1,9 +1,8 @@
 /* Each rank opens the files for itself, and one path can lead to other files on another machine. */
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/draft.h"
+#include "base/os/system.h"
 #include "ranks.h"
 
 /* What rank 0 sees. The digests tell files apart that differ by accident, not by design. */
@@ -33,20 +32,21 @@ static int look(const cli_prover *prover, view *own)
                                       WEZK_FORMAT_JSON, wezk_key_vkey(prover->key)));
 }
 
-/* Named like a draft, so that the next batch removes it if this job is killed. */
+/* The next batch into that folder removes it if this job is killed. */
 static const char *marker_path(char path[BATCH_PATH_SIZE], const cli_prover *prover, view of)
 {
-    snprintf(path, BATCH_PATH_SIZE, "%s/.wezk-%016" PRIx64 ".tmp", prover->paths[CLI_OUT_DIR],
-             of.marker);
+    wz_disposable_path(path, prover->paths[CLI_OUT_DIR], of.marker);
     return path;
 }
 
 static int leave_marker(const cli_prover *prover, view *own)
 {
     char path[BATCH_PATH_SIZE];
-    own->marker = (uint64_t)getpid() << 32 ^ (uint64_t)(1e6 * cli_now());
-    FILE *marker = fopen(marker_path(path, prover, *own), "wx");
-    return marker && fclose(marker) == 0 ? CLI_OK : cli_path_error(prover->cli, path);
+    if (!wz_system_random(&own->marker, sizeof own->marker))
+        return cli_path_error(prover->cli, "the random generator");
+    return cli_report(
+        prover->cli,
+        wezk_write(prover->cli->ctx, wezk_sink_file(marker_path(path, prover, *own)), "", 0));
 }
 
 static int compare(const cli_prover *prover, view own, view first)
@@ -58,7 +58,7 @@ static int compare(const cli_prover *prover, view own, view first)
     if (own.witness != first.witness)
         return cli_fail(prover->cli, "%s: it is not the witness that rank 0 has",
                         paths[CLI_WITNESS]);
-    if (prover->batch && access(marker_path(path, prover, first), F_OK) != 0)
+    if (prover->batch && !wz_exists(marker_path(path, prover, first)))
         return cli_fail(prover->cli, "%s: it is not the folder that rank 0 writes to",
                         paths[CLI_OUT_DIR]);
     return CLI_OK;
@@ -76,7 +76,7 @@ int ranks_agree(mpi_job *job, const cli_prover *prover)
     job_broadcast(&first, sizeof first);
     bool agreed = job_all(compare(prover, own, first) == CLI_OK);
     char path[BATCH_PATH_SIZE];
-    if (marks) unlink(marker_path(path, prover, own));
+    if (marks) remove(marker_path(path, prover, own));
     job->awaited = agreed;
     return agreed ? CLI_OK : CLI_FAILED;
 }

@@ -1,6 +1,6 @@
 #include "job.h"
 
-#include <time.h>
+#include "base/os/system.h"
 
 bool job_join(mpi_job *job, int *argc, char ***argv)
 {
@@ -25,8 +25,7 @@ void job_leave(const mpi_job *job, int exit_status)
 /* MPI's own waits spin, and would take a processor from those who are still proving. */
 static void sleep_until_done(MPI_Request request)
 {
-    const struct timespec pause = {.tv_nsec = 500000};
-    for (int done;; nanosleep(&pause, NULL)) {
+    for (int done;; wz_sleep(0.0005)) {
         MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE);
         if (done) return;
     }

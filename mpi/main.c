@@ -1,6 +1,7 @@
 /* wezk-mpi. Rank 0 reads the arguments first, so that help and mistakes are printed once. */
 #include <stdio.h>
 
+#include "base/os/process.h"
 #include "ranks.h"
 
 /* What rank 0 then tells the others. */
@@ -13,7 +14,7 @@ typedef struct {
     cli_session cli; /* first, so that the command finds the rest */
     mpi_job job;
     orders orders;
-    char speaker[32], trace_path[PATH_MAX + 16];
+    char speaker[32], trace_path[WZ_PATH_SIZE + 16];
 } rank_session;
 
 /* The ranks of a host take its hardware adapters in turn, unless one is named. */
@@ -42,7 +43,7 @@ static int give_orders(rank_session *self, cli_prover *prover, batch_listing *li
 {
     int result = prover->batch ? batch_list(prover, listing) : cli_prover_check_files(prover);
     if (result != CLI_OK || !cli_context(&self->cli)) return CLI_FAILED;
-    self->orders = (orders){true, prover->batch, listing->unfinished};
+    self->orders = (orders){.go = true, .batch = prover->batch, .unfinished = listing->unfinished};
     job_broadcast(&self->orders, sizeof self->orders);
     self->job.awaited = true;
     speak_as_a_rank(self);
@@ -68,10 +69,9 @@ static int run(cli_session *cli)
     rank_session *self = (rank_session *)cli;
     cli_prover prover;
     batch_listing listing = {0};
-    int result = cli_prover_create(cli, &prover);
-    if (result == CLI_OK)
-        result =
-            self->job.rank == 0 ? give_orders(self, &prover, &listing) : take_orders(self, &prover);
+    cli_prover_create(cli, &prover);
+    int result =
+        self->job.rank == 0 ? give_orders(self, &prover, &listing) : take_orders(self, &prover);
     if (result == CLI_OK)
         result = prover.batch
                      ? ranks_prove_batch(&self->job, &prover, &listing, self->orders.unfinished)
@@ -84,20 +84,17 @@ static int run(cli_session *cli)
 static const cli_command prove = {
     .name = "prove",
     .summary = "make a Groth16 proof, or many",
-    .help = "usage: wezk-mpi prove KEY WITNESS.wtns PROOF.json PUBLIC.json [--r1cs FILE]\n"
-            "       wezk-mpi prove KEY --batch WITNESS_DIR OUT_DIR\n\n"
-            "As wezk prove, on the ranks of an MPI job. For one proof each holds a share of the\n"
-            "key's points; in a batch each takes witnesses from a queue. Every rank sees the\n"
-            "witness. The ranks of a host take its GPUs in turn, unless --device names "
-            "one.\n\n" CLI_PROVE_HELP,
-    .run = run,
-    .match = cli_prover_match,
+    .about = "As wezk prove, on the ranks of an MPI job. For one proof each holds a share of the\n"
+             "key's points; in a batch each takes witnesses from a queue. Every rank sees the\n"
+             "witness. The ranks of a host take its GPUs in turn, unless --device names one.",
+    .forms = CLI_PROVE_FORMS(run),
+    .options = cli_prover_options,
 };
 
-static int take_part(rank_session *self, int argc, char **argv)
+static int take_part(rank_session *self, char **argv)
 {
     if (self->job.rank == 0) {
-        int result = cli_main(&self->cli, argc, argv);
+        int result = cli_main(&self->cli, argv);
         if (!self->orders.go) job_broadcast(&self->orders, sizeof self->orders);
         return result;
     }
@@ -105,17 +102,18 @@ static int take_part(rank_session *self, int argc, char **argv)
     if (!self->orders.go) return CLI_OK;
     self->job.awaited = true;
     speak_as_a_rank(self);
-    return cli_main(&self->cli, argc, argv);
+    return cli_main(&self->cli, argv);
 }
 
 int main(int argc, char **argv)
 {
     static const cli_command *const commands[] = {&prove, NULL};
-    static const cli_program program = {"wezk-mpi", "Groth16 proofs on several machines.",
-                                        commands};
+    static const cli_program program = {
+        .name = "wezk-mpi", .summary = "Groth16 proofs on several machines.", .commands = commands};
+    wz_program_start();
     rank_session self = {.cli = {.program = &program, .speaker = program.name}};
     int result = job_join(&self.job, &argc, &argv)
-                     ? take_part(&self, argc, argv)
+                     ? take_part(&self, argv)
                      : cli_fail(&self.cli, "this MPI library does not allow threads");
     job_leave(&self.job, result);
     return result;

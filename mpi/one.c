@@ -14,7 +14,7 @@ static int finish(const cli_prover *prover, const wezk_partial *partials, size_t
 
 int ranks_prove_one(mpi_job *job, cli_prover *prover)
 {
-    wezk_share share = {(uint32_t)job->rank, (uint32_t)job->size};
+    wezk_share share = {.index = (uint32_t)job->rank, .count = (uint32_t)job->size};
     int result = cli_prover_load(prover, share, 1);
     if (result == CLI_OK) result = ranks_agree(job, prover);
     if (result != CLI_OK) return result;

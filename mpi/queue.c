@@ -1,8 +1,8 @@
 /* A batch: every rank loads the whole key and proves. Rank 0 also has a thread that deals out the
  * witnesses' names, and while it runs, no other thread there calls MPI. */
-#include <pthread.h>
 #include <stdlib.h>
 
+#include "base/os/thread.h"
 #include "ranks.h"
 
 /* A rank asks for a name, and gets an empty one if none is left; or it leaves, with its tally. */
@@ -14,8 +14,8 @@ typedef struct {
 typedef struct {
     size_t ranks;
     batch_listing *listing;
-    pthread_mutex_t lock; /* guards the listing and the rest */
-    size_t *dealt;        /* to each rank */
+    wz_mutex lock; /* guards the listing and the rest */
+    size_t *dealt; /* to each rank */
     batch_tally total;
 } dealer;
 
@@ -23,20 +23,20 @@ typedef struct {
  * to ask take all of a short batch; the rest go to whoever is ready. */
 static bool deal(dealer *d, char name[BATCH_NAME_SIZE], size_t rank)
 {
-    pthread_mutex_lock(&d->lock);
+    wz_lock(&d->lock);
     size_t round = d->dealt[rank]++;
     size_t index = round < BATCH_IN_HAND ? round * d->ranks + rank
                                          : BATCH_IN_HAND * d->ranks + d->listing->next++;
     bool dealt = !d->total.of[BATCH_STOPPED] && batch_name(d->listing, name, index);
-    pthread_mutex_unlock(&d->lock);
+    wz_unlock(&d->lock);
     return dealt;
 }
 
 static void add_tally(dealer *d, const batch_tally *tally)
 {
-    pthread_mutex_lock(&d->lock);
+    wz_lock(&d->lock);
     for (int i = 0; i < BATCH_OUTCOMES; i++) d->total.of[i] += tally->of[i];
-    pthread_mutex_unlock(&d->lock);
+    wz_unlock(&d->lock);
 }
 
 static void *serve(void *user)
@@ -64,20 +64,20 @@ static bool take_own(void *d, char name[BATCH_NAME_SIZE])
 
 static int lead(mpi_job *job, const cli_prover *prover, batch_listing *listing)
 {
-    dealer d = {(size_t)job->size, listing, PTHREAD_MUTEX_INITIALIZER};
+    dealer d = {.ranks = (size_t)job->size, .listing = listing, .lock = WZ_MUTEX_INIT};
     d.dealt = calloc(d.ranks, sizeof *d.dealt);
-    pthread_t server;
-    if (!d.dealt || pthread_create(&server, NULL, serve, &d) != 0) {
+    wz_thread server;
+    if (!d.dealt || !wz_thread_start(&server, serve, &d)) {
         free(d.dealt);
         return cli_fail(prover->cli, "cannot start a thread");
     }
     batch_tally tally = {0};
-    batch_run(prover, &tally, (batch_queue){take_own, &d});
+    batch_run(prover, &tally, (batch_queue){.take = take_own, .user = &d});
     add_tally(&d, &tally);
-    pthread_join(server, NULL);
+    wz_thread_join(server);
     job->awaited = false;
     free(d.dealt);
-    return batch_report(prover, &d.total, listing->count);
+    return batch_report(prover, &d.total, listing->witnesses.count);
 }
 
 static bool ask(void *unused, char name[BATCH_NAME_SIZE])
@@ -93,7 +93,7 @@ static bool ask(void *unused, char name[BATCH_NAME_SIZE])
 static int follow(mpi_job *job, const cli_prover *prover)
 {
     request last = {.leaving = true};
-    batch_run(prover, &last.tally, (batch_queue){ask});
+    batch_run(prover, &last.tally, (batch_queue){.take = ask});
     job_send(&last, sizeof last, 0);
     job->awaited = false;
     return CLI_OK;

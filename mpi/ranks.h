@@ -2,7 +2,7 @@
 #ifndef MPI_RANKS_H
 #define MPI_RANKS_H
 
-#include "../cli/batch.h"
+#include "cli/groth16/batch.h"
 #include "job.h"
 
 /* With the prover loaded: refuse, on every rank, unless all have the same key, and the same witness

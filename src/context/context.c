@@ -1,12 +1,12 @@
 #include "context/context.h"
 
-#include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/os/system.h"
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <wezk/unstable.h>
 
 enum { MAX_THREADS = 1024, MAX_OPTIONS_SIZE = 4096 };
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "context/context.h"
 #include "fft/range.h"
+#include "formats/file.h"
 #include "formats/npy/npy.h"
 
 /* An array in memory, and a plan for its last axis. */
@@ -57,17 +58,18 @@ static wezk_status load(wezk_context *ctx, array *loaded, const wz_source *sourc
 wezk_status wezk_fft_npy(wezk_context *ctx, wezk_sink out, wezk_fft_direction direction,
                          wezk_source in)
 {
-    wz_reader reader = {0};
+    wz_file file;
     wz_writer writer = {0};
     array loaded = {0};
 
-    wezk_status status = wz_reader_open(&reader, &ctx->error, in);
-    if (status == WEZK_OK) status = load(ctx, &loaded, &reader.source);
+    wezk_status status =
+        wz_file_open(&file, &ctx->error, in, WZ_KIND(WZ_NPY), "a NumPy array (.npy)");
+    if (status == WEZK_OK) status = load(ctx, &loaded, &file.reader.source);
     if (status != WEZK_OK) {
         wz_error_prefix(&ctx->error, in.path);
         goto done;
     }
-    status = wz_writer_open(&writer, &ctx->error, out, reader.access);
+    status = wz_writer_open(&writer, &ctx->error, out, file.reader.access);
     if (status != WEZK_OK) goto done;
     status = wezk_fft(ctx, wezk_to_host(loaded.samples), loaded.plan, direction,
                       wezk_from_host(loaded.samples), loaded.rows);
@@ -83,6 +85,6 @@ done:
     wezk_fft_plan_destroy(loaded.plan);
     wz_free(loaded.samples);
     wz_writer_close(&writer);
-    wz_reader_close(&reader);
+    wz_file_close(&file);
     return status;
 }

@@ -38,5 +38,5 @@ contains "$out" on_device_ms
 run 0 bench field --device gpu --log-n 6
 contains "$out" billion_g2_additions_per_s
 refuses 1 "needs a GPU" bench field --device cpu
-refuses 2 "name a workload" bench sorting
+refuses 2 "bench has no 'sorting'" bench sorting
 refuses 2 "--curve takes bn254 or bls12-381" bench msm --curve secp256k1

@@ -15,7 +15,7 @@ shim=("LD_PRELOAD=$WEZK_TOOLS/cli.shim.so" ASAN_OPTIONS=verify_asan_link_order=0
 # A prefix for a command: root may write anywhere, until it gives up that power.
 unprivileged=(env)
 # shellcheck disable=SC2034
-if [ "$(id -u)" = 0 ]; then unprivileged=(setpriv --{inh-caps,bounding-set}"=-dac_override"); fi
+if [ "$(id -u)" = 0 ]; then unprivileged=(setpriv --{inh-caps,bounding-set}"=-dac_override,-dac_read_search"); fi
 
 # through PREFIX... -- CHECK...: a check such as `run` or `refuses`, with PREFIX before the command.
 through() {

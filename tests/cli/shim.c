@@ -2,9 +2,10 @@
  *
  *   SHIM_KILL_AT_SYNC=N   SIGKILL at the Nth fsync, when a file is written but not yet in place
  *   SHIM_KILL_AT_LINK=N   SIGKILL as the Nth file is about to get its name
- *   SHIM_FULL_AT_SYNC=N   from the Nth on, fsync finds the disk full
- *   SHIM_HANG_AT_SYNC=N   from the Nth fsync on, the GPU finishes nothing
- *   SHIM_NO_UNNAMED=1     no file system has unnamed files, as with NFS */
+ *   SHIM_SIGNAL_AT_LINK=N the signal SHIM_SIGNAL goes to the process then, and the link takes a
+ * while SHIM_FULL_AT_SYNC=N   from the Nth on, fsync finds the disk full SHIM_HANG_AT_SYNC=N   from
+ * the Nth fsync on, the GPU finishes nothing SHIM_NO_UNNAMED=1     no file system has unnamed
+ * files, as with NFS */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -45,7 +46,13 @@ int fsync(int descriptor)
 int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags)
 {
     static atomic_long calls;
-    if (reached("SHIM_KILL_AT_LINK", ++calls)) raise(SIGKILL);
+    long call = ++calls;
+    if (reached("SHIM_KILL_AT_LINK", call)) raise(SIGKILL);
+    const char *number = getenv("SHIM_SIGNAL");
+    if (number && reached("SHIM_SIGNAL_AT_LINK", call)) {
+        kill(getpid(), (int)strtol(number, NULL, 10));
+        usleep(20000);
+    }
     return (int)syscall(SYS_linkat, from_folder, from, to_folder, to, flags);
 }
 

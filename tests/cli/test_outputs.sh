@@ -94,24 +94,8 @@ echo "$old" | tee in/trace >originals/trace
 spares in/trace hemera in/trace --trace
 refuses 1 "writing it would replace" "${pair[@]}" --trace to/public
 
-# A forgotten or misplaced operand puts a file that the command does not read where an output belongs.
-cp -r in others
-echo "no magic number" | tee others/old.params >originals/old.params
-for other in others/{circuit.zkey,witness.wtns,circuit.r1cs,powers,old.params}; do
-    slip="check the order of the arguments"
-    refuses 1 "$slip" prove in/circuit.zkey in/witness.wtns "$other"
-    refuses 1 "$slip" prove in/circuit.zkey in/witness.wtns to/proof "$other"
-    refuses 1 "$slip" export vkey in/circuit.zkey "$other"
-    refuses 1 "$slip" export proof in/proof.json "$other"
-    refuses 1 "$slip" fft in/c8.npy "$other"
-    [ "$other" = others/circuit.zkey ] || refuses 1 "$slip" setup --insecure in/circuit.r1cs "$other"
-done
-diff -r others originals || fail "a file was replaced"
-run 0 setup --insecure in/circuit.r1cs others/circuit.zkey
-
 dash="write /dev/stdout for standard output"
 refuses 1 "$dash" prove in/circuit.zkey in/witness.wtns - to/public
 refuses 1 "$dash" prove in/circuit.zkey --batch in -
-refuses 1 "$dash" hemera decode in/data.hemera "$root" -o -
 refuses 1 "$dash" kernels -
 [ ! -e ./- ] || fail "a file named - was made"

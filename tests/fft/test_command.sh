@@ -53,8 +53,8 @@ rejects "element 1 holds 1e+300" $data/bad-huge.npy
 rejects "row 1 is too small for single precision" $data/bad-tiny.npy
 rejects "the transform of row 0 is too large" $data/bad-overflow.npy
 rejects "the transform of row 0 is too small" $data/bad-underflow.npy
-rejects ".npz archive" $data/bad-archive.npz
-rejects "not a .npy file" $data/README.md
+rejects "a zip archive" $data/bad-archive.npz
+rejects "expected a NumPy array" $data/README.md
 rejects "No such file" "$work/missing.npy"
 rejects "header is damaged" "$(edited '1s/shape/shope/')"
 rejects "header is damaged" "$(edited '1s/(2, 3/(-2,3/')"

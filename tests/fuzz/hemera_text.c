@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "cli/hemera.h"
+#include "cli/hemera/hemera.h"
 #include "fuzz.h"
 
 enum { BATCH, PRESENCE, ABSENCE, SUMS, NAME, USES };
@@ -50,14 +50,16 @@ static void end_capture(capture *c)
 /* Whether the command succeeds. It must give a verdict or a reason. `printed` may be NULL. */
 static bool command(test_bytes *printed, unsigned profile, const char *const *arguments)
 {
-    char *args[16] = {profile ? "--profile=32" : "--profile=64"};
-    cli_session cli = {.args = args, .count = 1, .command = &cli_hemera, .ctx = fuzz_ctx};
-    while (*arguments) args[cli.count++] = (char *)*arguments++;
-    cli.open = cli.count;
+    const cli_program program = {.name = "wezk", .commands = CLI_LIST(cli_command, &cli_hemera)};
+    char *args[16] = {"hemera", profile ? "--profile=32" : "--profile=64"};
+    for (size_t i = 2; *arguments; i++) args[i] = (char *)*arguments++;
+    cli_session cli = {.program = &program, .speaker = program.name, .ctx = fuzz_ctx};
+    assert_true(cli_parse(&cli.args, &program, args) && !*cli.args.mistake);
 
     capture c;
     begin_capture(&c);
-    int exit_status = cli_hemera.run(&cli);
+    int exit_status = cli.args.form->run(&cli);
+    cli_args_free(&cli.args);
     end_capture(&c);
     if (exit_status == CLI_OK)
         assert_true(c.out_length > 0 && c.err_length == 0 && !strstr(c.out, ": FAILED\n"));
@@ -74,7 +76,7 @@ static bool stays_in_folder(void)
 {
     capture c;
     begin_capture(&c);
-    char *text = hemera_read_text(&(hemera_run){&(cli_session){0}}, text_path);
+    char *text = cli_read_text(&(cli_session){.speaker = "", .ctx = fuzz_ctx}, text_path);
     end_capture(&c);
     bool stays = !text || (!strchr(text, '/') && !strcasestr(text, "\\x2f"));
     free(text);
@@ -88,13 +90,13 @@ static void check_name(const char *name)
 {
     capture c;
     begin_capture(&c);
-    hemera_print_name(&(hemera_run){&(cli_session){0}, .digest_size = 1}, "", name, "");
+    hemera_print_name(&(hemera_run){&(cli_session){0}, .digest_size = 1}, stdout, "", name, "");
     end_capture(&c);
-    char *rest = c.out, *line = hemera_next_line(&rest);
+    char *rest = c.out, *line = hemera_next_line(&rest, &(size_t){0});
     char *read = hemera_trim(strstr(line, "00") + 2);
     assert_true(*line != '\\' || hemera_unescape(read));
     assert_string_equal(read, name);
-    assert_null(hemera_next_line(&rest));
+    assert_null(hemera_next_line(&rest, &(size_t){0}));
     free(c.out);
     free(c.err);
 }

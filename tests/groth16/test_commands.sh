@@ -49,6 +49,10 @@ run 0 export calldata "$poly/public.json" "$poly/proof.json"
 same "$out" "$poly/calldata.txt"
 run 0 export calldata "$data"/nopublic-bn254/{public,proof}.json
 contains "$out" '"],[]'
+echo '["21888242871839275222246405745257275088548364400416034343698204186575808495617"]' >r.json
+refuses 1 "r.json: public signal 0 is not below r" export calldata r.json "$poly/proof.json"
+[ ! -s "$out" ] || fail "calldata was printed for a signal of r"
+refuses 1 "r.json: the number of public signals is 1" verify "$poly/verification_key.json" r.json "$poly/proof.json"
 refuses 1 "calldata is for bn254" export calldata "$data"/poly-bls12381/{public,proof}.json
 
 # ---- Proofs that must fail ----
@@ -107,6 +111,11 @@ run 1 verify second.zkey q.json p.json
 refuses 1 "it is for bls12-381, but the circuit is for bn254" setup "$poly/circuit.r1cs" "$data/ptau/bls12381_8.ptau" none.zkey
 [ ! -e none.zkey ] || fail "a failed setup left a key"
 refuses 2 "where the key to write belongs" setup --insecure "$poly/circuit.r1cs" precious.ptau
+for name in new.zkey new first.zkey; do
+    refuses 2 "needs a .ptau file before $name, or --insecure" setup "$poly/circuit.r1cs" $name
+done
+run 0 info first.zkey
+contains "$out" "a one-party key"
 
 # ---- bellman ----
 
@@ -153,8 +162,10 @@ same circuit_vk.json verification_key.json
 run 0 zkey export verificationkey circuit_final.zkey named.json
 same named.json verification_key.json
 refuses 2 "unexpected argument 'e'" prove a b c d e
-refuses 2 "unknown command 'zkey contribute'" zkey contribute a b
-refuses 2 "say what to export" export
+refuses 2 "'zkey export json' is a command of snarkjs that wezk does not have" zkey export json a b
+refuses 2 "'pkp' is a command of snarkjs" PKP -v
+refuses 2 "unknown command 'groth16 porve'" groth16 porve
+refuses 2 "wezk export calldata PUBLIC" export
 
 # ---- info ----
 

@@ -47,7 +47,7 @@ ln -s .. tree/b/up
 refuses 1 "tree/b/up: a link leads back" hemera ./tree
 refuses 2 "unknown option --chek" hemera --chek data
 refuses 2 "takes 64 or 32" hemera --profile 16 data
-refuses 2 "-o is for" hemera data -o out
+refuses 2 "unknown option -o" hemera data -o out
 refuses 2 "sparse takes" hemera sparse insert
 
 # ---- Sums
@@ -82,12 +82,16 @@ done
 
 printf '%s\n' nonsense "$root  absent" "\\$root  bad\\q" "${root:2}  data" "$root  data" >mixed
 refuses 1 "4 of 5 lines failed" hemera verify mixed
-contains "$err" "malformed line: nonsense"
-contains "$err" "malformed escape"
+contains "$err" "mixed: line 1 is malformed"
+contains "$err" "mixed: line 3 has a malformed escape"
+if grep nonsense "$err"; then fail "a line that may be secret was quoted"; fi
 prints $'data: FAILED\ndata: OK'
 refuses 1 "other --profile" hemera --profile 32 verify data "$root"
 refuses 1 "nothing to check" hemera --check /dev/null
 refuses 1 "not a text file" hemera --check expected
+gzip -c data >packed
+refuses 1 "expected a text file, but this is gzip data" hemera --check packed
+refuses 1 "this is gzip data" hemera decode packed "$root"
 refuses 1 "Is a directory" hemera verify odd "$root"
 
 # ---- A damaged stream leaves no output, and an older file as it was.
@@ -110,6 +114,51 @@ refuses 1 "mismatch" hemera decode expected "$(root_of sums)"
 refuses 1 "must have 128 hex digits, not 3" hemera decode expected abc
 TMPDIR=absent refuses 1 "set TMPDIR" hemera decode expected "$root"
 refuses 1 "absent/out: No such file" hemera encode data -o absent/out
+
+# ---- Standard output as -o gets the data alone, and only once all of it has been checked.
+
+for name in - /dev/stdout /dev/fd/1; do
+    run 0 hemera encode data -o $name
+    cmp "$out" expected
+    contains "$err" "$root  $name"
+    "$WEZK" hemera outboard data -o $name 2>/dev/null | cmp - <(cat "$("$WEZK" hemera outboard data | cut -d' ' -f3)")
+    "$WEZK" hemera decode expected "$root" -o $name 2>"$err" | cmp - data
+    contains "$err" "expected: OK"
+    refuses 1 "truncated: " hemera decode truncated "$root" -o $name --tune slice-log=3
+    prints ""
+done
+
+# ---- Files that misstate their size, and standard input that is already under way
+
+if [ -f /proc/version ]; then
+    cat /proc/version >version
+    for form in "encode -o -" tree prove; do
+        read -ra words <<<"$form"
+        run 0 hemera "${words[@]}" /proc/version
+        "$WEZK" hemera "${words[@]}" version 2>/dev/null | sed 's#^file: #&/proc/#' | cmp - "$out"
+    done
+fi
+{ printf 'skip!' && cat data; } >prefixed
+# after_prefix ARGUMENTS...: run wezk with standard input five bytes into that file.
+after_prefix() {
+    { dd bs=5 count=1 status=none >/dev/null && run 0 "$@"; } <prefixed
+}
+after_prefix hemera encode - -o -
+cmp "$out" expected
+after_prefix hemera prove -
+contains "$out" "root: $root"
+"$WEZK" hemera prove-batch data 0 26 >proof
+after_prefix hemera verify-batch - proof
+
+# ---- A walk leaves out what may never end, and what it is writing.
+
+mkdir walked
+cp data walked
+mkfifo walked/pipe
+ln -s /dev/zero walked/zeros
+timeout 20 "$WEZK" hemera walked >walked/sums 2>"$err" || fail "the walk failed"
+[ "$(cat walked/sums)" = "$root  walked/data" ] || fail "the walk listed $(cat walked/sums)"
+for name in pipe zeros sums; do contains "$err" "walked/$name: left out"; done
 
 # ---- Keys
 

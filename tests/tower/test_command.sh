@@ -39,7 +39,7 @@ refuses 2 "does not fit in 128 bits" tower square 340282366920938463463374607431
 for number in ff 0x "" 1.5; do refuses 2 "is not a number" tower square "$number"; done
 refuses 2 "--bits takes" tower square 1 --bits 12
 refuses 2 "--basis takes kuro or binius" tower square 1 --basis kuro-shader
-refuses 2 "name an operation" tower divide 1 2
+refuses 2 "tower has no 'divide'" tower divide 1 2
 refuses 2 "too few arguments" tower mul 1
 refuses 2 "unexpected argument" tower inv 1 2
 

@@ -12,6 +12,7 @@ typedef pthread_cond_t wz_condition;
 
 /* Assign or initialise with these. Neither kind holds anything that has to be released. */
 #define WZ_MUTEX_INIT ((wz_mutex)PTHREAD_MUTEX_INITIALIZER)
+#define WZ_STATIC_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 #define WZ_CONDITION_INIT ((wz_condition)PTHREAD_COND_INITIALIZER)
 
 /* Run work(argument) on a new thread, which leaves all signals to the program's own threads. */

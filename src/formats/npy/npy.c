@@ -119,9 +119,6 @@ static wezk_status read_preamble(wz_error *error, uint64_t *start, uint64_t *len
     wezk_status status =
         wz_source_read(source, error, bytes, 0, wz_min(sizeof bytes, source->length));
     if (status != WEZK_OK) return status;
-    if (memcmp(bytes, "PK\3\4", 4) == 0)
-        return wz_fail(error, WEZK_ERR_FORMAT,
-                       "this is a .npz archive; unzip it to get .npy files");
     if (memcmp(bytes, magic, MAGIC) != 0) return wz_fail(error, WEZK_ERR_FORMAT, "not a .npy file");
 
     unsigned version = bytes[MAGIC];

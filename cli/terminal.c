@@ -1,0 +1,108 @@
+/* Everything that goes to standard error: messages and the progress bar. */
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "base/os/file.h"
+#include "base/os/system.h"
+#include "base/os/thread.h"
+#include "cli/cli.h"
+#include "cli/help.h"
+
+/* Guards standard error and the state of the bar. */
+static wz_mutex terminal = WZ_STATIC_MUTEX_INIT;
+
+static void erase_bar(cli_session *cli)
+{
+    if (cli->bar_visible) fputs("\r\033[K", stderr);
+    cli->bar_visible = false;
+}
+
+void cli_hide_progress(cli_session *cli)
+{
+    wz_lock(&terminal);
+    erase_bar(cli);
+    wz_unlock(&terminal);
+}
+
+void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint64_t total)
+{
+    static const char bar[] = "##############################";
+    const int width = (int)strlen(bar);
+    double now = wz_now();
+    wz_lock(&terminal);
+    if (done >= total) {
+        erase_bar(cli);
+    } else if (now - cli->progress_shown >= 0.1 && wz_is_terminal(stderr)) {
+        double fraction = (double)done / (double)total;
+        fprintf(stderr, "\r[%-*.*s] %3.0f%% %s\033[K", width, (int)(fraction * width), bar,
+                100 * fraction, stage);
+        cli->progress_shown = now;
+        cli->bar_visible = true;
+    }
+    wz_unlock(&terminal);
+}
+
+/* In one piece, so that the lines of several processes do not mix. */
+static void complain(cli_session *cli, const char *format, va_list args)
+{
+    char line[3 * WZ_PATH_SIZE];
+    vsnprintf(line, sizeof line, format, args);
+    /* A file's name must not start a line of its own, or command the terminal. */
+    for (char *c = line; *c; c++)
+        if (iscntrl((unsigned char)*c)) *c = '?';
+    wz_lock(&terminal);
+    erase_bar(cli);
+    fprintf(stderr, "%s: %s\n", cli->speaker, line);
+    wz_unlock(&terminal);
+}
+
+void cli_note(cli_session *cli, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    complain(cli, format, args);
+    va_end(args);
+}
+
+int cli_fail(cli_session *cli, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    complain(cli, format, args);
+    va_end(args);
+    return CLI_FAILED;
+}
+
+int cli_usage(cli_session *cli, const char *format, ...)
+{
+    if (cli->misused) return CLI_USAGE;
+    cli->misused = true;
+    va_list args;
+    va_start(args, format);
+    complain(cli, format, args);
+    va_end(args);
+
+    if (cli->args.command)
+        cli_print_usage(stderr, cli->program, cli->args.command, cli->args.form);
+    else
+        fprintf(stderr, "try '%s --help'\n", cli->program->name);
+    return CLI_USAGE;
+}
+
+int cli_report(cli_session *cli, wezk_status status)
+{
+    cli_hide_progress(cli);
+    return status == WEZK_OK ? CLI_OK : cli_fail(cli, "%s", wezk_last_error(cli->ctx));
+}
+
+int cli_blame(cli_session *cli, const char *path)
+{
+    return cli_fail(cli, "%s: %s", path, wezk_last_error(cli->ctx));
+}
+
+int cli_path_error(cli_session *cli, const char *path)
+{
+    return cli_fail(cli, "%s: %s", path, strerror(errno));
+}
