@@ -17,7 +17,8 @@
  *
  * Threads: a context and the objects made from it belong to one thread at a time. Separate contexts
  * are independent. Callbacks run on the calling thread and must not call into the same context.
- * A child of fork makes its own context. It may destroy those that it inherits, and their objects.
+ * A child of fork makes its own context. It may destroy those that it inherits, and their objects;
+ * any other call on them finds the GPU lost, and has one thread.
  */
 #ifndef WEZK_CORE_H
 #define WEZK_CORE_H

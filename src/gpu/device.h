@@ -2,8 +2,8 @@
 #ifndef WZ_GPU_DEVICE_H
 #define WZ_GPU_DEVICE_H
 
-#include <pthread.h>
-
+#include "base/os/process.h"
+#include "base/os/thread.h"
 #include "gpu/backend.h"
 
 enum {
@@ -31,7 +31,8 @@ struct wz_kernel {
     wz_text text; /* kept until it has compiled */
     wz_error error;
     enum { WZ_COMPILING, WZ_COMPILED, WZ_SETTLED } state;
-    pthread_t thread;
+    wz_thread thread;
+    wz_process maker; /* in which that thread runs */
     wz_event build;
 };
 

@@ -35,6 +35,7 @@ static wz_kernel *prepare(wz_gpu *gpu, const wz_shader *shader, const wz_variant
         return NULL;
     }
     kernel->backend = gpu->backend;
+    kernel->maker = wz_this_process();
     kernel->layout = read_layout(kernel->text.data);
     kernel->state = WZ_COMPILED;
     kernel->build = (wz_event){
@@ -52,20 +53,12 @@ static void *compile(void *argument)
     return NULL;
 }
 
-static bool start_thread(wz_kernel *kernel)
-{
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) return false;
-    pthread_attr_setstacksize(&attributes, COMPILER_STACK);
-    bool started = pthread_create(&kernel->thread, &attributes, compile, kernel) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
 static void settle(wz_gpu *gpu, wz_kernel *kernel)
 {
     if (kernel->state == WZ_SETTLED) return;
-    if (kernel->state == WZ_COMPILING) pthread_join(kernel->thread, NULL);
+    /* A child of fork does not have the thread. */
+    if (kernel->state == WZ_COMPILING && kernel->maker == wz_this_process())
+        wz_thread_join(kernel->thread);
     kernel->state = WZ_SETTLED;
     kernel->build.name = kernel->label;
     wz_trace_add(gpu->options.trace, kernel->build);
@@ -102,7 +95,8 @@ wz_kernel *wz_gpu_kernel(wz_gpu *gpu, const wz_shader *shader, const wz_variant 
     kernel->label = kernel->name;
     kernel->next = gpu->kernels;
     gpu->kernels = kernel;
-    if (wz_pool_threads(gpu->options.pool) > 1 && start_thread(kernel))
+    if (wz_pool_threads(gpu->options.pool) > 1 &&
+        wz_thread_start_with_stack(&kernel->thread, compile, kernel, COMPILER_STACK))
         kernel->state = WZ_COMPILING;
     else
         compile(kernel);

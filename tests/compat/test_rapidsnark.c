@@ -209,11 +209,46 @@ static void threads_share_a_handle(void **state)
     free(wtns.data);
 }
 
+static void a_forgeable_key_needs_the_environment_to_allow_it(void **state)
+{
+    (void)state;
+    const char *folder = TEST_DATA "multiplier-bn254";
+    test_bytes wtns = test_load(folder, "witness.wtns"), text = {0};
+    result r = with_room(2000, 2000);
+    assert_int_equal(groth16_prover_zkey_file(test_path(folder, "circuit_0000.zkey"), wtns.data,
+                                              wtns.length, OUTPUTS(r)),
+                     PROVER_OK);
+    wezk_context *ctx;
+    wezk_vkey *vkey;
+    assert_int_equal(
+        wezk_context_create(&ctx, &(wezk_options){.size = sizeof(wezk_options), .insecure = true}),
+        WEZK_OK);
+    assert_ok(ctx, wezk_vkey_load(ctx, &vkey, test_file(folder, "circuit_0000.zkey")));
+    assert_ok(ctx, wezk_vkey_write(ctx, test_sink(&text), WEZK_FORMAT_JSON, vkey));
+
+    char message[256];
+    const char *const settings[] = {"", "0", "1"};
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(setenv("WEZK_INSECURE", settings[i], true), 0);
+        assert_int_equal(
+            groth16_verify(r.proof, r.publics, (char *)text.data, message, sizeof message),
+            i == 2 ? VERIFIER_VALID_PROOF : VERIFIER_ERROR);
+        assert_non_null(strstr(message, "anyone can forge"));
+        assert_non_null(strstr(message, "WEZK_INSECURE=1"));
+    }
+    assert_int_equal(unsetenv("WEZK_INSECURE"), 0);
+    wezk_vkey_destroy(vkey);
+    wezk_context_destroy(ctx);
+    free(text.data);
+    free(wtns.data);
+}
+
 int main(void)
 {
     setenv("WEZK_DEVICE", "cpu", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_route_proves_every_circuit),
+        cmocka_unit_test(a_forgeable_key_needs_the_environment_to_allow_it),
         cmocka_unit_test(short_buffers_learn_sizes_that_are_enough),
         cmocka_unit_test(failures_have_codes_and_messages),
         cmocka_unit_test(the_environment_chooses_the_device),

@@ -117,6 +117,19 @@ done
 run 0 info first.zkey
 contains "$out" "a one-party key"
 
+# ---- A key that anyone can forge proofs for ----
+
+forgeable=$poly/circuit_0000.zkey
+run 0 prove "$forgeable" "$poly/witness.wtns" p.json q.json
+refuses 1 "$forgeable: anyone can forge proofs for this key: its delta equals its gamma" export vkey "$forgeable" weak.json
+[ ! -e weak.json ] || fail "a forgeable key was exported"
+run 0 export vkey "$forgeable" weak.json --insecure
+for key in "$forgeable" weak.json; do
+    WEZK_INSECURE=1 refuses 1 "the insecure option (--insecure)" verify "$key" q.json p.json
+    [ ! -s "$out" ] || fail "a forgeable key printed a verdict"
+    run 0 verify --insecure "$key" q.json p.json
+done
+
 # ---- bellman ----
 
 no_proof "need their circuit" "$bellman/circuit.params" "$bellman/witness.wtns"

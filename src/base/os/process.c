@@ -1,6 +1,7 @@
 #include "base/os/process.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -8,9 +9,24 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Counting forks spares a system call, which under some sandboxes takes microseconds. */
+static _Atomic wz_process forks;
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, count_fork);
+}
+
 wz_process wz_this_process(void)
 {
-    return getpid();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    return forks;
 }
 
 /* ---- Ending between two steps ---- */

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* A child of fork has another id, and none of its parent's other threads. */
-typedef int64_t wz_process;
+/* A number that differs in a child of fork, which has none of its parent's other threads. */
+typedef uint32_t wz_process;
 wz_process wz_this_process(void);
 
 /* ---- For programs only: the library leaves the state of the process alone. ---- */

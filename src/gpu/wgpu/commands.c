@@ -19,6 +19,7 @@ static WGPUCommandEncoder encoder(wz_backend *backend)
 
 static void drop_encoder(wz_backend *backend)
 {
+    if (wz_wgpu_inherited(backend)) return;
     end_pass(backend);
     if (backend->encoder) wgpuCommandEncoderRelease(backend->encoder);
     backend->encoder = NULL;

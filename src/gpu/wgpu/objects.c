@@ -25,6 +25,7 @@ void wz_backend_report(wz_backend *backend, bool lost, const char *message, size
 
 bool wz_wgpu_check_lost(wz_backend *backend)
 {
+    if (wz_wgpu_inherited(backend)) return true;
     if (backend->device && !atomic_load(&backend->lost))
         wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(backend->device, NULL));
     return atomic_load(&backend->lost);
@@ -32,6 +33,7 @@ bool wz_wgpu_check_lost(wz_backend *backend)
 
 const char *wz_backend_failure(const wz_backend *backend)
 {
+    if (wz_wgpu_inherited(backend)) return "the device belongs to the process that forked this one";
     if (atomic_load(&backend->lost)) return "the device was lost";
     return backend->failure.message[0] ? backend->failure.message : NULL;
 }
@@ -51,7 +53,8 @@ wz_memory *wz_backend_alloc(wz_backend *backend, wz_memory_kind kind, uint64_t l
     if (!memory) return NULL;
     WGPUBufferDescriptor descriptor = {
         .label = wz_wgpu_string(label), .usage = usages[kind], .size = length};
-    *memory = (wz_memory){.buffer = wgpuDeviceCreateBuffer(backend->device, &descriptor),
+    *memory = (wz_memory){.backend = backend,
+                          .buffer = wgpuDeviceCreateBuffer(backend->device, &descriptor),
                           .length = length,
                           .kind = kind};
     if (!wz_backend_failure(backend)) return memory;
@@ -69,7 +72,7 @@ void wz_backend_free(wz_memory *memory)
 {
     if (!memory) return;
     wz_backend_unmap(memory); /* A pending map's callback must run while `memory` exists. */
-    wgpuBufferRelease(memory->buffer);
+    if (!wz_wgpu_inherited(memory->backend)) wgpuBufferRelease(memory->buffer);
     wz_free(memory);
 }
 
@@ -106,7 +109,8 @@ void *wz_backend_mapped(wz_backend *backend, wz_memory *memory)
 
 void wz_backend_unmap(wz_memory *memory)
 {
-    if (memory->state != WZ_UNMAPPED) wgpuBufferUnmap(memory->buffer);
+    if (memory->state != WZ_UNMAPPED && !wz_wgpu_inherited(memory->backend))
+        wgpuBufferUnmap(memory->buffer);
     memory->state = WZ_UNMAPPED;
 }
 
@@ -149,6 +153,7 @@ wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char
     wz_pipeline *pipeline = wz_alloc(1, sizeof *pipeline);
     error->message[0] = '\0';
     if (!pipeline) return NULL;
+    pipeline->backend = backend;
 
     compile_error = error;
     WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL,
@@ -168,8 +173,9 @@ wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char
 
 void wz_backend_release(wz_pipeline *pipeline)
 {
-    if (!pipeline) return;
-    if (pipeline->pipeline) wgpuComputePipelineRelease(pipeline->pipeline);
-    if (pipeline->layout) wgpuBindGroupLayoutRelease(pipeline->layout);
+    if (pipeline && !wz_wgpu_inherited(pipeline->backend)) {
+        if (pipeline->pipeline) wgpuComputePipelineRelease(pipeline->pipeline);
+        if (pipeline->layout) wgpuBindGroupLayoutRelease(pipeline->layout);
+    }
     wz_free(pipeline);
 }

@@ -222,6 +222,7 @@ wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
 {
     wz_backend *opened = wz_alloc(1, sizeof *opened);
     if (!opened) return wz_out_of_memory(options->error, "the device");
+    opened->owner = wz_this_process();
     wezk_status status =
         (options->given_device ? take_given : open_own)(opened, &facts->adapter, options);
     if (status != WEZK_OK) {
@@ -241,11 +242,12 @@ void *wz_backend_device_handle(const wz_backend *backend)
 
 void wz_backend_close(wz_backend *backend)
 {
-    if (!backend) return;
-    wz_backend_recover(backend);
-    if (backend->timestamps) wgpuQuerySetRelease(backend->timestamps);
-    if (backend->queue) wgpuQueueRelease(backend->queue);
-    if (backend->device) wgpuDeviceRelease(backend->device);
-    if (backend->instance) wgpuInstanceRelease(backend->instance);
+    if (backend && !wz_wgpu_inherited(backend)) {
+        wz_backend_recover(backend);
+        if (backend->timestamps) wgpuQuerySetRelease(backend->timestamps);
+        if (backend->queue) wgpuQueueRelease(backend->queue);
+        if (backend->device) wgpuDeviceRelease(backend->device);
+        if (backend->instance) wgpuInstanceRelease(backend->instance);
+    }
     wz_free(backend);
 }

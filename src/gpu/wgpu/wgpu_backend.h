@@ -7,9 +7,11 @@
 #include <stdatomic.h>
 #include <wgpu.h>
 
+#include "base/os/process.h"
 #include "gpu/backend.h"
 
 struct wz_backend {
+    wz_process owner;
     WGPUInstance instance; /* NULL for a device that was given */
     WGPUDevice device;
     WGPUQueue queue;
@@ -22,6 +24,7 @@ struct wz_backend {
 };
 
 struct wz_memory {
+    const wz_backend *backend;
     WGPUBuffer buffer;
     uint64_t length;
     wz_memory_kind kind;
@@ -31,10 +34,18 @@ struct wz_memory {
 };
 
 struct wz_pipeline {
+    const wz_backend *backend;
     WGPUComputePipeline pipeline;
     WGPUBindGroupLayout layout;
     unsigned storage_count;
 };
+
+/* A child of fork has none of the driver's threads, and shares its files and mappings with the
+ * parent. So there the device counts as lost, and not even a release reaches wgpu-native. */
+static inline bool wz_wgpu_inherited(const wz_backend *backend)
+{
+    return backend->owner != wz_this_process();
+}
 
 static inline WGPUStringView wz_wgpu_string(const char *string)
 {
