@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "field/values.h"
+#include "groth16/circuit/circuit.h"
 #include "groth16/point_checks.h"
 #include "groth16/vkey.h"
 #include "support/arithmetic.h"
