@@ -23,7 +23,8 @@ web-module: deps
 web-package: web-module
 	@rm -rf web/dist build-web/site && mkdir -p build-web/site/example
 	@cp -R web/src web/dist
-	@cp src/gpu/js/*.js build-web/web/wezk.wasm LICENSE build-web/web/LICENSE.jansson web/dist
+	@cp src/gpu/js/*.js web/dist/worker
+	@cp build-web/web/wezk.wasm LICENSE build-web/web/LICENSE.jansson web/dist
 	@cp -R web/dist build-web/site/wezk
 	@cp $(filter-out web/demo/serve.js,$(wildcard web/demo/*)) build-web/site
 	@cp $(addprefix tests/data/groth16/poly-bn254/,circuit.zkey witness.wtns) build-web/site/example

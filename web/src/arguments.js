@@ -34,7 +34,7 @@ export function copyBytes(name, value) {
 /**
  * @param {string} name
  * @param {import("./wezk.js").Source} source
- * @returns {import("./source.js").Origin}
+ * @returns {import("./worker/source.js").Origin}
  */
 export function originOf(name, source) {
   if (typeof source === "string" || source instanceof URL) return platform.locate(source);
@@ -104,7 +104,7 @@ function leavesOf(value) {
 /**
  * @param {string} name
  * @param {any} value
- * @returns {import("./circom.js").Inputs}
+ * @returns {import("./worker/circom.js").Inputs}
  */
 function signalsIn(name, value) {
   if (isBus(value))

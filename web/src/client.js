@@ -19,10 +19,10 @@ import { demand, WezkError } from "./common.js";
 export const platform = {
   start(onMessage, onCrash) {
     // Bundlers recognise exactly this expression.
-    const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
+    const worker = new Worker(new URL("./worker/browser.js", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }) => onMessage(data);
     worker.onerror = ({ message }) =>
-      onCrash(message || 'browser-worker.js could not be loaded; see "Hosts" in docs/browser.md');
+      onCrash(message || 'worker/browser.js could not be loaded; see "Hosts" in docs/browser.md');
     return {
       post: (message, transfer) => worker.postMessage(message, transfer),
       setBusy() {},
@@ -56,7 +56,7 @@ function cancel(id, why) {
   take(id)?.reject(why);
 }
 
-/** @param {import("./queue.js").Reply} reply */
+/** @param {import("./worker/queue.js").Reply} reply */
 function receive({ id, progress, log, print, engine, error, result }) {
   const listeners = calls.get(id)?.listeners;
   if (!listeners) return;
@@ -101,11 +101,11 @@ function start() {
 
 /**
  * Queue one of the worker's jobs.
- * @template {keyof import("./queue.js").Jobs} Name
+ * @template {keyof import("./worker/queue.js").Jobs} Name
  * @param {Name} name
- * @param {Parameters<import("./queue.js").Jobs[Name]>[1]} args
+ * @param {Parameters<import("./worker/queue.js").Jobs[Name]>[1]} args
  * @param {Listeners | null} [options]
- * @returns {Promise<Awaited<ReturnType<import("./queue.js").Jobs[Name]>>>}
+ * @returns {Promise<Awaited<ReturnType<import("./worker/queue.js").Jobs[Name]>>>}
  */
 export function request(name, args, options) {
   const listeners = { ...options };

@@ -32,7 +32,7 @@ process.prependListener("exit", () => {
 
 platform.start = (onMessage, onCrash) => {
   const state = new Int32Array(new SharedArrayBuffer(4));
-  const worker = new Worker(new URL("./node-worker.js", import.meta.url), {
+  const worker = new Worker(new URL("./worker/node.js", import.meta.url), {
     // Flags that describe the main script, such as --input-type, would be refused for this one.
     execArgv: [],
     workerData: state,

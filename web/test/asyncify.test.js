@@ -6,8 +6,8 @@ import { readFile } from "node:fs/promises";
 import { after, describe, it } from "node:test";
 import * as wezk from "wezk";
 import { platform } from "../dist/client.js";
-import { openFile } from "../dist/node-files.js";
-import { serve } from "../dist/queue.js";
+import { openFile } from "../dist/worker/node-files.js";
+import { serve } from "../dist/worker/queue.js";
 import { waitAtEveryReport } from "./in-worker.js";
 import {
   ASSERTING_MODULE,

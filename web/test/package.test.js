@@ -94,7 +94,7 @@ describe("the tarball", () => {
 
   it("has at most 400 KB of gzipped code", (t) => {
     const dist = join(root, "node_modules/wezk/dist");
-    const code = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name));
+    const code = readdirSync(dist, { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
     const size = code.reduce(
       (sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length,
       0,

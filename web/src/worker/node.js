@@ -1,7 +1,8 @@
+// The worker's entry in Node.
 import { readFile } from "node:fs/promises";
 import { parentPort, workerData as state } from "node:worker_threads";
 import { keep, openFile } from "./node-files.js";
-import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "./node-state.js";
+import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "../node-state.js";
 import { serve } from "./queue.js";
 
 /** @type {Promise<GPU | undefined> | undefined} Dawn lives only while this refers to it. */
@@ -19,7 +20,7 @@ async function loadDawn() {
 const { receive, finish } = serve({
   post: (message, transfer) => parentPort?.postMessage(message, transfer),
   gpu: () => (dawn ??= loadDawn()),
-  code: () => readFile(new URL("./wezk.wasm", import.meta.url)),
+  code: () => readFile(new URL("../wezk.wasm", import.meta.url)),
   openFile,
   keep,
 });

@@ -1,3 +1,4 @@
+// The worker's entry in a browser.
 import { serve } from "./queue.js";
 import { blobReader } from "./source.js";
 
@@ -5,7 +6,7 @@ const { receive } = serve({
   post: (message, transfer) => self.postMessage(message, { transfer }),
   gpu: async () => navigator.gpu,
   async code() {
-    const response = await fetch(new URL("./wezk.wasm", import.meta.url));
+    const response = await fetch(new URL("../wezk.wasm", import.meta.url));
     if (!response.ok) throw new Error(`cannot fetch ${response.url}: HTTP ${response.status}`);
     return response.arrayBuffer();
   },

@@ -1,11 +1,11 @@
 // The worker's jobs on arrays. The C side trusts the lengths that are checked here.
-import { choose, CURVES, demand, SCALAR_BYTES, toBytes } from "./common.js";
+import { choose, CURVES, demand, SCALAR_BYTES, toBytes } from "../common.js";
 import { withSource } from "./source.js";
 
 /**
  * @import { Argument } from "./library.js"
  * @import { Job } from "./queue.js"
- * @import { NewBytes } from "./wezk.js"
+ * @import { NewBytes } from "../wezk.js"
  * @typedef {{rows: Uint8Array, length?: number, inverse: boolean}} Transform
  * @typedef {{data: Uint8Array, profile: number, key?: Uint8Array, context?: string}} Message
  */

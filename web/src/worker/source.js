@@ -1,5 +1,5 @@
 // Files as the library reads them: any slice, at any time.
-import { WezkError } from "./common.js";
+import { WezkError } from "../common.js";
 import { messageOf } from "./device.js";
 
 /**

@@ -1,13 +1,13 @@
 // The worker's end: it runs jobs one at a time, in the order they came.
 import * as arrays from "./arrays.js";
-import { choose, demand, WezkError } from "./common.js";
+import { choose, demand, WezkError } from "../common.js";
 import { allSettled, messageOf } from "./device.js";
 import * as groth16 from "./groth16.js";
 import { Library } from "./library.js";
 import { describe, findAdapter } from "./webgpu.js";
 
 /**
- * @import * as Api from "./wezk.js"
+ * @import * as Api from "../wezk.js"
  * @import { Reader } from "./source.js"
  *
  * @typedef {object} Host  what differs between browsers and Node

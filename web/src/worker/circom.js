@@ -1,5 +1,5 @@
 // Runs the witness calculator that circom 2 compiles a circuit to.
-import { demand, fromBytes, SCALAR_BYTES, toBytes, WezkError } from "./common.js";
+import { demand, fromBytes, SCALAR_BYTES, toBytes, WezkError } from "../common.js";
 import { messageOf } from "./device.js";
 
 /**

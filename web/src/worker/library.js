@@ -1,5 +1,5 @@
 // The C library with one context, called with arrays and sources in place of addresses.
-import { WezkError } from "./common.js";
+import { WezkError } from "../common.js";
 import { messageOf } from "./device.js";
 import { Module } from "./module.js";
 import { Source } from "./source.js";
@@ -10,7 +10,7 @@ import { createBackend } from "./webgpu.js";
  * @typedef {number | boolean | undefined | Uint8Array | Source} Argument
  */
 
-/** @type {import("./wezk.js").ErrorCode[]} by wezk_status */
+/** @type {import("../wezk.js").ErrorCode[]} by wezk_status */
 const CODES = ["internal", "argument", "format", "invalid", "io", "memory", "device"];
 
 /** How the library logs its choice of engine: "the key: CPU, ..." or "the key: NAME, portable tier". */

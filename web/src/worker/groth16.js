@@ -1,10 +1,10 @@
 // The worker's Groth16 jobs.
 import { calculateWitness } from "./circom.js";
-import { CURVES, demand, fromBytes, SCALAR_BYTES, WezkError } from "./common.js";
+import { CURVES, demand, fromBytes, SCALAR_BYTES, WezkError } from "../common.js";
 import { Source, withSource } from "./source.js";
 
 /**
- * @import * as Api from "./wezk.js"
+ * @import * as Api from "../wezk.js"
  * @import { Library } from "./library.js"
  * @import { Job } from "./queue.js"
  * @import { Origin } from "./source.js"
