@@ -59,6 +59,17 @@ const char *EXPORT(last_error)(void)
     return wezk_last_error(ctx);
 }
 
+wezk_engine EXPORT(last_engine)(void)
+{
+    return wezk_last_engine(ctx);
+}
+
+/* Only for when some work has run on the GPU. */
+const char *EXPORT(adapter_name)(void)
+{
+    return wezk_adapter_in_use(ctx)->name;
+}
+
 void *EXPORT(allocate)(size_t length)
 {
     return malloc(length ? length : 1);
@@ -83,6 +94,11 @@ wezk_status EXPORT(key_load)(void *source, uint32_t proofs)
                       wezk_vkey_publics(vkey)};
     host_result(facts, sizeof facts);
     return WEZK_OK;
+}
+
+wezk_engine EXPORT(key_engine)(const wezk_key *key)
+{
+    return wezk_key_engine(key);
 }
 
 wezk_status EXPORT(key_destroy)(wezk_key *key)

@@ -35,6 +35,9 @@ export function choose(name, value, choices) {
   return index;
 }
 
+/** @type {import("./wezk.js").Engine} */
+export const CPU = { kind: "cpu", name: "CPU" };
+
 /** In the order of wezk_curve, which counts from 1. */
 export const CURVES = /** @type {const} */ (["bn254", "bls12-381"]);
 export const SCALAR_BYTES = 32;

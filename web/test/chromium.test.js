@@ -130,6 +130,11 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
 
   testVectors(call);
 
+  it("says that one hash ran on the CPU, though the job before it did not", async () => {
+    await call("fft", new Float32Array(8), {});
+    await assert.rejects(call("hemera.hash", new Uint8Array(1), {}), /ran on the cpu/);
+  });
+
   it("reports an error that WebGPU raises late, rather than a result", async () => {
     await inWorker(spoilADispatch);
     const fault = await page.evaluate(() => faultOf(onGpu("fft", new Float32Array(8), {})));

@@ -32,6 +32,8 @@ async function compute(job, name, output, ...args) {
   const library = await job.library();
   job.begin("compute");
   await library.run(job, name, [output, ...args], output);
+  // One hash always runs on the CPU, and an empty array needs no engine.
+  if (name !== "hemera_hash" && output.length > 0) job.engine = await library.engine();
   return /** @type {NewBytes} */ (output);
 }
 

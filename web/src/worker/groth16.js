@@ -10,7 +10,7 @@ import { Source, withSource } from "./source.js";
  * @import { Origin } from "./source.js"
  * @typedef {{witness: Origin} | {inputs: import("./circom.js").Inputs, wasm: Origin, sanityCheck: boolean}} Witness
  * @typedef {{publics: Uint8Array, proof: Uint8Array}} Claim  both as JSON
- * @typedef {{library: Library, address: number, engine: Api.Engine, curve: Api.Curve, wires: number, publics: number}} Loaded
+ * @typedef {{library: Library, address: number, curve: Api.Curve, wires: number, publics: number}} Loaded
  */
 
 /**
@@ -42,7 +42,7 @@ class Key {
   async ready(job) {
     const library = await job.library();
     if (this.#loaded?.library !== library) this.#loaded = await this.#load(job, library);
-    job.engine = this.#loaded.engine;
+    job.engine = await library.engine(this.#loaded.address);
     return this.#loaded;
   }
 
@@ -59,16 +59,18 @@ class Key {
         await loaded.library.run(job, "prove", [loaded.address, witness]),
       );
     } finally {
-      loaded.engine = job.engine; // Under "auto", a key whose GPU fails moves to the CPU.
-      await this.#letGo(job);
+      await this.#settle(job, loaded);
     }
   }
 
   /**
-   * A key within a budget may be read again for each proof. Any other is all on its engine.
+   * Note where the key is now, since "auto" moves it to the CPU if its GPU fails. Then let go of its
+   * file, unless the key is on a GPU with a budget, where each proof may read it again.
    * @param {Job} job
+   * @param {Loaded} loaded
    */
-  async #letGo(job) {
+  async #settle(job, { library, address }) {
+    if (!library.isBroken()) job.engine = await library.engine(address);
     if (job.engine.kind !== "gpu" || !job.request.gpuMemory) await this.#source.close();
   }
 
@@ -83,8 +85,9 @@ class Key {
       const [facts] = await library.run(job, "key_load", [this.#source, this.#proofs]);
       const [address, curve, wires, publics] = new Uint32Array(facts.buffer);
       library.attach(this.#source);
-      await this.#letGo(job);
-      return { library, address, engine: job.engine, curve: CURVES[curve - 1], wires, publics };
+      const loaded = { library, address, curve: CURVES[curve - 1], wires, publics };
+      await this.#settle(job, loaded);
+      return loaded;
     } catch (error) {
       await this.#source.close();
       throw error;

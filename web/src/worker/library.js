@@ -1,5 +1,5 @@
 // The C library with one context, called with arrays and sources in place of addresses.
-import { WezkError } from "../common.js";
+import { CPU, WezkError } from "../common.js";
 import { messageOf } from "./device.js";
 import { Module } from "./module.js";
 import { Source } from "./source.js";
@@ -13,9 +13,8 @@ import { createBackend } from "./webgpu.js";
 /** @type {import("../wezk.js").ErrorCode[]} by wezk_status */
 const CODES = ["internal", "argument", "format", "invalid", "io", "memory", "device"];
 
-/** How the library logs its choice of engine: "the key: CPU, ..." or "the key: NAME, portable tier". */
-const GPU_CHOSEN = /^[^:]*: (.*), portable tier$/;
-const CPU_CHOSEN = /^[^:]*: CPU\b/;
+/** wezk_engine */
+const ENGINE_GPU = 2;
 
 /** @type {WebAssembly.Module | undefined} */
 let compiled;
@@ -75,7 +74,7 @@ export class Library {
       length: (id) => sourceAt(id).size,
       read: (id, out, offset, length) => this.#read(sourceAt(id), out, offset, length),
       progress: (done, total) => this.#call.job.progress(done, total),
-      log: (_user, line) => this.#log(module.text(line)),
+      log: (_user, line) => this.#call.job.log("debug", module.text(line)),
       result: (data, length) => this.#call.results.push(module.bytes(data, length).slice()),
     };
   }
@@ -105,13 +104,16 @@ export class Library {
     }
   }
 
-  /** @param {string} line */
-  #log(line) {
-    const { job } = this.#call;
-    const name = GPU_CHOSEN.exec(line)?.[1];
-    if (name) job.engine = { kind: "gpu", name };
-    else if (CPU_CHOSEN.test(line)) job.engine = { kind: "cpu", name: "CPU" };
-    job.log("debug", line);
+  /**
+   * The engine that holds a key, or with no key, the one that did the latest job on arrays.
+   * @param {number} [key]  its address
+   * @returns {Promise<import("../wezk.js").Engine>}
+   */
+  async engine(key) {
+    const module = this.#module;
+    const engine = await (key ? module.call("key_engine", key) : module.call("last_engine"));
+    if (engine !== ENGINE_GPU) return CPU;
+    return { kind: "gpu", name: module.text(await module.call("adapter_name")) };
   }
 
   /**

@@ -1,6 +1,6 @@
 // The worker's end: it runs jobs one at a time, in the order they came.
 import * as arrays from "./arrays.js";
-import { choose, demand, WezkError } from "../common.js";
+import { choose, CPU, demand, WezkError } from "../common.js";
 import { allSettled, messageOf } from "./device.js";
 import * as groth16 from "./groth16.js";
 import { Library } from "./library.js";
@@ -84,8 +84,8 @@ function breathe() {
 /** One call's link to its caller. */
 export class Job {
   controller = new AbortController();
-  /** @type {Api.Engine} */
-  engine = { kind: "cpu", name: "CPU" };
+  /** What the caller is told did the work. */
+  engine = CPU;
   /** @type {Api.Stage} */
   stage = "compute";
   #reported = 0;
