@@ -96,13 +96,13 @@ async function fetchExample(name) {
 }
 
 /**
- * Large numbers are taken as they are written, or refused where the browser has rounded them.
+ * A large number is taken as it is written. Where the browser cannot give that text, wezk refuses it.
  * @param {File} file
  */
 async function readInputs(file) {
   /** @type {(name: string, value: unknown, context?: {source?: string}) => unknown} */
   const keepDigits = (_, value, context) =>
-    typeof value === "number" && !Number.isSafeInteger(value) ? (context?.source ?? NaN) : value;
+    typeof value === "number" && !Number.isSafeInteger(value) ? (context?.source ?? value) : value;
   try {
     return JSON.parse(await file.text(), keepDigits);
   } catch (error) {

@@ -11,7 +11,7 @@ import { demand, WezkError } from "./common.js";
  * @property {(onMessage: (message: any) => void, onCrash: (why: string) => void) => Thread} start
  * @property {(name: string | URL) => {url: string} | {path: string}} locate
  *
- * @typedef {import("./wezk.js").Options & {logger?: import("./wezk.js").Logger | null}} Listeners
+ * @typedef {import("./wezk.js").Options} Listeners
  * @typedef {{resolve: (value: any) => void, reject: (why: unknown) => void, listeners: Listeners, abort: () => void}} Call
  */
 

@@ -1,7 +1,10 @@
 // The package's interface, which wezk.d.ts describes. The work itself is done in the worker.
-import { copyBytes, flattenInput, jsonBytes, originOf } from "./arguments.js";
+import { copyBytes, originOf } from "./bytes.js";
+import { exportSolidityCallData } from "./calldata.js";
 import { isRunning, request, stop } from "./client.js";
 import { demand } from "./common.js";
+import { flattenInput, jsonBytes } from "./numbers.js";
+import { checkOptions, withLogger } from "./options.js";
 
 export { WezkError } from "./common.js";
 
@@ -19,12 +22,12 @@ const givenWitness = (witness) => ({ witness: originOf("the witness", witness) }
 /**
  * @param {Api.CircuitSignals} input
  * @param {Api.Source} wasm
- * @param {Api.WitnessOptions | null} [options]
+ * @param {Api.WitnessOptions} options
  */
 const computedWitness = (input, wasm, options) => ({
   inputs: flattenInput(input),
   wasm: originOf("the circuit's wasm", wasm),
-  sanityCheck: Boolean(options?.sanityCheck),
+  sanityCheck: Boolean(options.sanityCheck),
 });
 
 /**
@@ -32,65 +35,65 @@ const computedWitness = (input, wasm, options) => ({
  * @param {unknown} proof
  */
 const claim = (publicSignals, proof) => ({
-  publics: jsonBytes(publicSignals),
-  proof: jsonBytes(proof),
+  publics: jsonBytes("publicSignals", publicSignals),
+  proof: jsonBytes("proof", proof),
 });
 
 /** @type {typeof Api.groth16} */
 export const groth16 = {
-  prove: async (zkey, witness, logger, options) =>
-    request(
+  async prove(zkey, witness, logger, given) {
+    const options = withLogger("prove", logger, given);
+    return request(
       "proveOnce",
       { zkey: originOf("the key", zkey), ...givenWitness(witness) },
-      { ...options, logger },
-    ),
-
-  fullProve: async (input, wasm, zkey, logger, witnessOptions, options) =>
-    request(
-      "proveOnce",
-      { zkey: originOf("the key", zkey), ...computedWitness(input, wasm, witnessOptions) },
-      { ...options, logger },
-    ),
-
-  verify: async (verificationKey, publicSignals, proof, logger) =>
-    request(
-      "verify",
-      { vkey: jsonBytes(verificationKey), ...claim(publicSignals, proof) },
-      { logger },
-    ),
-
-  async exportSolidityCallData({ pi_a, pi_b, pi_c }, publicSignals) {
-    /** @param {string[]} numbers */
-    const words = (numbers) =>
-      numbers.map((n) => `"0x${BigInt(n).toString(16).padStart(64, "0")}"`);
-    /** @param {string[]} numbers */
-    const pair = ([first, second]) => `[${words([first, second]).join(", ")}]`;
-    const [x, y] = pi_b.map(([c0, c1]) => pair([c1, c0]));
-    return `${pair(pi_a)},[${x},${y}],${pair(pi_c)},[${words(publicSignals).join(",")}]`;
+      options,
+    );
   },
+
+  async fullProve(input, wasm, zkey, logger, witnessOptions, given) {
+    const options = withLogger("prove", logger, given);
+    const witness = computedWitness(input, wasm, checkOptions("witness", witnessOptions));
+    return request("proveOnce", { zkey: originOf("the key", zkey), ...witness }, options);
+  },
+
+  async verify(verificationKey, publicSignals, proof, logger, given) {
+    const options = withLogger("verify", logger, given);
+    demand(
+      Object.prototype.toString.call(verificationKey) === "[object Object]",
+      "the verifying key must be the object that JSON.parse makes of its file",
+    );
+    const vkey = jsonBytes("verificationKey", verificationKey);
+    return request("verify", { vkey, ...claim(publicSignals, proof) }, options);
+  },
+
+  exportSolidityCallData,
 };
 
 let lastProver = 0;
 
 /** @type {typeof Api.createProver} */
-export async function createProver(zkey, options) {
+export async function createProver(zkey, given) {
+  const options = checkOptions("prove", given);
   const id = ++lastProver;
-  const { device, gpuMemory } = options ?? {};
+  const { device, gpuMemory } = options;
   /** @type {Api.Engine} */
   let engine;
-  /** @type {(given?: Api.Options) => Api.Options} */
-  const tracking = (given) => ({
-    ...given,
+  /**
+   * A call's options, with the prover's own device and budget, and a listener that keeps `engine`.
+   * @type {(options: Api.Options) => Api.Options}
+   */
+  const onProver = (options) => ({
+    ...options,
     device,
     gpuMemory,
     onEngine(used) {
       engine = used;
-      given?.onEngine?.(used);
+      options.onEngine?.(used);
     },
   });
   const close = async () => (isRunning() ? request("closeProver", { id }) : undefined);
 
-  const opening = request("openProver", { id, zkey: originOf("the key", zkey) }, tracking(options));
+  const opening = request("openProver", { id, zkey: originOf("the key", zkey) }, onProver(options));
   // A cancellation, or a listener that throws, can come too late to stop the key from loading.
   opening.catch(close).catch(() => {});
   const facts = await opening;
@@ -99,43 +102,42 @@ export async function createProver(zkey, options) {
     get engine() {
       return engine;
     },
-    prove: async (witness, given) =>
-      request("prove", { id, ...givenWitness(witness) }, tracking(given)),
-    fullProve: async (input, wasm, given) =>
-      request("prove", { id, ...computedWitness(input, wasm, given) }, tracking(given)),
-    verify: async (publicSignals, proof, given) =>
-      request("verifyByProver", { id, ...claim(publicSignals, proof) }, tracking(given)),
+    async prove(witness, given) {
+      const options = checkOptions("prove", given);
+      return request("prove", { id, ...givenWitness(witness) }, onProver(options));
+    },
+    async fullProve(input, wasm, given) {
+      const options = checkOptions("fullProve", given);
+      return request("prove", { id, ...computedWitness(input, wasm, options) }, onProver(options));
+    },
+    async verify(publicSignals, proof, given) {
+      const options = checkOptions("verify", given);
+      return request("verifyByProver", { id, ...claim(publicSignals, proof) }, onProver(options));
+    },
     close,
   };
 }
 
 /** @type {typeof Api.msm} */
 export async function msm(curve, points, scalars, options) {
-  const { group = 1, montgomery = false, inSubgroup = false } = options ?? {};
+  const { group = 1, montgomery = false, inSubgroup = false } = checkOptions("msm", options);
   const arrays = { points: copyBytes("points", points), scalars: copyBytes("scalars", scalars) };
   return request("msm", { curve, group, montgomery, inSubgroup, ...arrays }, options);
 }
 
 /** @type {typeof Api.ntt} */
 export async function ntt(curve, scalars, options) {
-  const { inverse = false, length, root, shift } = options ?? {};
-  return request(
-    "ntt",
-    { curve, rows: copyBytes("scalars", scalars), length, inverse, root, shift },
-    options,
-  );
+  const { inverse = false, length, root, shift } = checkOptions("ntt", options);
+  const rows = copyBytes("scalars", scalars);
+  return request("ntt", { curve, rows, length, inverse, root, shift }, options);
 }
 
 /** @type {typeof Api.fft} */
 export async function fft(samples, options) {
   demand(samples?.[Symbol.toStringTag] === "Float32Array", "samples must be a Float32Array");
-  const { inverse = false, length } = options ?? {};
-  const rows = await request(
-    "fft",
-    { rows: copyBytes("samples", samples), length, inverse },
-    options,
-  );
-  return new Float32Array(rows.buffer);
+  const { inverse = false, length } = checkOptions("fft", options);
+  const rows = copyBytes("samples", samples);
+  return new Float32Array((await request("fft", { rows, length, inverse }, options)).buffer);
 }
 
 /**
@@ -151,12 +153,18 @@ const message = (data, { profile = 64, key, context }) => ({
 
 /** @type {typeof Api.hemera} */
 export const hemera = {
-  hash: async (data, options) =>
-    request("hash", { ...message(data, options ?? {}), length: options?.length }, options),
-  hashPieces: async (data, pieceSize, options) =>
-    request("hashPieces", { ...message(data, options ?? {}), pieceSize }, options),
-  root: async (data, options) =>
-    request("root", { data: originOf("data", data), profile: options?.profile ?? 64 }, options),
+  async hash(data, given) {
+    const options = checkOptions("hash", given);
+    return request("hash", { ...message(data, options), length: options.length }, options);
+  },
+  async hashPieces(data, pieceSize, given) {
+    const options = checkOptions("hashPieces", given);
+    return request("hashPieces", { ...message(data, options), pieceSize }, options);
+  },
+  async root(data, options) {
+    const profile = checkOptions("root", options).profile ?? 64;
+    return request("root", { data: originOf("data", data), profile }, options);
+  },
 };
 
 /**
@@ -170,7 +178,7 @@ const inTower = (operation, field, a, rest, options) =>
   request(
     "tower",
     { operation, basis: field?.basis, bits: field?.bits, a: copyBytes("a", a), ...rest },
-    options,
+    checkOptions("tower", options),
   );
 
 /** @type {typeof Api.tower} */

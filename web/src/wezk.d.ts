@@ -42,10 +42,13 @@ export interface Engine {
   name: string;
 }
 
+/** Every call rejects an option that it does not know. */
 export interface CallOptions {
   /** Rejects the call at once with the signal's reason. The worker stops at its next step. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Hears the library's log, and why a proof is not valid. */
+  logger?: Logger | null;
 }
 
 export interface Options extends CallOptions {
@@ -93,6 +96,7 @@ export interface ProofAndSignals {
   publicSignals: PublicSignals;
 }
 
+/** A `number` must be a safe integer, and a string must not be blank. */
 export type Signal = string | number | bigint | boolean | ArrayLike<Signal> | CircuitSignals;
 export interface CircuitSignals {
   [name: string]: Signal;
@@ -111,8 +115,14 @@ export interface Logger {
 
 export interface WitnessOptions {
   sanityCheck?: boolean;
-  /** snarkjs's, with no effect here. */
+  /** This and the rest are snarkjs's, and have no effect here. */
   memorySize?: number;
+  singleThread?: boolean;
+  sym?: unknown;
+  logGetSignal?: unknown;
+  logSetSignal?: unknown;
+  logStartComponent?: unknown;
+  logFinishComponent?: unknown;
 }
 
 export interface ProveOptions extends Options {
@@ -136,12 +146,16 @@ export const groth16: {
     witnessOptions?: WitnessOptions | null,
     options?: ProveOptions,
   ): Promise<ProofAndSignals>;
-  /** False for any fault in the proof or the signals. A malformed key rejects. */
+  /**
+   * False for any fault in the proof or the signals, except that a `number` past 2^53 - 1 rejects.
+   * So does a malformed key.
+   */
   verify(
     verificationKey: unknown,
     publicSignals: readonly Signal[],
     proof: object,
     logger?: Logger | null,
+    options?: Options,
   ): Promise<boolean>;
   exportSolidityCallData(proof: Groth16Proof, publicSignals: PublicSignals): Promise<string>;
 };
@@ -200,7 +214,10 @@ export interface NttOptions extends TransformOptions {
 /** From a polynomial's coefficients to its values, or back. */
 export function ntt(curve: Curve, scalars: Bytes, options?: NttOptions): Promise<NewBytes>;
 
-/** The Fourier transform of samples that are each two floats: real, then imaginary. */
+/**
+ * The Fourier transform of samples that are each two floats: real, then imaginary. A row whose
+ * result is too large or too small for floats rejects the call, with the code "format".
+ */
 export function fft(samples: Float32Array, options?: TransformOptions): Promise<NewFloats>;
 
 export interface HemeraOptions extends Options {

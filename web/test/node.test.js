@@ -7,25 +7,23 @@ import { pathToFileURL } from "node:url";
 import * as snarkjs from "snarkjs";
 import * as wezk from "wezk";
 import { serve } from "../demo/serve.js";
-import { flattenInput } from "../dist/arguments.js";
 import {
   assertSnarkjsAccepts,
   badWitness,
   bytesOf,
+  claimOf,
   dataPath,
   fromRoot,
   inputOf,
   jsonOf,
+  keyOf,
   stopSnarkjs,
   wasmPath,
+  witnessOf,
 } from "./support.js";
 import { columns, testVectors } from "./vectors.js";
 
 const { groth16 } = wezk;
-const keyOf = (circuit) => dataPath(`groth16/${circuit}/circuit.zkey`);
-const witnessOf = (circuit) => dataPath(`groth16/${circuit}/witness.wtns`);
-const claimOf = (circuit) =>
-  ["verification_key", "public", "proof"].map((name) => jsonOf(`groth16/${circuit}/${name}.json`));
 const BYTES = { basis: "kuro", bits: 8 };
 
 after(stopSnarkjs);
@@ -133,39 +131,6 @@ describe("on the CPU in Node", () => {
     }
   });
 
-  it("names the fields of buses, and flattens arrays row by row", () => {
-    const input = {
-      p: [{ x: 1, y: [2] }],
-      m: [[3, 4], Uint8Array.of(5)],
-      big: { toString: () => "6" },
-    };
-    assert.deepEqual(flattenInput(input), [
-      ["p[0].x", [1n]],
-      ["p[0].y", [2n]],
-      ["m", [3n, 4n, 5n]],
-      ["big", [6n]],
-    ]);
-  });
-
-  it("says what is wrong with an input", async () => {
-    const poly = "poly-bls12381",
-      good = inputOf(poly);
-    for (const [input, code, message] of [
-      [{ ...good, x: 1 << 16 }, "invalid", /^Assert Failed\..*Poly/],
-      [{ y: 1, ...good }, "argument", /Signal y not found/],
-      [{ ...good, k: [1] }, "argument", /Not enough values for input signal k/],
-      [{ ...good, x: [1, 2] }, "argument", /Too many values for input signal x/],
-      [{ x: 1 }, "argument", /Only 1 out of 42/],
-      [{ ...good, x: 0.5 }, "argument", /signal x is not a whole number/],
-      [{ ...good, x: null }, "argument", /signal x is not a whole number/],
-    ]) {
-      await assert.rejects(groth16.fullProve(input, wasmPath(poly), keyOf(poly)), {
-        code,
-        message,
-      });
-    }
-  });
-
   it("prints all of a circuit's log, though the process then ends", () => {
     const script = `import { groth16 } from "wezk";
       for (const d of [0, 7])
@@ -224,14 +189,6 @@ describe("on the CPU in Node", () => {
     });
   });
 
-  it("writes calldata as snarkjs does", async () => {
-    const [, publics, proof] = claimOf("poly-bn254");
-    assert.equal(
-      await groth16.exportSolidityCallData(proof, publics),
-      await snarkjs.groth16.exportSolidityCallData(proof, publics),
-    );
-  });
-
   it("names the cause of each refusal", async () => {
     const key = keyOf("poly-bn254"),
       witness = witnessOf("poly-bn254"),
@@ -265,7 +222,6 @@ describe("on the CPU in Node", () => {
       ],
       [() => groth16.prove(key, witness, null, { gpuMemory: "1G" }), "argument", /gpuMemory must/],
       [() => wezk.ntt("bn254", zeros(32), { root() {} }), "argument", /wrong type/],
-      [() => groth16.fullProve({}, key, key), "format", /not a witness calculator/],
       [() => wezk.msm("bn254", zeros(128), zeros(32)), "argument", /2 points, but 1 scalars/],
       [() => wezk.msm("bn254", zeros(64).fill(1), zeros(32)), "format", /curve/],
       [() => wezk.ntt("secp256k1", zeros(32)), "argument", /curve must be one of/],

@@ -11,6 +11,10 @@ export const ASSERTING_MODULE = fromRoot("build-web/web/asserting.wasm");
 export const dataPath = (path) => fromRoot(`tests/data/${path}`);
 export const bytesOf = (path) => new Uint8Array(readFileSync(dataPath(path)));
 export const jsonOf = (path) => JSON.parse(readFileSync(dataPath(path), "utf8"));
+export const keyOf = (circuit) => dataPath(`groth16/${circuit}/circuit.zkey`);
+export const witnessOf = (circuit) => dataPath(`groth16/${circuit}/witness.wtns`);
+export const claimOf = (circuit) =>
+  ["verification_key", "public", "proof"].map((name) => jsonOf(`groth16/${circuit}/${name}.json`));
 export const wasmPath = (circuit) => fromRoot(`web/test/data/${circuit}.wasm`);
 export const inputPath = (circuit) => fromRoot(`web/test/data/${circuit}.input.json`);
 export const inputOf = (circuit) => JSON.parse(readFileSync(inputPath(circuit), "utf8"));

@@ -49,6 +49,25 @@ function takeMessage(circuit) {
 }
 
 /**
+ * @param {string} fault
+ * @returns {never}
+ */
+function refuse(fault) {
+  throw new WezkError("format", `the circuit's wasm ${fault}`);
+}
+
+/** @param {WebAssembly.Module} module */
+function checkExports(module) {
+  const names = WebAssembly.Module.exports(module).map(({ name }) => name);
+  if (names.includes("getVersion")) return;
+  if (!names.includes("getFrLen")) refuse("is WebAssembly, but not circom's witness calculator");
+  refuse(
+    "is from circom 1, and fullProve runs only circom 2's; " +
+      "`snarkjs wtns calculate` and then groth16.prove will work",
+  );
+}
+
+/**
  * @param {Uint8Array} code
  * @param {(line: string) => void} print
  * @returns {Promise<Circuit>}
@@ -74,13 +93,15 @@ async function instantiate(code, print) {
     },
     printDebug: (/** @type {number} */ value) => print(String(value)),
   };
-  const refuse = (/** @type {string} */ why) =>
-    new WezkError("format", `the circuit's wasm is not a witness calculator of circom 2: ${why}`);
-  const { instance } = await WebAssembly.instantiate(/** @type {BufferSource} */ (code), {
-    runtime,
-  }).catch((error) => Promise.reject(refuse(messageOf(error))));
-  const circuit = /** @type {Circuit} */ (instance.exports);
-  if (circuit.getVersion?.() !== 2) throw refuse("it has no such version");
+  const module = await WebAssembly.compile(/** @type {BufferSource} */ (code)).catch((error) =>
+    refuse(`is damaged: ${messageOf(error)}`),
+  );
+  checkExports(module);
+  const { exports } = await WebAssembly.instantiate(module, { runtime }).catch((error) =>
+    refuse(`cannot be started: ${messageOf(error)}`),
+  );
+  const circuit = /** @type {Circuit} */ (exports);
+  if (circuit.getVersion() !== 2) refuse(`is from circom ${circuit.getVersion()}, not circom 2`);
   if (circuit.getFieldNumLen32() !== WORDS)
     throw new WezkError("format", "the circuit's field is neither BN254's nor BLS12-381's");
   return circuit;
