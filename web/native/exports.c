@@ -16,7 +16,9 @@
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 /* NOLINTBEGIN(misc-use-internal-linkage) */
 
-/* A source is a number that the host gave out. Lengths that may pass 4 GiB are doubles. */
+/* What JavaScript provides. A source is its number for an open file, and lengths that may pass 4
+ * GiB are doubles. `result` hands back an array, for exports that have more to return than a
+ * status. */
 double IMPORT(length)(void *source);
 bool IMPORT(read)(void *source, void *out, double offset, size_t length);
 bool IMPORT(progress)(double done, double total);
@@ -134,7 +136,7 @@ static wezk_status verify_under(const wezk_vkey *vkey, void *publics_json, void 
     if (status == WEZK_OK) status = wezk_publics_load(ctx, &publics, from_host(publics_json));
     if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &proof, publics.scalars, publics.count);
     wezk_values_destroy(&publics);
-    /* A malformed proof is a false one, unlike a malformed key. */
+    /* A malformed proof or signal makes the answer false. Only a malformed key is an error. */
     return status == WEZK_ERR_FORMAT ? WEZK_ERR_INVALID : status;
 }
 
@@ -195,7 +197,7 @@ enum { ADD, MUL, SQUARE, INVERT, POW, CONVERT };
 wezk_status EXPORT(tower)(void *a, const void *b, size_t count, int operation,
                           wezk_tower_basis basis, uint32_t bits, wezk_tower_basis to)
 {
-    wezk_tower field = {basis, bits};
+    wezk_tower field = {.basis = basis, .bits = bits};
     wezk_output out = wezk_to_host(a);
     wezk_input in = wezk_from_host(a);
     switch (operation) {

@@ -81,7 +81,7 @@ export function stop(why) {
 
 export const isRunning = () => thread !== undefined;
 
-/** @type {WeakSet<object>} our copies of byte arrays, which unlike the caller's may be given away */
+/** @type {WeakSet<object>} our own copies of arrays, which may be transferred to the worker */
 export const copies = new WeakSet();
 
 /** @param {object} args */
@@ -89,7 +89,7 @@ function buffersOf(args) {
   return Object.values(args).flatMap((value) => (copies.has(value) ? [value.buffer] : []));
 }
 
-/** What a worker says after it has been stopped must not stop the next one. */
+/** Start a worker. Once it has been stopped, news of its crash must not stop its successor. */
 function start() {
   /** @type {Thread} */
   const started = platform.start(receive, (why) => {

@@ -14,6 +14,7 @@ export class WezkError extends Error {
 }
 
 /**
+ * Refuse an argument, with this complaint, unless the condition holds.
  * @param {unknown} condition
  * @param {string} complaint
  * @returns {asserts condition}

@@ -10,7 +10,7 @@ export * from "./index.js";
 /** How long an exit waits for a driver. On a GPU, a proof's kernels compile in seconds. */
 const PATIENCE_MS = 60_000;
 
-/** @type {Map<Worker, Int32Array>} the workers that have not exited, and their cells */
+/** @type {Map<Worker, Int32Array>} the workers that have not exited, each with its state (see node-state.js) */
 const workers = new Map();
 
 /**
@@ -24,7 +24,8 @@ function end(worker, state) {
   else void worker.terminate();
 }
 
-// Node stops every worker after the listeners, and one that exits or throws cuts off the later ones.
+// Node stops every worker once the exit listeners have run. Ours goes first, because a listener that
+// exits or throws keeps the later ones from running.
 process.prependListener("exit", () => {
   for (const [worker, state] of workers) end(worker, state);
   for (const state of workers.values()) Atomics.wait(state, 0, WITH_DAWN, PATIENCE_MS);

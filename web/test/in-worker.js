@@ -6,12 +6,12 @@ export function waitAtEveryReport() {
   performance.now = () => (now += 1000);
 }
 
-/** Spares the device that will be lost most of its compiling. */
+/** Compile each kernel only when it is first dispatched, which saves time on a device that is lost. */
 export function compileOnDemand() {
   const build = (globalThis.buildPipeline = GPUDevice.prototype.createComputePipelineAsync);
   GPUDevice.prototype.createComputePipelineAsync = function (descriptor) {
     const start = () => globalThis.refusal ?? build.call(this, descriptor);
-    // Whoever has one handler for both outcomes is only keeping count.
+    // device.js tracks every promise, with one handler for both outcomes. That is not a use.
     return { then: (ready, failed) => ready === failed || start().then(ready, failed) };
   };
 }

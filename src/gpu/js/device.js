@@ -46,21 +46,23 @@ export function messageOf(error) {
 const pending = new Set();
 
 /**
- * Every promise of WebGPU's that nobody is sure to await goes through here.
+ * Remember a promise of WebGPU's that nobody may await, so that the worker can wait for it before
+ * it ends.
  * @template T
  * @param {Promise<T>} promise
  */
-function watched(promise) {
+function tracked(promise) {
   const forget = () => pending.delete(promise);
   pending.add(promise);
   promise.then(forget, forget);
   return promise;
 }
 
-/** Waits for all of those, on every device. */
+/** Wait for every tracked promise, on every device. */
 export const allSettled = () => Promise.allSettled(pending);
 
 /**
+ * The number of a kernel's binding. They count from 0, but the last, the grid, has a fixed number.
  * @param {number} index
  * @param {number} count  of all bindings: the parameters, the storage and the grid
  */
@@ -95,17 +97,17 @@ export class Device {
 
   close() {
     this.#device.destroy();
-    watched(this.#device.lost);
+    tracked(this.#device.lost);
   }
 
   recover() {
     this.#dropEncoder();
-    watched(this.#takeErrors());
+    tracked(this.#takeErrors());
     this.#failure = "";
   }
 
   /** @param {unknown} error */
-  #note = (error) => {
+  #recordFailure = (error) => {
     this.#failure ||= messageOf(error);
   };
 
@@ -120,8 +122,11 @@ export class Device {
     return Promise.all(errors.reverse());
   }
 
-  /** @param {Promise<unknown>} work */
-  async #settle(work) {
+  /**
+   * Wait for some work, and record its failure or any that the error scopes have caught.
+   * @param {Promise<unknown>} work
+   */
+  async #awaitChecked(work) {
     const [errors, fault] = await Promise.all([
       this.#takeErrors(),
       work.then(
@@ -133,7 +138,7 @@ export class Device {
     if (fault)
       await Promise.race([this.#device.lost, new Promise((resume) => setTimeout(resume, 250))]);
     const error = errors.find(Boolean) ?? fault;
-    if (error) this.#note(error);
+    if (error) this.#recordFailure(error);
   }
 
   // ---- Objects ----
@@ -153,7 +158,7 @@ export class Device {
   free(memory) {
     if (memory.kind === UPLOAD) return;
     if (memory.kind === DOWNLOAD && !this.failure) {
-      // The seam could wipe only the module's copy.
+      // A download may hold secrets, and the C side has wiped only its own copy.
       this.unmap(memory);
       const encoder = this.#device.createCommandEncoder();
       encoder.clearBuffer(memory.buffer);
@@ -195,7 +200,7 @@ export class Device {
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
       compute: { module, entryPoint: "main" },
     });
-    return { layout, built: watched(built) };
+    return { layout, built: tracked(built) };
   }
 
   // ---- Recording ----
@@ -223,7 +228,7 @@ export class Device {
       return pipeline.built.then((ready) => {
         pipeline.ready = ready;
         return this.dispatch(pipeline, ranges, groups);
-      }, this.#note);
+      }, this.#recordFailure);
     }
     const entries = ranges.map(({ memory, offset, length }, i) => ({
       binding: bindingAt(i, ranges.length),
@@ -271,7 +276,7 @@ export class Device {
   // ---- Waiting ----
 
   wait() {
-    return this.#settle(this.#device.queue.onSubmittedWorkDone());
+    return this.#awaitChecked(this.#device.queue.onSubmittedWorkDone());
   }
 
   /**
@@ -281,7 +286,7 @@ export class Device {
    */
   map(memory) {
     if (memory.mapping || this.failure) return;
-    memory.mapping = watched(
+    memory.mapping = tracked(
       memory.kind === UPLOAD
         ? this.#device.queue.onSubmittedWorkDone()
         : memory.buffer.mapAsync(MAP_READ),
@@ -293,10 +298,10 @@ export class Device {
    * @returns {Promise<Uint8Array | undefined>} what was downloaded, valid until the next wait
    */
   async mapped(memory) {
-    if (memory.kind === UPLOAD) return void (await memory.mapping?.catch(this.#note));
+    if (memory.kind === UPLOAD) return void (await memory.mapping?.catch(this.#recordFailure));
     if (!memory.filled) return;
     this.map(memory);
-    if (memory.mapping) await this.#settle(memory.mapping);
+    if (memory.mapping) await this.#awaitChecked(memory.mapping);
     if (this.failure) return;
     const bytes = new Uint8Array(memory.buffer.getMappedRange(0, memory.filled));
     memory.filled = 0; // A range can be taken only once.

@@ -43,7 +43,8 @@ export function describe({ info }) {
 }
 
 /**
- * WebGPU does not say whether an adapter is discrete. The others get shorter submissions.
+ * The adapter's wezk_adapter_kind, which sets how much work a submission may hold. WebGPU does not
+ * say whether an adapter is discrete, so only NVIDIA's are taken to be.
  * @param {GPUAdapter} adapter
  */
 function kindOf(adapter) {
@@ -81,8 +82,11 @@ export function createBackend(heap, getGpu) {
     }));
   }
 
-  /** @type {(message: number, size: number, attempt: () => Promise<unknown>) => Promise<boolean>} */
-  async function explaining(message, size, attempt) {
+  /**
+   * Whether the attempt succeeds. If not, the reason is written to the C string `message`.
+   * @type {(message: number, size: number, attempt: () => Promise<unknown>) => Promise<boolean>}
+   */
+  async function tryWithMessage(message, size, attempt) {
     try {
       await attempt();
       return true;
@@ -104,7 +108,7 @@ export function createBackend(heap, getGpu) {
       return kindOf(adapter);
     },
     open: (portable, limits, message, size) =>
-      explaining(message, size, async () => {
+      tryWithMessage(message, size, async () => {
         const raised = portable ? [] : RAISED_LIMITS.map((name) => [name, adapter.limits[name]]);
         const opened = await adapter.requestDevice({ requiredLimits: Object.fromEntries(raised) });
         device = new Device(opened);
@@ -124,7 +128,7 @@ export function createBackend(heap, getGpu) {
       objects.delete(memory);
     },
     compile: (pipeline, name, wgsl, count, writable, message, size) =>
-      explaining(message, size, async () => {
+      tryWithMessage(message, size, async () => {
         objects.set(
           pipeline,
           await device.compile(heap.text(name), heap.text(wgsl), count, writable),

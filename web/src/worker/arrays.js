@@ -138,10 +138,10 @@ export function fft(job, args) {
 }
 
 /**
- * The profile, mode, key and key length.
+ * What both of the module's hashes take last: the profile, mode, key and key length.
  * @param {Message} message
  */
-function hashing({ profile, key, context }) {
+function hashArguments({ profile, key, context }) {
   const index = choose("the profile", profile, PROFILES);
   if (context === undefined) return [index, key ? KEYED : PLAIN, key, key?.length];
   demand(
@@ -154,7 +154,7 @@ function hashing({ profile, key, context }) {
 
 /** @type {(job: Job, args: Message & {length?: number}) => Promise<NewBytes>} */
 export function hash(job, args) {
-  const mode = hashing(args);
+  const mode = hashArguments(args);
   const length = sizeOf("the length", args.length ?? args.profile, 0);
   return compute(
     job,
@@ -170,7 +170,7 @@ export function hash(job, args) {
 /** @type {(job: Job, args: Message & {pieceSize: number}) => Promise<NewBytes>} */
 export function hashPieces(job, args) {
   const { data, profile, pieceSize } = args;
-  const mode = hashing(args);
+  const mode = hashArguments(args);
   const count = Math.ceil(data.length / sizeOf("the piece size", pieceSize, 1));
   const digests = new Uint8Array(sizeOf("the size of the digests", count * profile, 0));
   return compute(job, "hemera_pieces", digests, data, data.length, pieceSize, ...mode);

@@ -22,7 +22,7 @@ const EXCEPTIONS = [
 ];
 
 /**
- * The halves of the name's 64-bit FNV-1a hash.
+ * How the circuit knows a signal: the high and low halves of its name's 64-bit FNV-1a hash.
  * @param {string} name
  */
 function hashName(name) {
@@ -32,7 +32,10 @@ function hashName(name) {
   return [Number(hash >> 32n), Number(hash & 0xffffffffn)];
 }
 
-/** @param {Circuit} circuit */
+/**
+ * The number in the buffer through which the circuit passes field elements.
+ * @param {Circuit} circuit
+ */
 function sharedValue(circuit) {
   return fromBytes(
     new Uint8Array(
@@ -108,7 +111,7 @@ async function instantiate(code, print) {
 }
 
 /**
- * Setting the last value runs the circuit.
+ * Give the circuit its inputs. It runs when it has the last value.
  * @param {Circuit} circuit
  * @param {Inputs} inputs
  * @param {bigint} prime

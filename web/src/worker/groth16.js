@@ -9,13 +9,14 @@ import { Source, withSource } from "./source.js";
  * @import { Job } from "./queue.js"
  * @import { Origin } from "./source.js"
  * @typedef {{witness: Origin} | {inputs: import("./circom.js").Inputs, wasm: Origin, sanityCheck: boolean}} Witness
- * @typedef {{publics: Uint8Array, proof: Uint8Array}} Claim  both as JSON
+ * @typedef {{publics: Uint8Array, proof: Uint8Array}} Claim  what is to be verified, as JSON
  * @typedef {{library: Library, address: number, curve: Api.Curve, wires: number, publics: number}} Loaded
  */
 
 /**
- * The library weighs native times. Here a proof on the CPU takes about eight times as long, but so
- * does readying a GPU, whose kernels may have to be compiled.
+ * wezk_key_options.proofs: how many proofs to expect, from which "auto" chooses an engine. It goes
+ * by native times. They serve here too, because a proof on the CPU and opening a GPU both take
+ * about eight times as long.
  */
 const ONE_PROOF = 1,
   MANY_PROOFS = 0;
@@ -59,7 +60,7 @@ class Key {
         await loaded.library.run(job, "prove", [loaded.address, witness]),
       );
     } finally {
-      await this.#settle(job, loaded);
+      await this.#afterUse(job, loaded);
     }
   }
 
@@ -69,7 +70,7 @@ class Key {
    * @param {Job} job
    * @param {Loaded} loaded
    */
-  async #settle(job, { library, address }) {
+  async #afterUse(job, { library, address }) {
     if (!library.isBroken()) job.engine = await library.engine(address);
     if (job.engine.kind !== "gpu" || !job.request.gpuMemory) await this.#source.close();
   }
@@ -86,7 +87,7 @@ class Key {
       const [address, curve, wires, publics] = new Uint32Array(facts.buffer);
       library.attach(this.#source);
       const loaded = { library, address, curve: CURVES[curve - 1], wires, publics };
-      await this.#settle(job, loaded);
+      await this.#afterUse(job, loaded);
       return loaded;
     } catch (error) {
       await this.#source.close();
@@ -108,29 +109,30 @@ class Key {
  * @param {Uint8Array} bytes
  * @param {number} width
  */
-function decimals(bytes, width) {
+function toDecimals(bytes, width) {
   return Array.from({ length: bytes.length / width }, (_, i) =>
     String(fromBytes(bytes.subarray(i * width, (i + 1) * width))),
   );
 }
 
 /**
- * A proof that has passed the library's own check has no point at infinity.
+ * A proof as snarkjs writes it. Each third coordinate is 1, since the library never returns a proof
+ * with a point at infinity.
  * @param {Api.Curve} curve
  * @param {Uint8Array[]} results
  * @returns {Api.ProofAndSignals}
  */
 function asSnarkjs(curve, [a, b, c, publics]) {
   const width = a.length / 2;
-  const g2 = decimals(b, width);
+  const g2 = toDecimals(b, width);
   const proof = {
-    pi_a: [...decimals(a, width), "1"],
+    pi_a: [...toDecimals(a, width), "1"],
     pi_b: [g2.slice(0, 2), g2.slice(2), ["1", "0"]],
-    pi_c: [...decimals(c, width), "1"],
+    pi_c: [...toDecimals(c, width), "1"],
     protocol: "groth16",
     curve: SNARKJS_NAMES[curve],
   };
-  return { proof, publicSignals: decimals(publics, SCALAR_BYTES) };
+  return { proof, publicSignals: toDecimals(publics, SCALAR_BYTES) };
 }
 
 /**
@@ -164,7 +166,7 @@ async function proveWith(job, key, args) {
  * @param {Source | number} key
  * @param {Claim} claim
  */
-async function judge(job, library, name, key, claim) {
+async function verifyClaim(job, library, name, key, claim) {
   job.begin("verify");
   try {
     await withSource(job, claim.publics, (publics) =>
@@ -192,7 +194,7 @@ export async function proveOnce(job, args) {
 /** @type {(job: Job, args: {vkey: Uint8Array} & Claim) => Promise<boolean>} */
 export async function verify(job, args) {
   const library = await job.library();
-  return withSource(job, args.vkey, (vkey) => judge(job, library, "verify", vkey, args));
+  return withSource(job, args.vkey, (vkey) => verifyClaim(job, library, "verify", vkey, args));
 }
 
 /** @type {Map<number, Key>} */
@@ -221,7 +223,7 @@ export async function prove(job, args) {
 /** @type {(job: Job, args: {id: number} & Claim) => Promise<boolean>} */
 export async function verifyByProver(job, args) {
   const { library, address } = await keyOf(args.id).ready(job);
-  return judge(job, library, "key_verify", address, args);
+  return verifyClaim(job, library, "key_verify", address, args);
 }
 
 /** @type {(job: Job, args: {id: number}) => Promise<void>} */

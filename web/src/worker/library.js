@@ -86,7 +86,7 @@ export class Library {
    * @param {number} length
    */
   async #read(source, out, offset, length) {
-    // A long read goes in parts, so that no second copy of it builds up out here.
+    // A long read goes in parts, so that JavaScript never holds a second copy of all of it.
     const PART = 4 << 20;
     try {
       for (let done = 0; done < length; done += PART) {
@@ -135,7 +135,7 @@ export class Library {
    * @param {Job} job
    * @param {string} name
    * @param {Argument[]} args  undefined is NULL
-   * @param {Uint8Array} [output]  the one among them to copy back
+   * @param {Uint8Array} [output]  the array among them to copy back
    * @returns {Promise<Uint8Array[]>} what the export passed to host_result
    */
   async run(job, name, args, output) {
@@ -143,7 +143,7 @@ export class Library {
     /** @type {Map<Uint8Array, number>} */
     const blocks = new Map();
     /** @param {Argument} arg */
-    const lower = (arg) => {
+    const toNumber = (arg) => {
       if (arg instanceof Source) return this.attach(arg);
       if (!(arg instanceof Uint8Array)) return Number(arg ?? 0);
       const address = module.allocate(arg.length);
@@ -156,7 +156,7 @@ export class Library {
 
     this.#call = { job, results: [] };
     try {
-      await this.#check(name, args.map(lower));
+      await this.#callOrThrow(name, args.map(toNumber));
       output?.set(module.bytes(/** @type {number} */ (blocks.get(output)), output.length));
       return this.#call.results;
     } finally {
@@ -172,7 +172,7 @@ export class Library {
    * @param {string} name
    * @param {number[]} args
    */
-  async #check(name, args) {
+  async #callOrThrow(name, args) {
     const status = await this.#module.call(name, ...args).catch((error) => {
       this.#broken = true;
       throw error;

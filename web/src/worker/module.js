@@ -11,7 +11,7 @@ export class Module {
   #exports;
   /** @type {Promise<unknown> | undefined} */
   #awaited;
-  /** @type {{value: unknown} | undefined} what that gave, while the stack is wound up */
+  /** @type {{value: unknown} | undefined} that promise's value, while the stack is wound up again */
   #resumed;
   #savedStack = 0;
 
@@ -25,7 +25,7 @@ export class Module {
     /** @type {Record<string, Imports>} */
     const imports = {};
     for (const { module, name } of WebAssembly.Module.imports(compiled)) {
-      // The C library also asks for files, which no call here can name.
+      // libc also imports system calls on files, which no export can lead to.
       const found = all[module][name] ?? (() => ENOSYS);
       (imports[module] ??= {})[name] = module in given ? this.#suspending(found) : found;
     }
@@ -53,7 +53,11 @@ export class Module {
     };
   }
 
-  /** @param {Imports[string]} imported */
+  /**
+   * Wrap an import so that it may return a promise. The module then calls it twice: once to start
+   * the wait, and again after the stack is wound up, to get the promise's value.
+   * @param {Imports[string]} imported
+   */
   #suspending(imported) {
     return (/** @type {number[]} */ ...args) => {
       if (this.#resumed) {
@@ -76,7 +80,8 @@ export class Module {
   }
 
   /**
-   * Only one call may be under way. If it throws, the instance is beyond use.
+   * Call an export, through all its waits. Only one call may be under way, and if it throws, the
+   * instance cannot be used again.
    * @param {string} name
    * @param {number[]} args
    * @returns {Promise<number>}

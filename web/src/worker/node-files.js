@@ -1,4 +1,4 @@
-// Where the worker's files are in Node.
+// How the worker reads files and keeps downloads in Node.
 import { randomUUID } from "node:crypto";
 import { open, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -25,8 +25,8 @@ async function readerOf(file) {
 export const openFile = async (path) => readerOf(await open(path));
 
 /**
- * Node's Blobs are in memory, so a download goes to a file. It has no name, and so cannot be left
- * behind.
+ * Node's Blobs are in memory, so a download goes to a file. That is unlinked at once, so it
+ * cannot be left behind.
  * @param {ReadableStream<Uint8Array>} download
  */
 export async function keep(download) {

@@ -29,7 +29,7 @@ parentPort?.on("message", (message) =>
   message.end ? finish().then(() => process.exit()) : receive(message),
 );
 
-// In a worker, these are the exit of the thread.
+// In a worker, process.exit and its event concern only this thread.
 process.on("exit", () => {
   Atomics.store(state, 0, ENDED);
   Atomics.notify(state, 0);

@@ -15,7 +15,7 @@ import { describe, findAdapter } from "./webgpu.js";
  * @property {() => Promise<GPU | undefined>} gpu
  * @property {() => Promise<BufferSource>} code
  * @property {(path: string) => Promise<Reader>} openFile
- * @property {(download: ReadableStream<Uint8Array>) => Promise<Reader>} keep  outside our memory
+ * @property {(download: ReadableStream<Uint8Array>) => Promise<Reader>} keep  stores a download outside the JavaScript heap
  *
  * @typedef {object} Reply  has an id and one other member
  * @property {number} id
@@ -48,9 +48,10 @@ const REPORT_MS = 50;
 const instances = new Set();
 
 /**
- * The instance with these options. One that is broken goes. So that they do not pile up, a new
- * budget also ends the device's other budgets that have no key; calls without one come and go
- * between any two, and neither end those nor are ended.
+ * The instance of the library with this device and budget, made if need be. A broken instance is
+ * discarded. So that a caller who tries many budgets does not pile up instances, asking for one
+ * budget also discards those with another that hold no key. Instances and calls with no budget take
+ * no part in that.
  * @param {Host} host
  * @param {number} device
  * @param {number} gpuMemory
@@ -72,8 +73,8 @@ async function libraryFor(host, device, gpuMemory) {
   return library;
 }
 
-/** Lets messages in. Unlike a timer, it has no least delay. */
-function breathe() {
+/** Waits for one turn of the event loop. A timer would too, but has a least delay. */
+function letMessagesIn() {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resume) => {
     port1.onmessage = resume;
@@ -81,7 +82,7 @@ function breathe() {
   }).finally(() => port1.close());
 }
 
-/** One call's link to its caller. */
+/** One call as the worker sees it: its request, its cancellation, and its replies. */
 export class Job {
   controller = new AbortController();
   /** What the caller is told did the work. */
@@ -99,7 +100,7 @@ export class Job {
     this.request = request;
   }
 
-  /** A lost device takes its whole instance with it, and the next call makes another. */
+  /** The instance for this call's options. After a device is lost, that is a new one. */
   async library() {
     const device = choose("device", this.request.device ?? "auto", DEVICES);
     const gpuMemory = this.request.gpuMemory ?? 0;
@@ -118,7 +119,8 @@ export class Job {
   }
 
   /**
-   * Whether to go on. A cancellation is a message, so now and then this waits for those.
+   * Report progress, and say whether to go on. A cancellation arrives as a message, so each report
+   * that is sent also waits for messages.
    * @param {number} done
    * @param {number} total
    */
@@ -126,7 +128,7 @@ export class Job {
     const goOn = () => !this.controller.signal.aborted;
     if (performance.now() - this.#reported < REPORT_MS) return goOn();
     this.#report(done, total);
-    return breathe().then(goOn);
+    return letMessagesIn().then(goOn);
   }
 
   /**
@@ -165,7 +167,7 @@ export class Job {
   async run() {
     const { name, args } = this.request;
     try {
-      await breathe();
+      await letMessagesIn();
       this.controller.signal.throwIfAborted();
       const result = await JOBS[name](this, args);
       this.#send({ engine: this.engine });
@@ -185,20 +187,20 @@ export class Job {
 export function serve(host) {
   /** @type {Map<number, Job>} */
   const jobs = new Map();
-  let tail = Promise.resolve();
+  let lastJob = Promise.resolve();
   return {
     /** @param {Request | {cancel: number}} message */
     receive(message) {
       if ("cancel" in message) return jobs.get(message.cancel)?.controller.abort();
       const job = new Job(host, message);
       jobs.set(message.id, job);
-      tail = tail.then(() => job.run()).then(() => void jobs.delete(message.id));
+      lastJob = lastJob.then(() => job.run()).then(() => void jobs.delete(message.id));
     },
 
-    /** Cancel every job, close every device, and wait until WebGPU owes nothing. */
+    /** Cancel every job, close every device, and wait for all of WebGPU's promises. */
     async finish() {
       for (const job of jobs.values()) job.controller.abort();
-      await tail;
+      await lastJob;
       for (const { library } of instances) library.discard();
       instances.clear();
       await allSettled();

@@ -21,7 +21,7 @@ export function blobReader(blob) {
 }
 
 /**
- * A key's sections are not in the order that they are needed, so the host keeps the whole download.
+ * Fetch a whole file and have the host keep it, since a key's sections are not read in order.
  * @param {Job} job
  * @param {string} url
  */
