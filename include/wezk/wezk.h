@@ -12,5 +12,6 @@
 #include "msm.h"
 #include "ntt.h"
 #include "tower.h"
+#include "witness.h"
 
 #endif

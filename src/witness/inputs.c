@@ -1,0 +1,210 @@
+#include "witness/inputs.h"
+
+#include <inttypes.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+
+enum { SHOWN_NAME = 200 };
+
+/* What exceptionHandler gets from setInputSignal. */
+enum { NOT_FOUND = 1, TOO_MANY = 2, ALREADY_SET = 3, PAST_THE_END = 6 };
+
+/* An entry of the input table is a hash, the signal's number and, since circom 2.0.4, its size. */
+enum { FIRST_AT = 8, SIZE_AT = 12, OLD_ENTRY_BYTES = 12, ENTRY_BYTES = 16 };
+
+typedef struct {
+    size_t size;
+    uint32_t first; /* the number of its first signal, if the layout is known */
+} place;
+
+/* 64-bit FNV-1a. */
+static uint64_t hash_of(const char *name)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *name; name++) hash = (hash ^ (uint8_t)*name) * 0x100000001b3;
+    return hash;
+}
+
+static bool has_sizes(const wezk_calculator *calculator)
+{
+    return calculator->module.exports[WZ_GET_SIGNAL_SIZE] != WZ_NO_FUNCTION;
+}
+
+/* Without sizes, a signal ends where the next starts, and the last ends the inputs. */
+static uint32_t size_by_neighbours(const wezk_calculator *calculator, uint32_t first)
+{
+    const wz_layout *layout = &calculator->layout;
+    const uint8_t *table = layout->low + WZ_LIBRARY_DATA_END;
+    uint32_t lowest = first, next = UINT32_MAX;
+    for (uint32_t at = 0; at + OLD_ENTRY_BYTES <= layout->input_table_bytes;
+         at += OLD_ENTRY_BYTES) {
+        uint32_t other = wz_load32(table + at + FIRST_AT);
+        if (other > first && other < next) next = other;
+        if (other != 0 && other < lowest) lowest = other;
+    }
+    return (next < UINT32_MAX ? next : lowest + calculator->inputs) - first;
+}
+
+/* The module's own getInputSignalSize reads the library's scratch space for an unknown name, and
+ * so may give any size for it. */
+static place look_up(const wezk_calculator *calculator, uint64_t hash)
+{
+    const wz_layout *layout = &calculator->layout;
+    uint32_t stride = has_sizes(calculator) ? ENTRY_BYTES : OLD_ENTRY_BYTES;
+    uint32_t entries = layout->input_table_bytes / stride;
+    for (uint32_t i = 0; i < entries; i++) {
+        const uint8_t *entry = layout->low + WZ_LIBRARY_DATA_END + (hash + i) % entries * stride;
+        if (wz_load64(entry) == 0) break;
+        if (wz_load64(entry) != hash) continue;
+        uint32_t first = wz_load32(entry + FIRST_AT);
+        return (place){.size = has_sizes(calculator) ? wz_load32(entry + SIZE_AT)
+                                                     : size_by_neighbours(calculator, first),
+                       .first = first};
+    }
+    return (place){0};
+}
+
+/* `run` is used only if the layout is not known. */
+static wezk_status find(place *found, const wezk_calculator *calculator, wz_run *run,
+                        const char *name)
+{
+    uint64_t hash = hash_of(name);
+    *found =
+        calculator->layout.curve ? look_up(calculator, hash) : (place){.size = WZ_UNKNOWN_SIZE};
+    if (calculator->layout.curve || !has_sizes(calculator)) return WEZK_OK;
+    uint32_t size = 0;
+    wezk_status status = wz_machine_export(run->machine, &size, WZ_GET_SIGNAL_SIZE,
+                                           (uint32_t)(hash >> 32), (uint32_t)hash, 0);
+    found->size = size <= INT32_MAX ? size : 0;
+    return status;
+}
+
+wezk_status wz_calculator_signal_size(wezk_context *ctx, size_t *size,
+                                      const wezk_calculator *calculator, const char *name)
+{
+    wz_run *run = NULL;
+    place found = {0};
+    wezk_status status =
+        calculator->layout.curve ? WEZK_OK : wz_run_create(ctx, &run, calculator, WZ_LITERAL);
+    if (status == WEZK_OK) status = find(&found, calculator, run, name);
+    wz_run_destroy(run);
+    *size = found.size;
+    return status;
+}
+
+/* A name as it may go into a message: short, and unable to steer a terminal. */
+typedef struct {
+    char text[SHOWN_NAME];
+} shown_name;
+
+static shown_name show(const char *name)
+{
+    shown_name shown = {""};
+    for (size_t i = 0; name[i] && i + 1 < SHOWN_NAME; i++)
+        shown.text[i] = (char)(name[i] < ' ' || name[i] > '~' ? '?' : name[i]);
+    return shown;
+}
+
+/* Applications look for the first words of these messages, which are snarkjs's. */
+
+static wezk_status refuse_unknown(wz_error *error, const char *name)
+{
+    return wz_fail(error, WEZK_ERR_FORMAT, "Signal %s not found among the circuit's inputs",
+                   show(name).text);
+}
+
+static wezk_status refuse_repeated(wz_error *error, const char *name)
+{
+    return wz_fail(error, WEZK_ERR_FORMAT, "Signal already set: %s is given more than once",
+                   show(name).text);
+}
+
+static wezk_status check_signal(wz_run *run, place *found, const wezk_signal *signal)
+{
+    wz_error *error = &run->ctx->error;
+    if (!signal->name) return wz_null_argument(error, "a signal's name");
+    if (!signal->scalars && signal->count > 0) return wz_null_argument(error, "a signal's array");
+    wezk_status status = find(found, run->calculator, run, signal->name);
+    if (status != WEZK_OK) return status;
+    if (found->size == 0 && signal->count > 0) return refuse_unknown(error, signal->name);
+    if (found->size != WZ_UNKNOWN_SIZE && signal->count != found->size)
+        return wz_fail(error, WEZK_ERR_FORMAT,
+                       "%s values for input signal %s: it takes %zu, not %zu",
+                       signal->count < found->size ? "Not enough" : "Too many",
+                       show(signal->name).text, found->size, signal->count);
+    size_t bad = wz_fe_find_unreduced(run->calculator->curve->fr, signal->scalars, signal->count);
+    if (bad == signal->count) return WEZK_OK;
+    return wz_fail(error, WEZK_ERR_FORMAT,
+                   "value %zu of input signal %s is not below the field's modulus", bad,
+                   show(signal->name).text);
+}
+
+/* Mark a signal's values as given, unless one already is. The inputs are consecutive signals, so
+ * they differ modulo their number. */
+static bool claim(bool *given, uint32_t inputs, place found)
+{
+    for (size_t i = 0; i < found.size; i++) {
+        bool *flag = inputs ? &given[(found.first + i) % inputs] : NULL;
+        if (!flag || *flag) return false;
+        *flag = true;
+    }
+    return true;
+}
+
+wezk_status wz_check_inputs(wz_run *run, const wezk_signal *signals, size_t count)
+{
+    wz_error *error = &run->ctx->error;
+    uint32_t inputs = run->calculator->inputs;
+    bool *given = wz_alloc(inputs, sizeof *given);
+    if (!given) return wz_run_out_of_memory(run);
+    wezk_status status = WEZK_OK;
+    uint64_t total = 0;
+    for (size_t i = 0; i < count && status == WEZK_OK; i++) {
+        place found;
+        status = check_signal(run, &found, &signals[i]);
+        if (status == WEZK_OK && run->calculator->layout.curve && !claim(given, inputs, found))
+            status = refuse_repeated(error, signals[i].name);
+        total += signals[i].count;
+    }
+    wz_free(given);
+    if (status != WEZK_OK || total >= inputs) return status;
+    return wz_fail(error, WEZK_ERR_FORMAT,
+                   "Not all inputs have been set. Only %" PRIu64 " out of %" PRIu32
+                   "; circuit.wasm does not hold the names of those that are missing",
+                   total, inputs);
+}
+
+/* A module whose table we cannot read makes the checks itself. */
+static wezk_status blame(wz_run *run, const char *name)
+{
+    wz_error *error = &run->ctx->error;
+    switch (run->exception) {
+    case NOT_FOUND: return refuse_unknown(error, name);
+    case ALREADY_SET: return refuse_repeated(error, name);
+    case TOO_MANY:
+    case PAST_THE_END:
+        return wz_fail(error, WEZK_ERR_FORMAT, "Too many signals set, at input signal %s",
+                       show(name).text);
+    default: return WEZK_ERR_INVALID;
+    }
+}
+
+wezk_status wz_set_inputs(wz_run *run, const wezk_signal *signals, size_t count)
+{
+    wz_scalar number;
+    wezk_status status = wz_machine_export(run->machine, NULL, WZ_INIT, 0, 0, 0);
+    for (size_t s = 0; s < count && status == WEZK_OK; s++) {
+        uint64_t hash = hash_of(signals[s].name);
+        for (size_t i = 0; i < signals[s].count && status == WEZK_OK; i++) {
+            memcpy(&number, &signals[s].scalars[i], sizeof number);
+            status = wz_machine_write_shared(run->machine, &number);
+            if (status == WEZK_OK)
+                status = wz_machine_export(run->machine, NULL, WZ_SET_INPUT, (uint32_t)(hash >> 32),
+                                           (uint32_t)hash, (uint32_t)i);
+        }
+        if (status == WEZK_ERR_INVALID) status = blame(run, signals[s].name);
+    }
+    wz_wipe(&number, sizeof number);
+    return status;
+}
