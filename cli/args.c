@@ -205,7 +205,7 @@ static void set_option(cli_args *args, const cli_option *option, const char *val
 
 static void count_operands(cli_args *args, const cli_form *form)
 {
-    if (args->given > form->most)
+    if (form->most >= 0 && args->given > form->most)
         note_mistake(args, "unexpected argument '%s'", args->operands[form->most]);
     if (args->given < form->least) note_mistake(args, "too few arguments");
     for (; form->defaults && args->count < form->most; args->count++)

@@ -19,6 +19,8 @@ typedef struct {
     const char *help;              /* may have several lines; NULL leaves the option out of help */
 } cli_option;
 
+enum { CLI_ANY_NUMBER = -1 };
+
 /* One way to use a command, with one usage line: "export vkey KEY OUT". */
 typedef struct {
     const char *words;            /* what follows the command's name, "vkey"; may be NULL */
@@ -26,7 +28,7 @@ typedef struct {
     const cli_option *when;       /* a flag that selects this form */
 
     const char *operands;        /* as help shows them */
-    int least, most;             /* their number */
+    int least, most;             /* their number; `most` may be CLI_ANY_NUMBER */
     const char *const *defaults; /* one for each of `most`; they may be left out from the right */
     bool takes_any_text; /* if it has all its operands, one that looks like an option is not one */
 

@@ -45,7 +45,7 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES cli/wezk.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES cli/completion.bash RENAME wezk
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
 
 install(EXPORT wezk NAMESPACE wezk:: FILE wezk-targets.cmake DESTINATION ${package_dir})

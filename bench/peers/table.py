@@ -1,27 +1,21 @@
-"""The results as Markdown: wezk beside each peer, and against its targets."""
+"""The results as Markdown: wezk beside each peer, and beside itself."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from results import BLS12_381, BN254, CURVE_NAMES, CURVES, Key, Results
 
-# Targets are for an H100. These are wezk's time over sppark's.
-SPPARK_RATIOS = {
-    "msm-g1": {BN254: 0.75, BLS12_381: 0.9},
-    "msm-g2": {BN254: 1.0, BLS12_381: 1.1},
-    "ntt": {BN254: 1.5, BLS12_381: 1.5},
-    "proof": {BN254: 0.7, BLS12_381: 0.9},
-}
-MILLISECONDS = {
-    Key("wezk", "proof", BLS12_381, 15): 25,
-    Key("wezk", "proof-bits", BN254, 20): 35,
-    Key("wezk", "proof-bits", BLS12_381, 20): 70,
-    Key("wezk", "proof-portable", BN254, 20): 235,
-    Key("wezk", "proof-portable", BLS12_381, 20): 480,
-    Key("wezk-gpu", "process", BN254, 20): 1200,
-    Key("wezk-gpu", "process-cold", BN254, 20): 5000,
-    Key("wezk-gpu", "process-cold", BLS12_381, 20): 5000,
-}
+SPPARK_WORK = ("msm-g1", "msm-g2", "ntt", "proof")
+UNMATCHED = (
+    Key("wezk", "proof", BLS12_381, 15),
+    Key("wezk", "proof-bits", BN254, 20),
+    Key("wezk", "proof-bits", BLS12_381, 20),
+    Key("wezk", "proof-portable", BN254, 20),
+    Key("wezk", "proof-portable", BLS12_381, 20),
+    Key("wezk-gpu", "process", BN254, 20),
+    Key("wezk-gpu", "process-cold", BN254, 20),
+    Key("wezk-gpu", "process-cold", BLS12_381, 20),
+)
 TITLES = {
     "msm-g1": "G1 MSM",
     "msm-g2": "G2 MSM",
@@ -46,31 +40,22 @@ def _amount(value: float | None, unit: str) -> str:
 
 @dataclass
 class Row:
-    """The target bounds the ratio if there is something to compare with, and else the figure."""
+    """One figure of wezk's, and what it is compared with if there is a peer."""
 
     work: str
     ours: float | None
     peer: str = ""
     theirs: float | None = None
-    target: float | None = None
     unit: str = "ms"
 
     def cells(self) -> list[str]:
         ratio = self.ours / self.theirs if self.ours is not None and self.theirs else None
-        judged = ratio if self.peer else self.ours
-        target = verdict = ""
-        if self.target is not None:
-            target = f"≤ {self.target:,g}" + ("" if self.peer else f" {self.unit}")
-            if judged is not None:
-                verdict = "met" if judged <= self.target else "**missed**"
         return [
             self.work,
             _amount(self.ours, self.unit),
             self.peer,
             _amount(self.theirs, self.unit) if self.peer else "",
             "" if ratio is None else _number(ratio),
-            target,
-            verdict,
         ]
 
 
@@ -85,22 +70,20 @@ def _tried(results: Results, who: str, work: str) -> list[Key]:
     return sorted(keys, key=lambda key: (CURVES.index(key.curve), key.log_n))
 
 
-def _beside(results: Results, ours: Key, peer: Key, target: float | None = None) -> Row:
-    return Row(_title(ours), results.figure(ours), peer.who, results.figure(peer), target)
+def _beside(results: Results, ours: Key, peer: Key) -> Row:
+    return Row(_title(ours), results.figure(ours), peer.who, results.figure(peer))
 
 
 def _sppark(results: Results) -> Iterator[Row]:
-    for work, targets in SPPARK_RATIOS.items():
+    for work in SPPARK_WORK:
         for key in _tried(results, "wezk", work):
             peer = key._replace(who="sppark")
-            if work != "proof" or key.log_n == HEADLINE.log_n:
-                yield _beside(results, key, peer, targets[key.curve])
-            elif results.figure(peer):
+            if work != "proof" or key.log_n == HEADLINE.log_n or results.figure(peer):
                 yield _beside(results, key, peer)
 
 
 def _tuned_sppark(results: Results) -> Iterator[Row]:
-    for work in SPPARK_RATIOS:
+    for work in SPPARK_WORK:
         for key in _tried(results, "wezk", work):
             peer = key._replace(who="sppark")
             if theirs := results.figure(peer, "tuned_ms"):
@@ -110,9 +93,9 @@ def _tuned_sppark(results: Results) -> Iterator[Row]:
 
 
 def _processes(results: Results) -> Iterator[Row]:
-    for name, target in (("rapidsnark", 1.0), ("snarkjs", None)):
+    for name in ("rapidsnark", "snarkjs"):
         for peer in _tried(results, name, "process"):
-            yield _beside(results, peer._replace(who="wezk-cpu"), peer, target)
+            yield _beside(results, peer._replace(who="wezk-cpu"), peer)
     for peer in _tried(results, "rapidsnark", "process"):
         yield _beside(results, peer._replace(who="wezk-gpu"), peer)
 
@@ -122,29 +105,29 @@ def _memory(results: Results) -> Iterator[Row]:
         for key in (peer._replace(who="wezk-cpu"), peer._replace(who="wezk-gpu")):
             ours, theirs = (results.figure(k, "peak_rss_mib") for k in (key, peer))
             yield Row(_title(key, "peak resident"), ours, peer.who, theirs, unit="MiB")
-    for key, name, remark, target in (
-        (HEADLINE, "peak_gpu_mib", "on the GPU", 3072),
-        (Key("wezk-gpu", "process", BN254, 20), "peak_private_mib", "private host memory", 512),
+    for key, name, remark in (
+        (HEADLINE, "peak_gpu_mib", "on the GPU"),
+        (Key("wezk-gpu", "process", BN254, 20), "peak_private_mib", "private host memory"),
     ):
         if key in results.outcomes:
-            yield Row(_title(key, remark), results.figure(key, name), target=target, unit="MiB")
+            yield Row(_title(key, remark), results.figure(key, name), unit="MiB")
 
 
-def _fixed_targets(results: Results) -> Iterator[Row]:
-    for key, target in MILLISECONDS.items():
+def _alone(results: Results) -> Iterator[Row]:
+    for key in UNMATCHED:
         if key in results.outcomes:
-            yield Row(_title(key), results.figure(key), target=target)
+            yield Row(_title(key), results.figure(key))
 
 
 def _itself(results: Results) -> Iterator[Row]:
     figure = results.figure
     for key in _tried(results, "wezk", "msm-g1-equal"):
         uniform = figure(key._replace(work="msm-g1"))
-        yield Row(_title(key), figure(key), "uniform scalars", uniform, 1.5)
+        yield Row(_title(key), figure(key), "uniform scalars", uniform)
     for key in _tried(results, "wezk-auto", "process"):
         engines = [figure(key._replace(who=who)) for who in ("wezk-cpu", "wezk-gpu")]
         better = min(filter(None, engines)) if all(engines) else None
-        yield Row(_title(key), figure(key), "the better engine", better, 1.25)
+        yield Row(_title(key), figure(key), "the better engine", better)
     small, large = HEADLINE._replace(log_n=18), HEADLINE._replace(log_n=22)
     if large in results.outcomes:
         for name, remark, unit in (
@@ -152,9 +135,7 @@ def _itself(results: Results) -> Iterator[Row]:
             ("peak_gpu_mib", "GPU memory", "MiB"),
             ("peak_host_mib", "host memory", "MiB"),
         ):
-            yield Row(
-                _title(large, remark), figure(large, name), "2^18", figure(small, name), 16, unit
-            )
+            yield Row(_title(large, remark), figure(large, name), "2^18", figure(small, name), unit)
 
 
 SECTIONS: dict[str, Callable[[Results], Iterable[Row]]] = {
@@ -162,7 +143,7 @@ SECTIONS: dict[str, Callable[[Results], Iterable[Row]]] = {
     "Beside sppark with its window tuned to each size": _tuned_sppark,
     "Beside CPU provers": _processes,
     "Beside itself": _itself,
-    "Fixed targets": _fixed_targets,
+    "With no peer": _alone,
     "Memory": _memory,
 }
 
@@ -172,14 +153,14 @@ def markdown(results: Results) -> str:
     lines += [f"- {name}: {value}" for name, value in results.machine.items()]
     lines += [
         "",
-        "A ratio is wezk's figure over the other's, so below 1 wezk wins. Targets are for an H100.",
+        "A ratio is wezk's figure over the other's, so below 1 wezk wins.",
         "sppark's time for a proof is that of four G1 MSMs, one G2 MSM and six NTTs.",
     ]
     for heading, section in SECTIONS.items():
         if rows := list(section(results)):
             lines += ["", f"## {heading}", ""]
-            lines += ["| Work | wezk | Beside | Its figure | Ratio | Target | Result |"]
-            lines += ["|---|--:|---|--:|--:|--:|---|"]
+            lines += ["| Work | wezk | Beside | Its figure | Ratio |"]
+            lines += ["|---|--:|---|--:|--:|"]
             lines += [f"| {' | '.join(row.cells())} |" for row in rows]
     if failures := results.failures():
         lines += ["", "## Not measured", ""]

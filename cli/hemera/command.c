@@ -1,6 +1,4 @@
 /* wezk hemera: its forms, and what they all begin with. */
-#include <limits.h>
-
 #include "base/os/file.h"
 #include "cli/help.h"
 #include "cli/hemera/hemera.h"
@@ -69,7 +67,7 @@ static const cli_option *const writing[] = {&output, NULL};
 
 static const cli_form *const forms[] = {
     &(const cli_form){.operands = "[PATH...]",
-                      .most = INT_MAX,
+                      .most = CLI_ANY_NUMBER,
                       .summary =
                           "print the root of each file, of all in a folder, or of standard input",
                       .run = run_sums,
@@ -135,7 +133,7 @@ static const cli_form *const forms[] = {
     &(const cli_form){.words = "prove-batch",
                       .operands = "FILE I...",
                       .least = 2,
-                      .most = INT_MAX,
+                      .most = CLI_ANY_NUMBER,
                       .summary = "prove several chunks",
                       STEP(hemera_prove_batch)},
     &(const cli_form){.words = "verify-batch",
@@ -146,7 +144,7 @@ static const cli_form *const forms[] = {
                       STEP(hemera_verify_batch)},
     &(const cli_form){.words = "sparse",
                       .operands = "hash-leaf|sentinel|verify ...",
-                      .most = INT_MAX,
+                      .most = CLI_ANY_NUMBER,
                       .summary = "work with a sparse tree:",
                       .run = refuse_sparse},
     &(const cli_form){.words = "sparse hash-leaf",

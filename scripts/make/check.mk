@@ -1,6 +1,6 @@
 # `make check`: everything beyond the quick tests. Each part is a target too, and installs the tools
-# it needs. WEZK_FIXTURES may name a folder of larger keys and other people's files.
-CHECKS += check-format check-shell check-js check-manual check-kernels check-warnings check-tidy \
+# it needs. docs/install.md has the variables that name other people's files.
+CHECKS += check-format check-layers check-shell check-js check-manual check-kernels check-warnings check-tidy \
           check-peers check-interop check-sanitize check-install check-rust check-web
 .PHONY: check-large format lint-tools node node-tools rust-tools
 
@@ -46,6 +46,9 @@ check-warnings: deps
 check-tidy: lint-tools test-programs
 	@printf '%s\n' $(filter-out mpi/%,$(filter %.c,$(C_FILES))) | \
 	    xargs -n 1 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
+
+check-layers:
+	scripts/checks/layers
 
 check-shell: lint-tools
 	@.tools/bin/shellcheck -x $(SHELL_FILES)

@@ -43,8 +43,8 @@ head -c 100 /dev/zero >file && is "100 bytes of binary data"
 : >file && is empty
 
 # Binary files after a trip through a text editor, git or a download as text.
-for file in "$key" "$circuit" "$powers"; do
-    iconv -f latin1 -t UTF-8 "$file" >file
+for good in "$key" "$circuit" "$powers"; do
+    iconv -f latin1 -t UTF-8 "$good" >file
     refuses 1 "damaged, perhaps by being handled as text" info file
 done
 LC_ALL=C sed 's/$/\r/' "$key" >file

@@ -124,7 +124,7 @@ static void draw_points(uint64_t *seed, const wz_curve *curve, wz_point *points)
 
 static wezk_vkey *make_key(wezk_context *ctx, const wz_curve *curve, const wz_point *points)
 {
-    uint64_t ic[3 * 2 * WZ_MAX_LIMBS];
+    uint64_t ic[3 * 2 * WZ_MAX_LIMBS] = {0};
     wz_key_data data = {.parts = {.curve = curve, .publics = 2},
                         .ic = wz_source_memory(ic, 3 * wz_affine_bytes(curve->g1))};
     for (int i = 0; i < 3; i++)

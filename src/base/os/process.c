@@ -52,9 +52,8 @@ static void on_signal(int number)
 
 void wz_resume_exit(void)
 {
-    unsigned state = --postponers;
-    if (state == SIGNALLED) end_by_signal();
-    while (state & SIGNALLED) pause();
+    if (--postponers == SIGNALLED) end_by_signal();
+    while (postponers & SIGNALLED) pause();
 }
 
 void wz_postpone_exit(void)
