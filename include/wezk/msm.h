@@ -34,7 +34,8 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_bases_create(wezk_context *ctx, wezk_bas
                                                      const void *points, size_t count,
                                                      const wezk_bases_options *options);
 
-/* On a GPU this also wipes and frees the context's working memory. */
+/* On a GPU this also wipes and frees the working memory of its sums, and the context's own. Other
+ * objects keep what they need of theirs. */
 WEZK_API void wezk_bases_destroy(wezk_bases *bases);
 
 /* The engine that holds the bases and makes their next sum. With WEZK_DEVICE_AUTO, a sum that fails

@@ -36,7 +36,8 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_ntt_plan_create(wezk_context *ctx, wezk_
                                                         wezk_curve curve, unsigned log_n,
                                                         const wezk_ntt_options *options);
 
-/* On a GPU this also wipes and frees the context's working memory. */
+/* On a GPU this also wipes and frees the working memory of its transforms, and the context's own.
+ * Other objects keep what they need of theirs. */
 WEZK_API void wezk_ntt_plan_destroy(wezk_ntt_plan *plan);
 
 /* The engine of the plan's latest transform, since each chooses its own; WEZK_ENGINE_NONE before

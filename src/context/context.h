@@ -4,7 +4,7 @@
 
 #include <wezk/buffer.h>
 
-#include "gpu/gpu.h"
+#include "gpu/workspace.h"
 
 enum { WZ_MAX_ADAPTERS = 32 };
 
@@ -16,9 +16,10 @@ struct wezk_context {
     wz_trace trace;
     struct wezk_event *events; /* what wezk_trace_events has handed out */
 
-    wz_gpu *gpu;         /* NULL until a job needs it */
-    bool no_hardware;    /* auto has tried to open a GPU and failed */
-    double seconds_lost; /* what auto's CPU jobs so far would have saved on an open GPU */
+    wz_gpu *gpu;            /* NULL until a job needs it */
+    wz_workspace workspace; /* for calls that have no object of their own */
+    bool no_hardware;       /* auto has tried to open a GPU and failed */
+    double seconds_lost;    /* what auto's CPU jobs so far would have saved on an open GPU */
 
     /* Set when an engine is chosen or fails, and by each job on a key or bases, which keep theirs.
      */
@@ -54,6 +55,10 @@ void wz_log_on_gpu(wezk_context *ctx, const char *what);
 /* Whether a job that ended with `status` on the GPU should be done again on the CPU, which is so
  * when `auto` chose a GPU that then failed or had no room. */
 bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status);
+
+/* For the destroy function of an object that has used the GPU. This wipes and frees its workspace,
+ * and the context's own working memory, which its data may have passed through. */
+void wz_release_working_memory(wezk_context *ctx, wz_workspace *workspace);
 
 /* Name the step that the host is in, for the trace; NULL when the public call ends. */
 static inline void wz_stage(wezk_context *ctx, const char *stage)

@@ -103,6 +103,15 @@ bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status)
 #endif
     wz_log(ctx, "%s: CPU after all: %s", what, ctx->error.message);
     ctx->last_engine = WEZK_ENGINE_CPU;
-    wz_gpu_drop_scratch(ctx->gpu);
+    /* An object that leaves the GPU would not come back to wipe these. */
+    wz_gpu_empty_workspaces(ctx->gpu);
+    wz_gpu_drop_staging(ctx->gpu);
     return true;
+}
+
+void wz_release_working_memory(wezk_context *ctx, wz_workspace *workspace)
+{
+    wz_workspace_destroy(ctx->gpu, workspace);
+    wz_workspace_destroy(ctx->gpu, &ctx->workspace);
+    wz_gpu_drop_staging(ctx->gpu);
 }

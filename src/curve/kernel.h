@@ -8,6 +8,9 @@
 wz_kernel *wz_group_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_group *g);
 void wz_group_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_group *g);
 
+/* The products in point.wgsl's point_add_affine and point_add. */
+enum { WZ_MIXED_ADDITION_PRODUCTS = 10, WZ_ADDITION_PRODUCTS = 14 };
+
 /* The cost, for wz_dispatch, of that many products in the group's field. */
 uint64_t wz_group_cost(const wz_target *target, const wz_group *g, uint64_t products);
 

@@ -32,6 +32,7 @@ struct wezk_fft_plan {
     /* Each engine makes its own on first use. */
     wz_complex *roots; /* all those of order `size` */
     wz_fft_device *device;
+    wz_workspace workspace;
 
     wezk_engine engine; /* of the latest transform */
 };

@@ -108,7 +108,7 @@ wezk_status wezk_fft_plan_create(wezk_context *ctx, wezk_fft_plan **plan, size_t
 void wezk_fft_plan_destroy(wezk_fft_plan *plan)
 {
     if (!plan) return;
-    if (plan->device) wz_gpu_drop_scratch(plan->ctx->gpu);
+    if (plan->device) wz_release_working_memory(plan->ctx, &plan->workspace);
     wz_fft_device_free(plan->ctx->gpu, plan->device);
     wz_gpu_release(plan->ctx->gpu, plan->stage_kernel);
     wz_free(plan->chirp);

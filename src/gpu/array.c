@@ -7,7 +7,7 @@
 /* An array whose slices know their offsets in the whole and their lengths, but have no buffers. */
 static wz_array cut(wz_gpu *gpu, wz_shape shape)
 {
-    uint64_t total = shape.count * shape.item_bytes;
+    uint64_t total = wz_shape_bytes(shape);
     uint64_t step = (uint64_t)shape.item_bytes << shape.slice_log;
     wz_array array = {shape, wz_div_up(total, step)};
     array.slices = wz_alloc(array.slice_count, sizeof *array.slices);
@@ -26,14 +26,6 @@ wz_array wz_array_alloc(wz_gpu *gpu, wz_shape shape, const char *label)
     array.owner = true;
     for (size_t i = 0; i < array.slice_count; i++)
         array.slices[i] = wz_gpu_alloc(gpu, array.slices[i].length, label);
-    return array;
-}
-
-wz_array wz_array_scratch(wz_gpu *gpu, wz_shape shape, const char *label)
-{
-    wz_array array = cut(gpu, shape);
-    for (size_t i = 0; i < array.slice_count; i++)
-        array.slices[i] = wz_gpu_scratch(gpu, array.slices[i].length, label, (unsigned)i);
     return array;
 }
 

@@ -10,19 +10,6 @@ uint64_t wz_gpu_peak_memory(const wz_gpu *gpu)
     return gpu->peak;
 }
 
-uint64_t wz_gpu_committed(const wz_gpu *gpu)
-{
-    uint64_t bytes = gpu->held + gpu->promised;
-    for (const wz_buffer *buffer = gpu->scratch; buffer; buffer = buffer->next)
-        bytes -= buffer->length;
-    return bytes;
-}
-
-void wz_gpu_promise(wz_gpu *gpu, int64_t bytes)
-{
-    gpu->promised += (uint64_t)bytes;
-}
-
 unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most)
 {
     const wz_target *target = &gpu->facts.target;
@@ -51,6 +38,7 @@ wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label)
         wz_gpu_fail(gpu, WEZK_ERR_MEMORY,
                     "%s: %" PRIu64 " bytes is over the device's limit of %" PRIu64 " for a buffer",
                     label, length, limit);
+    if (budget && gpu->held + size > budget) wz_gpu_empty_workspaces(gpu);
     if (budget && gpu->held + size > budget)
         wz_gpu_fail(gpu, WEZK_ERR_MEMORY,
                     "the GPU memory budget of %" PRIu64 " bytes is too small: %" PRIu64
@@ -70,51 +58,22 @@ wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label)
     return (wz_span){buffer, 0, wz_round_up(length, 4)};
 }
 
-static void release(wz_gpu *gpu, wz_buffer *buffer)
+void wz_gpu_wipe(wz_gpu *gpu, const wz_buffer *buffer)
 {
-    /* The wipe goes ahead after any failure that the device has survived. */
-    if (wz_gpu_recover(gpu)) {
-        wz_backend_clear(gpu->backend, (wz_range){buffer->memory, 0, buffer->length});
-        wz_gpu_submit(gpu);
-    }
-    wz_backend_free(buffer->memory);
-    gpu->held -= buffer->length;
-    wz_free(buffer);
+    if (!wz_gpu_recover(gpu)) return;
+    wz_backend_clear(gpu->backend, (wz_range){buffer->memory, 0, buffer->length});
+    wz_gpu_submit(gpu);
 }
 
 void wz_gpu_free(wz_gpu *gpu, wz_span *span)
 {
-    if (span->buffer) release(gpu, span->buffer);
+    wz_buffer *buffer = span->buffer;
     *span = (wz_span){0};
-}
-
-wz_span wz_gpu_scratch(wz_gpu *gpu, uint64_t length, const char *label, unsigned index)
-{
-    for (wz_buffer **link = &gpu->scratch; *link; link = &(*link)->next) {
-        wz_buffer *old = *link;
-        if (old->index != index || strcmp(old->label, label) != 0) continue;
-        if (old->length >= length) return (wz_span){old, 0, wz_round_up(length, 4)};
-        *link = old->next;
-        release(gpu, old);
-        break;
-    }
-    wz_span span = wz_gpu_alloc(gpu, length, label);
-    if (span.buffer) {
-        span.buffer->index = index;
-        span.buffer->next = gpu->scratch;
-        gpu->scratch = span.buffer;
-    }
-    return span;
-}
-
-void wz_gpu_drop_scratch(wz_gpu *gpu)
-{
-    while (gpu->scratch) {
-        wz_buffer *buffer = gpu->scratch;
-        gpu->scratch = buffer->next;
-        release(gpu, buffer);
-    }
-    wz_gpu_drop_staging(gpu);
+    if (!buffer) return;
+    wz_gpu_wipe(gpu, buffer);
+    wz_backend_free(buffer->memory);
+    gpu->held -= buffer->length;
+    wz_free(buffer);
 }
 
 bool wz_gpu_range(wz_gpu *gpu, wz_range *range, wz_span span)

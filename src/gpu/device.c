@@ -54,7 +54,8 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
 void wz_gpu_close(wz_gpu *gpu)
 {
     if (!gpu) return;
-    wz_gpu_drop_scratch(gpu);
+    wz_gpu_empty_workspaces(gpu);
+    wz_gpu_drop_staging(gpu);
     for (size_t i = 0; i < WZ_COUNT(gpu->spare); i++) wz_gpu_free(gpu, &gpu->spare[i]);
     wz_backend_wait(gpu->backend);
     while (gpu->kernels) {
@@ -161,6 +162,7 @@ wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)
     /* Their maps must run out, or a slot's next map could be granted before its copy has run. */
     if (gpu->delivered != gpu->requested) wz_backend_wait(gpu->backend);
     wz_gpu_rewind_staging(gpu);
+    gpu->running = NULL;
     if (wz_gpu_failed(gpu)) {
         wz_gpu_recover(gpu);
         gpu->status = WEZK_OK;

@@ -5,6 +5,7 @@
 #include "base/os/process.h"
 #include "base/os/thread.h"
 #include "gpu/backend.h"
+#include "gpu/workspace.h"
 
 enum {
     WZ_UPLOAD_SLOTS = 8,
@@ -16,8 +17,7 @@ struct wz_buffer {
     wz_memory *memory;
     uint64_t length;
     const char *label;
-    unsigned index;  /* with the label, names a scratch buffer */
-    wz_buffer *next; /* among the scratch buffers */
+    wz_buffer *next; /* among the slices of a workspace's part */
 };
 
 struct wz_kernel {
@@ -51,9 +51,10 @@ struct wz_gpu {
     wz_error failure;
     bool lost;
 
-    uint64_t held, peak, promised; /* bytes */
-    wz_buffer *scratch;
-    wz_span spare[2]; /* bound in place of an empty span, for reading and for writing */
+    uint64_t held, peak; /* bytes in buffers: now, and at most so far */
+    wz_workspace *workspaces;
+    const wz_workspace *running; /* the one that the job under way has fitted, if any */
+    wz_span spare[2];            /* bound in place of an empty span, for reading and for writing */
     wz_kernel *kernels;
 
     /* Rings: piece n uses slot n modulo their size. */
@@ -80,6 +81,9 @@ bool wz_gpu_recover(wz_gpu *gpu);
 /* Memory from the back end, or NULL after recording why not. */
 wz_memory *wz_gpu_memory(wz_gpu *gpu, wz_memory_kind kind, uint64_t length, const char *label);
 
+/* Queue and submit the zeroing of a buffer, even after a failure, unless the device is lost. */
+void wz_gpu_wipe(wz_gpu *gpu, const wz_buffer *buffer);
+
 /* Check a span and turn it into a range. False if it is empty or work has failed. */
 bool wz_gpu_range(wz_gpu *gpu, wz_range *range, wz_span span);
 
@@ -88,7 +92,6 @@ bool wz_gpu_kernel_ready(wz_gpu *gpu, wz_kernel *kernel);
 
 uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from);
 void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket);
-void wz_gpu_drop_staging(wz_gpu *gpu);
 
 /* At the end of a job, when no download is under way. Any that were not delivered are forgotten. */
 void wz_gpu_rewind_staging(wz_gpu *gpu);

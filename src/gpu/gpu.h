@@ -71,14 +71,7 @@ void wz_gpu_report(wz_gpu *gpu, bool lost, const char *message, size_t length);
  * no more than `most`, unless tuning asks for another size. */
 unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most);
 
-/* ---- Memory ---- */
-
-/* How much of the budget a new object cannot have: all buffers but scratch, and what is promised.
- */
-uint64_t wz_gpu_committed(const wz_gpu *gpu);
-
-/* Commit the scratch memory that an object will need, or with a negative count give it up. */
-void wz_gpu_promise(wz_gpu *gpu, int64_t bytes);
+/* ---- Memory. What a job needs only while it runs belongs in a workspace: see workspace.h. ---- */
 
 /* A new buffer of zeros, with `length` rounded up to a multiple of 4. `label` is not copied. */
 wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label);
@@ -86,12 +79,8 @@ wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label);
 /* Wipe and release a span's buffer once the work queued so far is done, and zero the span. */
 void wz_gpu_free(wz_gpu *gpu, wz_span *span);
 
-/* Working memory that is kept from call to call, with undefined contents. Asking again for the
- * same label and index gives the same buffer, or replaces it if it is too small. */
-wz_span wz_gpu_scratch(wz_gpu *gpu, uint64_t length, const char *label, unsigned index);
-
-/* Wipe and release all scratch buffers, and wipe the staging buffers. */
-void wz_gpu_drop_scratch(wz_gpu *gpu);
+/* Between jobs: wipe and free the staging buffers, which uploads and downloads pass through. */
+void wz_gpu_drop_staging(wz_gpu *gpu);
 
 /* ---- Queueing ---- */
 

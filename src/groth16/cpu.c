@@ -13,6 +13,10 @@ typedef struct {
     size_t rows, term_count;
     wz_term *terms; /* by ascending row */
     uint64_t *queries[WZ_QUERIES];
+    wz_field fr;
+
+    /* From queue to collect: the witness and the rows of A w, B w and C w, all in one block. */
+    wz_scalar *witness, *a, *b, *c;
 } prover;
 
 /* ---- Loading ---- */
@@ -117,7 +121,8 @@ static wezk_status create(wezk_context *ctx, void **out, const wz_key_parts *par
     *out = NULL;
     prover *p = wz_alloc(1, sizeof *p);
     if (!p) return wz_out_of_memory(&ctx->error, "the key");
-    *p = (prover){ctx, *parts, (size_t)wz_pow2(parts->quotient.coset.log_n)};
+    *p =
+        (prover){.ctx = ctx, .parts = *parts, .rows = (size_t)wz_pow2(parts->quotient.coset.log_n)};
 
     wz_stage(ctx, stage);
     wezk_status status = wz_progress(ctx, stage, 0, WZ_QUERIES);
@@ -135,18 +140,11 @@ static wezk_status create(wezk_context *ctx, void **out, const wz_key_parts *par
 
 /* ---- Proving ---- */
 
-/* One proof's copies of its secrets, all in one block that starts with the witness. */
-typedef struct {
-    const prover *prover;
-    wz_field fr;
-    wz_scalar *witness, *a, *b, *c;
-} workspace;
-
-static wezk_status copy_values(const workspace *w, const char *what, wz_scalar *to,
-                               const void *from, size_t count)
+static wezk_status copy_values(const prover *p, const char *what, wz_scalar *to, const void *from,
+                               size_t count)
 {
-    wezk_context *ctx = w->prover->ctx;
-    wz_values values = {&w->fr, what, from, count};
+    wezk_context *ctx = p->ctx;
+    wz_values values = {&p->fr, what, from, count};
     wz_source source = wz_values_source(&values);
     return wz_source_read_all(&source, &ctx->error, ctx->pool, to);
 }
@@ -167,60 +165,57 @@ static size_t first_term_from(const prover *p, size_t row)
 static void evaluate_rows(void *user, size_t begin, size_t end)
 {
     enum { LOOK_AHEAD = 8 };
-    const workspace *w = user;
-    const prover *p = w->prover;
+    const prover *p = user;
     for (size_t i = first_term_from(p, begin), stop = first_term_from(p, end); i < stop; i++) {
         const wz_term *term = &p->terms[i];
-        if (i + LOOK_AHEAD < stop) __builtin_prefetch(&w->witness[term[LOOK_AHEAD].wire]);
-        uint64_t product[4], *sum = (term->matrix == 0 ? w->a : w->b)[term->row].limb;
+        if (i + LOOK_AHEAD < stop) __builtin_prefetch(&p->witness[term[LOOK_AHEAD].wire]);
+        uint64_t product[4], *sum = (term->matrix == 0 ? p->a : p->b)[term->row].limb;
         memcpy(product, term->coefficient, sizeof product);
-        wz_fe_mul(&w->fr, product, product, w->witness[term->wire].limb);
-        wz_fe_add(&w->fr, sum, sum, product);
+        wz_fe_mul(&p->fr, product, product, p->witness[term->wire].limb);
+        wz_fe_add(&p->fr, sum, sum, product);
     }
 }
 
 static void convert_rows(void *user, size_t begin, size_t end)
 {
-    const workspace *w = user;
+    const prover *p = user;
     for (size_t i = begin; i < end; i++) {
-        wz_fe_from_plain(&w->fr, w->a[i].limb, w->a[i].limb);
-        wz_fe_from_plain(&w->fr, w->b[i].limb, w->b[i].limb);
+        wz_fe_from_plain(&p->fr, p->a[i].limb, p->a[i].limb);
+        wz_fe_from_plain(&p->fr, p->b[i].limb, p->b[i].limb);
     }
 }
 
 static void multiply_rows(void *user, size_t begin, size_t end)
 {
-    const workspace *w = user;
+    const prover *p = user;
     for (size_t i = begin; i < end; i++)
-        wz_fe_mul(&w->fr, w->c[i].limb, w->a[i].limb, w->b[i].limb);
+        wz_fe_mul(&p->fr, p->c[i].limb, p->a[i].limb, p->b[i].limb);
 }
 
-/* Fill in the workspace, whose rows start as zeros. */
-static wezk_status assign(workspace *w, const wz_assignment *given)
+/* Fill in the witness and the rows, which start as zeros. */
+static wezk_status assign(prover *p, const wz_assignment *given)
 {
-    const prover *p = w->prover;
     wz_pool *pool = p->ctx->pool;
-    wezk_status status = copy_values(w, "witness", w->witness, given->witness, p->parts.wires);
+    wezk_status status = copy_values(p, "witness", p->witness, given->witness, p->parts.wires);
     if (status != WEZK_OK) return status;
     if (given->a_rows) {
-        status = copy_values(w, "row", w->a, given->a_rows, given->row_count);
+        status = copy_values(p, "row", p->a, given->a_rows, given->row_count);
         if (status == WEZK_OK)
-            status = copy_values(w, "row", w->b, given->b_rows, given->row_count);
+            status = copy_values(p, "row", p->b, given->b_rows, given->row_count);
         if (status != WEZK_OK) return status;
-        wz_parallel_ranges(pool, given->row_count, GRAIN, convert_rows, w);
+        wz_parallel_ranges(pool, given->row_count, GRAIN, convert_rows, p);
     } else {
-        wz_parallel_ranges(pool, p->rows, GRAIN, evaluate_rows, w);
+        wz_parallel_ranges(pool, p->rows, GRAIN, evaluate_rows, p);
     }
-    wz_parallel_ranges(pool, p->rows, GRAIN, multiply_rows, w);
+    wz_parallel_ranges(pool, p->rows, GRAIN, multiply_rows, p);
     return WEZK_OK;
 }
 
-static wezk_status sum_queries(const workspace *w, wz_point sums[WZ_QUERIES])
+static wezk_status sum_queries(const prover *p, wz_point sums[WZ_QUERIES])
 {
-    const prover *p = w->prover;
     wz_msm_job jobs[WZ_QUERIES];
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
-        const wz_scalar *scalars = query == WZ_QUERY_H ? w->a : w->witness;
+        const wz_scalar *scalars = query == WZ_QUERY_H ? p->a : p->witness;
         jobs[query] = (wz_msm_job){wz_query_group(p->parts.curve, query), p->queries[query],
                                    scalars + wz_share_start(&p->parts, query),
                                    (size_t)wz_share_count(&p->parts, query)};
@@ -233,32 +228,49 @@ static void wipe_values(void *user, size_t begin, size_t end)
     wz_wipe((wz_scalar *)user + begin, (end - begin) * sizeof(wz_scalar));
 }
 
-static wezk_status sum(void *state, wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
+static uint64_t secret_values(const prover *p)
 {
-    const prover *p = state;
+    return p->parts.wires + 3 * (uint64_t)p->rows;
+}
+
+static void forget_witness(prover *p)
+{
+    wz_parallel_ranges(p->ctx->pool, (size_t)secret_values(p), 32 * GRAIN, wipe_values, p->witness);
+    wz_free(p->witness);
+    p->witness = p->a = p->b = p->c = NULL;
+}
+
+/* Nothing runs in the background here, so this does only the work that reads the assignment. */
+static wezk_status queue(void *state, const wz_assignment *assignment)
+{
+    prover *p = state;
     wezk_context *ctx = p->ctx;
-    uint64_t values = p->parts.wires + 3 * (uint64_t)p->rows;
-    workspace w = {p, wz_field_copy(p->parts.curve->fr, wz_plain_cpu(&ctx->tuning))};
-    w.witness = wz_alloc(values, sizeof *w.witness);
-    if (!w.witness) return wz_out_of_memory(&ctx->error, "the witness");
-    w.a = w.witness + p->parts.wires;
-    w.b = w.a + p->rows;
-    w.c = w.b + p->rows;
+    p->fr = wz_field_copy(p->parts.curve->fr, wz_plain_cpu(&ctx->tuning));
+    p->witness = wz_alloc(secret_values(p), sizeof *p->witness);
+    if (!p->witness) return wz_out_of_memory(&ctx->error, "the witness");
+    p->a = p->witness + p->parts.wires;
+    p->b = p->a + p->rows;
+    p->c = p->b + p->rows;
 
     wz_stage(ctx, "sparse products");
     wezk_status status = wz_progress(ctx, "prove", 0, 1);
-    if (status == WEZK_OK) status = assign(&w, assignment);
-    if (status != WEZK_OK) goto done;
-    wz_stage(ctx, "transforms");
-    status = wz_quotient_cpu(ctx, &p->parts.quotient, w.a, w.b, w.c);
-    if (status != WEZK_OK) goto done;
-    wz_stage(ctx, "MSMs");
-    status = sum_queries(&w, sums);
-
-done:
-    wz_parallel_ranges(ctx->pool, (size_t)values, 32 * GRAIN, wipe_values, w.witness);
-    wz_free(w.witness);
+    if (status == WEZK_OK) status = assign(p, assignment);
+    if (status != WEZK_OK) forget_witness(p);
     return status;
 }
 
-const wz_engine wz_cpu_engine = {create, sum, destroy};
+static wezk_status collect(void *state, wz_point sums[WZ_QUERIES])
+{
+    prover *p = state;
+    wz_stage(p->ctx, "transforms");
+    wezk_status status = wz_quotient_cpu(p->ctx, &p->parts.quotient, p->a, p->b, p->c);
+    if (status == WEZK_OK) {
+        wz_stage(p->ctx, "MSMs");
+        status = sum_queries(p, sums);
+    }
+    forget_witness(p);
+    return status;
+}
+
+const wz_engine wz_cpu_engine = {
+    .create = create, .queue = queue, .collect = collect, .destroy = destroy};

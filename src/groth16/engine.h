@@ -42,13 +42,25 @@ typedef struct {
     /* WEZK_ERR_FORMAT, naming the item, for a term out of range, an unreduced number or a point off
      * the curve. `parts` outlives the prover. The GPU engine uses ctx->gpu, which is open. */
     wezk_status (*create)(wezk_context *ctx, void **prover, const wz_key_parts *parts);
-    /* WEZK_ERR_FORMAT for a value that is not below r. */
-    wezk_status (*sum)(void *prover, wz_point sums[WZ_QUERIES], const wz_assignment *assignment);
+    /* Start a proof's sums. The assignment is not read after this returns. If it succeeds, collect
+     * must come before any other call on the prover, or other job on its context's GPU. */
+    wezk_status (*queue)(void *prover, const wz_assignment *assignment);
+    /* Finish them. Either half may be the one to return WEZK_ERR_FORMAT for a value that is not
+     * below r. */
+    wezk_status (*collect)(void *prover, wz_point sums[WZ_QUERIES]);
     /* Wipes what it holds of any witness. Accepts NULL. */
     void (*destroy)(void *prover);
 } wz_engine;
 
 extern const wz_engine wz_cpu_engine, wz_gpu_engine;
+
+/* Both halves, with nothing between them. */
+static inline wezk_status wz_engine_sum(const wz_engine *engine, void *prover,
+                                        wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
+{
+    wezk_status status = engine->queue(prover, assignment);
+    return status == WEZK_OK ? engine->collect(prover, sums) : status;
+}
 
 void wz_groth16_list_kernels(wz_catalogue *catalogue);
 

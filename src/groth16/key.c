@@ -65,7 +65,7 @@ static wezk_status choose_engine(wezk_context *ctx, wezk_key *key, uint32_t proo
 static wezk_status sum_anywhere(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
                                 const wz_assignment *assignment)
 {
-    wezk_status status = key->engine->sum(key->prover, sums, assignment);
+    wezk_status status = wz_engine_sum(key->engine, key->prover, sums, assignment);
     /* A proof needs working memory that loading the key did not. */
     if (key->engine != &wz_gpu_engine || !wz_fall_back(ctx, "the key", status)) return status;
     void *on_gpu = key->prover;
@@ -75,7 +75,7 @@ static wezk_status sum_anywhere(wezk_context *ctx, wz_point sums[WZ_QUERIES], we
         return status;
     }
     wz_gpu_engine.destroy(on_gpu);
-    return key->engine->sum(key->prover, sums, assignment);
+    return wz_engine_sum(key->engine, key->prover, sums, assignment);
 }
 
 static bool is_reduced(const wz_key_parts *parts, const wz_assignment *given)

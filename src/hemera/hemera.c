@@ -44,7 +44,7 @@ void wezk_hemera_destroy(wezk_hemera *hemera)
     if (!hemera) return;
     if (hemera->used_gpu) {
         wz_gpu_free(hemera->ctx->gpu, &hemera->gpu_constants);
-        wz_gpu_drop_scratch(hemera->ctx->gpu); /* It may hold keys and messages. */
+        wz_release_working_memory(hemera->ctx, &hemera->workspace);
     }
     wz_free(hemera);
 }

@@ -13,7 +13,8 @@ struct wezk_hemera {
     size_t digest_size;
     uint64_t constants[WZ_HEMERA_CONSTANTS]; /* the full rounds', then the partial rounds' */
     wz_span gpu_constants;                   /* once a job has run on the GPU */
-    bool used_gpu;                           /* even for a job that failed */
+    wz_workspace workspace;
+    bool used_gpu; /* even for a job that failed */
 
     /* The digests of empty sparse subtrees that have been needed so far, by level. */
     unsigned sentinel_count;

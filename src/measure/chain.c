@@ -10,6 +10,10 @@
 
 enum { POINTS = 32, MAX_CHAINS = 1 << 20 };
 
+enum { PART_POINTS, PART_ENDS };
+static const wz_workspace_kind memory = {
+    .labels = {[PART_POINTS] = "points", [PART_ENDS] = "chains"}};
+
 static const wz_recipe products = {
     {"chain-products", wz_wgsl_measure_chain}, 1, true, .includes = {"const ADDITIONS = false;"}};
 /* Unrolled as far as the MSM's own kernel is. */
@@ -97,13 +101,19 @@ wezk_status wezk_run_chains(wezk_context *ctx, wezk_curve curve, wezk_chain kind
     make_points(&c, points);
 
     uint32_t params[] = {chains, steps};
-    wz_span in = wz_gpu_scratch(gpu, POINTS * wz_affine_bytes(g), "points", 0);
-    wz_span out = wz_gpu_scratch(gpu, (uint64_t)chains * 2 * wz_affine_bytes(g), "chains", 0);
-    wz_gpu_write(gpu, in, points, POINTS * wz_affine_bytes(g));
+    wz_workspace_layout layout = {
+        .kind = &memory,
+        .bytes = {[PART_POINTS] = POINTS * wz_affine_bytes(g),
+                  [PART_ENDS] = (uint64_t)chains * 2 * wz_affine_bytes(g)}};
+    wz_workspace_fit(gpu, &ctx->workspace, layout);
+    wz_span in = wz_workspace_span(&ctx->workspace, PART_POINTS);
+    wz_span out = wz_workspace_span(&ctx->workspace, PART_ENDS);
+    wz_gpu_write(gpu, in, points, in.length);
     wz_gpu_clear(gpu, out);
     wz_gpu_run(gpu, wz_group_kernel(gpu, c.additions ? &additions : &products, g),
                wz_div_up(chains, wz_field_workgroup(c.target)), WZ_PARAMS(params), {in, out},
-               wz_group_cost(c.target, g, (uint64_t)steps * (c.additions ? 10 : 1)) *
+               wz_group_cost(c.target, g,
+                             (uint64_t)steps * (c.additions ? WZ_MIXED_ADDITION_PRODUCTS : 1)) *
                    wz_field_workgroup(c.target));
     wz_gpu_download(gpu, ends, out.length, out);
     status = wz_gpu_finish(gpu, WEZK_OK);

@@ -12,11 +12,11 @@ typedef struct {
     bool montgomery;
     bool subgroup; /* check that too */
     uint64_t *out; /* or NULL, only to check */
-} reading;
+} read_job;
 
 static wezk_status read_points(void *user, wz_error *error, size_t begin, size_t end)
 {
-    const reading *job = user;
+    const read_job *job = user;
     const wz_group *g = job->group;
     for (size_t i = begin; i < end; i++) {
         wz_affine own;
@@ -32,7 +32,7 @@ static wezk_status read_points(void *user, wz_error *error, size_t begin, size_t
     return WEZK_OK;
 }
 
-static wezk_status load_on_cpu(wezk_bases *bases, reading given)
+static wezk_status load_on_cpu(wezk_bases *bases, read_job given)
 {
     wezk_context *ctx = bases->ctx;
     given.out = bases->points = wz_alloc(bases->count, wz_affine_bytes(bases->group));
@@ -44,13 +44,16 @@ static wezk_status upload(wezk_bases *bases, const void *points, uint64_t count,
 {
     wezk_context *ctx = bases->ctx;
     wz_gpu_msm_prepare(ctx->gpu, bases->group);
-    wz_source source = wz_source_memory(points, count * wz_affine_bytes(bases->group));
-    wz_bases_layout layout = {wz_msm_slice_log(ctx->gpu), .plain = plain};
-    return wz_gpu_finish(ctx->gpu,
-                         wz_gpu_bases_load(ctx, &bases->resident, bases->group, &source, layout));
+    wz_bases_request request = {
+        .group = bases->group,
+        .points = wz_source_memory(points, count * wz_affine_bytes(bases->group)),
+        .plain = plain,
+        .slice_log = wz_msm_slice_log(ctx->gpu),
+    };
+    return wz_gpu_finish(ctx->gpu, wz_gpu_bases_load(ctx, NULL, &bases->resident, &request));
 }
 
-static wezk_status load_on_gpu(wezk_bases *bases, reading given)
+static wezk_status load_on_gpu(wezk_bases *bases, read_job given)
 {
     wezk_status status = upload(bases, given.points, bases->count, !given.montgomery);
     if (status != WEZK_OK) return status;
@@ -66,8 +69,8 @@ static wezk_status load_on_gpu(wezk_bases *bases, reading given)
 
 static bool glv_pays(const wezk_bases *bases, const wezk_bases_options *options)
 {
-    /* The GPU's time hardly changes. What is saved is half of the host's combining of windows, and
-     * from a thousand points on, splitting the scalars costs more than that. */
+    /* GLV hardly changes the GPU's time, but halves the host's work of combining windows. From
+     * about a thousand points on, splitting the scalars costs the host more than that saves. */
     enum { MOST_POINTS = 1 << 9, LEAST_SUMS = 100 };
     uint32_t forced = wz_tuned(&bases->ctx->tuning, &wz_knob_glv, 0);
     if (bases->group->degree != 1 || forced == WZ_GLV_NEVER) return false;
@@ -76,12 +79,12 @@ static bool glv_pays(const wezk_bases *bases, const wezk_bases_options *options)
 
 typedef struct {
     const wezk_bases *bases;
-    uint64_t *pairs;
-} pairing;
+    uint64_t *pairs; /* each point, and then its image under the endomorphism */
+} image_job;
 
-static void pair_points(void *user, size_t begin, size_t end)
+static void append_images(void *user, size_t begin, size_t end)
 {
-    const pairing *job = user;
+    const image_job *job = user;
     const wz_group *g = job->bases->group;
     size_t words = wz_affine_words(g);
     for (size_t i = begin; i < end; i++) {
@@ -96,17 +99,17 @@ static void pair_points(void *user, size_t begin, size_t end)
 }
 
 /* Leaves bases->glv false if a point is outside the subgroup, or is not valid at all. */
-static wezk_status try_glv(wezk_bases *bases, reading given, bool in_subgroup)
+static wezk_status try_glv(wezk_bases *bases, read_job given, bool in_subgroup)
 {
     given.subgroup = !in_subgroup;
     wezk_status status = load_on_cpu(bases, given);
-    pairing job = {bases};
+    image_job job = {bases};
     if (status == WEZK_OK) {
         job.pairs = wz_alloc(bases->count, 2 * wz_affine_bytes(bases->group));
         if (!job.pairs) status = wz_out_of_memory(&bases->ctx->error, "the bases");
     }
     if (status == WEZK_OK) {
-        wz_parallel_ranges(bases->ctx->pool, bases->count, GRAIN, pair_points, &job);
+        wz_parallel_ranges(bases->ctx->pool, bases->count, GRAIN, append_images, &job);
         status = upload(bases, job.pairs, 2 * (uint64_t)bases->count, false);
     }
     bases->glv = status == WEZK_OK;
@@ -130,6 +133,7 @@ static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
 
 static void leave_gpu(wezk_bases *bases)
 {
+    wz_workspace_destroy(bases->ctx->gpu, &bases->workspace);
     wz_gpu_bases_free(bases->ctx->gpu, &bases->resident);
     wz_free(bases->copy);
     bases->given = bases->copy = NULL;
@@ -139,12 +143,12 @@ static void leave_gpu(wezk_bases *bases)
 wezk_status wz_bases_move_to_cpu(wezk_bases *bases)
 {
     wezk_status status =
-        load_on_cpu(bases, (reading){bases->group, bases->given, bases->montgomery});
+        load_on_cpu(bases, (read_job){bases->group, bases->given, bases->montgomery});
     if (status == WEZK_OK) leave_gpu(bases);
     return status;
 }
 
-static wezk_status keep_given(wezk_bases *bases, reading given, bool once)
+static wezk_status keep_given(wezk_bases *bases, read_job given, bool once)
 {
     bases->given = given.points;
     bases->montgomery = given.montgomery;
@@ -161,7 +165,7 @@ static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_
     wz_gpu *gpu;
     wezk_status status = wz_choose_engine(bases->ctx, &gpu, estimate(bases, options->sums));
     if (status != WEZK_OK) return status;
-    reading given = {bases->group, points, options->montgomery};
+    read_job given = {bases->group, points, options->montgomery};
     if (!gpu) return load_on_cpu(bases, given);
     if (glv_pays(bases, options)) status = try_glv(bases, given, options->in_subgroup);
     if (status == WEZK_OK && !bases->glv) status = load_on_gpu(bases, given);
@@ -214,7 +218,7 @@ wezk_status wezk_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve 
 void wezk_bases_destroy(wezk_bases *bases)
 {
     if (!bases) return;
-    if (bases->resident.group) wz_gpu_drop_scratch(bases->ctx->gpu);
+    if (bases->resident.group) wz_release_working_memory(bases->ctx, &bases->workspace);
     leave_gpu(bases);
     wz_free(bases->points);
     wz_free(bases);

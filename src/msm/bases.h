@@ -12,6 +12,7 @@ struct wezk_bases {
     size_t count;
     uint64_t *points; /* for the CPU engine, or else NULL */
     wz_gpu_bases resident;
+    wz_workspace workspace;
     bool glv; /* each resident point is followed by its image under the endomorphism */
 
     /* Under `auto`, the resident points as they were given, in case the GPU fails. */

@@ -4,7 +4,8 @@
 #include "field/values.h"
 #include "msm/bases.h"
 
-enum { IN_FLIGHT = 3 };
+/* The sums that are queued at one time, so that uploads overlap with the work on earlier ones. */
+enum { MOST_PENDING = 3 };
 
 /* A job from its queueing to its result. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     wz_values on_host;
     wz_scalar *fetched;
     wz_gpu_msm sum;
-} flight;
+} pending_sum;
 
 static wezk_status check_job(wezk_context *ctx, wz_span *scalars, const wezk_msm_job *job)
 {
@@ -27,36 +28,36 @@ static wezk_status check_job(wezk_context *ctx, wz_span *scalars, const wezk_msm
                           "scalars");
 }
 
-/* For the CPU engine, and for splitting, scalars in a device buffer come to the host. */
-static wezk_status fetch_scalars(wezk_context *ctx, flight *f)
+/* For the CPU engine, and for GLV's split, scalars in a device buffer come to the host. */
+static wezk_status fetch_scalars(wezk_context *ctx, pending_sum *p)
 {
-    wz_values *values = &f->on_host;
-    values->data = f->fetched = wz_alloc(values->count, sizeof *f->fetched);
-    if (!f->fetched) return wz_out_of_memory(&ctx->error, "the scalars");
+    wz_values *values = &p->on_host;
+    values->data = p->fetched = wz_alloc(values->count, sizeof *p->fetched);
+    if (!p->fetched) return wz_out_of_memory(&ctx->error, "the scalars");
     wezk_status status =
-        wz_gpu_await(ctx->gpu, wz_gpu_download(ctx->gpu, f->fetched,
-                                               values->count * sizeof *f->fetched, f->on_device));
+        wz_gpu_await(ctx->gpu, wz_gpu_download(ctx->gpu, p->fetched,
+                                               values->count * sizeof *p->fetched, p->on_device));
     for (size_t i = 0; i < values->count; i++) {
-        wz_fe_from_plain(values->field, f->fetched[i].limb, f->fetched[i].limb);
-        wz_fe_to_plain(values->field, f->fetched[i].limb, f->fetched[i].limb);
+        wz_fe_from_plain(values->field, p->fetched[i].limb, p->fetched[i].limb);
+        wz_fe_to_plain(values->field, p->fetched[i].limb, p->fetched[i].limb);
     }
-    f->on_device = (wz_span){0};
+    p->on_device = (wz_span){0};
     return status;
 }
 
-static void drop_fetched(flight *f)
+static void drop_fetched(pending_sum *p)
 {
-    wz_free_secret(f->fetched, f->on_host.count, sizeof *f->fetched);
-    f->fetched = NULL;
+    wz_free_secret(p->fetched, p->on_host.count, sizeof *p->fetched);
+    p->fetched = NULL;
 }
 
-static wezk_status sum_on_cpu(wezk_context *ctx, const flight *f)
+static wezk_status sum_on_cpu(wezk_context *ctx, const pending_sum *p)
 {
-    const wezk_msm_job *job = f->job;
+    const wezk_msm_job *job = p->job;
     /* A copy, because the engine needs them aligned. */
     wz_scalar *scalars = wz_alloc(job->count, sizeof *scalars);
     if (!scalars) return wz_out_of_memory(&ctx->error, "the scalars");
-    wz_source source = wz_values_source(&f->on_host);
+    wz_source source = wz_values_source(&p->on_host);
     wz_point sum;
     wezk_status status = wz_source_read_all(&source, &ctx->error, ctx->pool, scalars);
     if (status == WEZK_OK)
@@ -66,18 +67,18 @@ static wezk_status sum_on_cpu(wezk_context *ctx, const flight *f)
     return status;
 }
 
-/* Two halves for each scalar, signed as wz_gpu_scalars has it. */
+/* A source of GLV's two halves of each scalar, with their signs in bit 255. */
 static wezk_status read_halves(const wz_source *source, wz_error *error, void *out, uint64_t offset,
                                size_t length)
 {
-    const flight *f = source->state;
+    const pending_sum *p = source->state;
     wz_scalar pair[2];
     size_t first = (size_t)(offset / sizeof pair), count = length / sizeof pair;
-    wezk_status status = wz_values_check(&f->on_host, error, first, first + count);
+    wezk_status status = wz_values_check(&p->on_host, error, first, first + count);
     for (size_t i = 0; i < count && status == WEZK_OK; i++) {
-        memcpy(pair, (const char *)f->on_host.data + (first + i) * sizeof *pair, sizeof *pair);
+        memcpy(pair, (const char *)p->on_host.data + (first + i) * sizeof *pair, sizeof *pair);
         wz_half halves[2];
-        wz_glv_split(&f->job->bases->group->curve->glv, halves, pair);
+        wz_glv_split(&p->job->bases->group->curve->glv, halves, pair);
         for (size_t j = 0; j < 2; j++)
             pair[j] = (wz_scalar){{halves[j].magnitude[0], halves[j].magnitude[1], 0,
                                    (uint64_t)halves[j].negative << 63}};
@@ -87,50 +88,51 @@ static wezk_status read_halves(const wz_source *source, wz_error *error, void *o
     return status;
 }
 
-static void queue_on_gpu(wz_gpu *gpu, flight *f)
+static void queue_on_gpu(wz_gpu *gpu, pending_sum *p)
 {
-    const wezk_bases *bases = f->job->bases;
-    size_t count = f->job->count;
-    wz_source source = wz_values_source(&f->on_host);
+    const wezk_bases *bases = p->job->bases;
+    size_t count = p->job->count;
+    wz_source source = wz_values_source(&p->on_host);
     wz_gpu_scalars scalars = {NULL, &source, count, bases->group->fr->bits, 1};
     wz_array view = {0};
-    if (f->on_device.buffer) {
+    if (p->on_device.buffer) {
         wz_shape shape = {count, sizeof(wz_scalar), bases->resident.points.shape.slice_log};
-        view = wz_array_view(gpu, shape, f->on_device);
+        view = wz_array_view(gpu, shape, p->on_device);
         scalars.array = &view;
         scalars.unreduced = true;
     } else {
-        scalars.density = wz_scalar_density(f->on_host.data, count);
+        scalars.density = wz_scalar_density(p->on_host.data, count);
     }
     if (bases->glv) {
-        source = (wz_source){read_halves, f, 0, 2 * source.length, true};
+        source = (wz_source){read_halves, p, 0, 2 * source.length, true};
         scalars.count *= 2;
         scalars.bits = WZ_GLV_BITS;
     }
-    f->sum.bases = &bases->resident;
-    wz_gpu_msm_queue(gpu, &f->sum, 1, &scalars);
+    p->sum.bases = &bases->resident;
+    /* To the caller, the bases are the same whatever their workspace holds. */
+    wz_gpu_msm_queue(gpu, (wz_workspace *)&bases->workspace, &p->sum, 1, &scalars, NULL);
     wz_array_free(gpu, &view);
 }
 
-static wezk_status launch(wezk_context *ctx, flight *f, const wezk_msm_job *job)
+static wezk_status start_sum(wezk_context *ctx, pending_sum *p, const wezk_msm_job *job)
 {
     const wezk_bases *bases = job->bases;
-    drop_fetched(f);
-    f->job = job;
-    f->on_host = (wz_values){bases->group->fr, "scalar", job->scalars.host, job->count};
-    wezk_status status = check_job(ctx, &f->on_device, job);
-    if (status == WEZK_OK && f->on_device.buffer && (bases->points || bases->glv))
-        status = fetch_scalars(ctx, f);
-    if (status == WEZK_OK && !bases->points) queue_on_gpu(ctx->gpu, f);
+    drop_fetched(p);
+    p->job = job;
+    p->on_host = (wz_values){bases->group->fr, "scalar", job->scalars.host, job->count};
+    wezk_status status = check_job(ctx, &p->on_device, job);
+    if (status == WEZK_OK && p->on_device.buffer && (bases->points || bases->glv))
+        status = fetch_scalars(ctx, p);
+    if (status == WEZK_OK && !bases->points) queue_on_gpu(ctx->gpu, p);
     return status;
 }
 
-static wezk_status land(wezk_context *ctx, flight *f)
+static wezk_status finish_sum(wezk_context *ctx, pending_sum *p)
 {
-    if (f->job->bases->points) return sum_on_cpu(ctx, f);
+    if (p->job->bases->points) return sum_on_cpu(ctx, p);
     wz_point point;
-    wezk_status status = wz_gpu_msm_result(ctx->gpu, &point, &f->sum);
-    if (status == WEZK_OK) wz_point_to_plain(f->job->bases->group, f->job->out, &point);
+    wezk_status status = wz_gpu_msm_result(ctx->gpu, &point, &p->sum);
+    if (status == WEZK_OK) wz_point_to_plain(p->job->bases->group, p->job->out, &point);
     return status;
 }
 
@@ -144,22 +146,22 @@ static bool uses_gpu(const wezk_msm_job *jobs, size_t count)
 /* Do the jobs from number `*done` on, counting each that is finished. */
 static wezk_status run_jobs(wezk_context *ctx, size_t *done, const wezk_msm_job *jobs, size_t count)
 {
-    size_t slots = (size_t)wz_min(count, IN_FLIGHT), queued = *done;
-    flight *flights = wz_alloc(slots, sizeof *flights);
-    if (!flights) return wz_out_of_memory(&ctx->error, "the sums");
+    size_t slots = (size_t)wz_min(count, MOST_PENDING), queued = *done;
+    pending_sum *pending = wz_alloc(slots, sizeof *pending);
+    if (!pending) return wz_out_of_memory(&ctx->error, "the sums");
 
     bool gpu = uses_gpu(jobs + queued, count - queued);
     wezk_status status = WEZK_OK;
     while (*done < count && status == WEZK_OK) {
         status = wz_progress(ctx, "sums", *done, count);
         for (; queued < count && queued < *done + slots && status == WEZK_OK; queued++)
-            status = launch(ctx, &flights[queued % slots], &jobs[queued]);
-        if (status == WEZK_OK) status = land(ctx, &flights[*done % slots]);
+            status = start_sum(ctx, &pending[queued % slots], &jobs[queued]);
+        if (status == WEZK_OK) status = finish_sum(ctx, &pending[*done % slots]);
         if (status == WEZK_OK) ++*done;
     }
     if (gpu) status = wz_gpu_send(ctx->gpu, status);
-    for (size_t i = 0; i < slots; i++) drop_fetched(&flights[i]);
-    wz_free_secret(flights, slots, sizeof *flights);
+    for (size_t i = 0; i < slots; i++) drop_fetched(&pending[i]);
+    wz_free_secret(pending, slots, sizeof *pending);
     return status;
 }
 

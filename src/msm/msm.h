@@ -21,7 +21,7 @@ wezk_status wz_msm_cpu(wezk_context *ctx, const wz_group *g, wz_point *sum, cons
 /* ---- Multiples of the generator ---- */
 
 /* points[i] = scalars[i] * g->generator, packed and affine. Each call stands alone and waits.
- * Secret scalars stay in the GPU's staging buffers until wz_gpu_drop_scratch. */
+ * Secret scalars stay in the GPU's staging buffers until wz_gpu_drop_staging. */
 wezk_status wz_fixed_base_cpu(wezk_context *ctx, const wz_group *g, uint64_t *points,
                               const wz_scalar *scalars, size_t count);
 wezk_status wz_fixed_base_gpu(wezk_context *ctx, const wz_group *g, uint64_t *points,

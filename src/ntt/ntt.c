@@ -60,6 +60,16 @@ static wezk_status choose(call *c, const char *what, unsigned transforms, unsign
 
 /* ---- On the GPU ---- */
 
+/* Fit the plan's workspace to hold so many of the call's arrays, one in each part. */
+static void fit_arrays(const call *c, wz_shape shape, unsigned arrays)
+{
+    static const wz_workspace_kind kind = {
+        .labels = {"the transform", "the second polynomial", "the third"}};
+    wz_workspace_layout layout = {.kind = &kind, .slice_bytes = wz_shape_slice_bytes(shape)};
+    for (unsigned part = 0; part < arrays; part++) layout.bytes[part] = wz_shape_bytes(shape);
+    wz_workspace_fit(c->gpu, &c->plan->workspace, layout);
+}
+
 static void bring(const call *c, const wz_array *to, const operand *from)
 {
     if (from->span.buffer) {
@@ -92,13 +102,14 @@ static wezk_status deliver(call *c, const wz_array *result)
 
 static wezk_status transform_on_gpu(call *c, const wz_transform *transform, const operand *in)
 {
-    /* WebGPU cannot copy within a buffer, so such a move goes by way of scratch. */
+    /* WebGPU cannot copy within a buffer, so such a move goes by way of the workspace. */
     bool one_buffer = c->out.buffer && in->span.buffer == c->out.buffer;
     bool in_place = one_buffer && in->span.offset == c->out.offset;
     bool direct = c->out.buffer && (in_place || !one_buffer);
     wz_shape shape = wz_ntt_shape(c->gpu, c->count);
+    if (!direct) fit_arrays(c, shape, 1);
     wz_array data = direct ? wz_array_view(c->gpu, shape, c->out)
-                           : wz_array_scratch(c->gpu, shape, "the transform");
+                           : wz_workspace_array(c->gpu, &c->plan->workspace, 0, shape);
     if (!in_place) bring(c, &data, in);
     wz_gpu_transform(c->gpu, &c->plan->ntt, transform, &data);
     wezk_status status = deliver(c, direct ? NULL : &data);
@@ -108,10 +119,11 @@ static wezk_status transform_on_gpu(call *c, const wz_transform *transform, cons
 
 static wezk_status quotient_on_gpu(call *c, bool divide, const operand in[3])
 {
-    static const char *const labels[] = {"the transform", "the second polynomial", "the third"};
+    wz_shape shape = wz_ntt_shape(c->gpu, c->count);
     wz_array arrays[3];
-    for (size_t i = 0; i < 3; i++) {
-        arrays[i] = wz_array_scratch(c->gpu, wz_ntt_shape(c->gpu, c->count), labels[i]);
+    fit_arrays(c, shape, WZ_COUNT(arrays));
+    for (unsigned i = 0; i < WZ_COUNT(arrays); i++) {
+        arrays[i] = wz_workspace_array(c->gpu, &c->plan->workspace, i, shape);
         bring(c, &arrays[i], &in[i]);
     }
     wz_gpu_quotient job = {&arrays[0], &arrays[1], &arrays[2], .divide = divide};

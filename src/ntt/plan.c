@@ -80,7 +80,7 @@ wezk_status wezk_ntt_plan_create(wezk_context *ctx, wezk_ntt_plan **plan, wezk_c
 void wezk_ntt_plan_destroy(wezk_ntt_plan *plan)
 {
     if (!plan) return;
-    if (plan->used_gpu) wz_gpu_drop_scratch(plan->ctx->gpu);
+    if (plan->used_gpu) wz_release_working_memory(plan->ctx, &plan->workspace);
     wz_gpu_ntt_reset(plan->ctx->gpu, &plan->ntt);
     wz_free(plan);
 }

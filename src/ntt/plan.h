@@ -9,6 +9,7 @@
 struct wezk_ntt_plan {
     wezk_context *ctx;
     wz_gpu_ntt ntt; /* its domain serves the CPU too */
+    wz_workspace workspace;
     bool used_gpu;
     wezk_engine engine; /* of the latest transform */
 };

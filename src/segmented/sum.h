@@ -1,25 +1,31 @@
-/* Sums over runs of equal keys, balanced by items: the host's half of runs.wgsl and heads.wgsl. */
+/* Segmented sums on the GPU: adding a list of items to totals, where the items of one total stand
+ * together. The MSM adds points to buckets in this way, and a proof adds terms to rows.
+ * sum.wgsl and leftovers.wgsl describe the method; this is the host's half. */
 #ifndef WZ_SEGMENTED_SUM_H
 #define WZ_SEGMENTED_SUM_H
 
-#include "gpu/gpu.h"
+#include "gpu/workspace.h"
+
+/* The first parts of the caller's workspace. */
+enum { WZ_PART_LEFTOVER_KEYS, WZ_PART_LEFTOVERS, WZ_SEGMENTED_PARTS };
+
+/* The most invocations whose leftovers fit a binding, where a total takes `stored_bytes`. */
+uint32_t wz_segmented_max_threads(const wz_gpu *gpu, size_t stored_bytes);
+
+/* Those parts, for so many invocations. The layout has no kind. */
+wz_workspace_layout wz_segmented_layout(uint64_t threads, size_t stored_bytes);
+
+/* Make them the first two bindings of a kernel that includes leftovers.wgsl. */
+void wz_bind_leftovers(wz_dispatch *dispatch, const wz_workspace *workspace);
 
 typedef struct {
-    wz_kernel *kernel; /* for the same totals; its parameters are a Merge and then zeros */
-    size_t stored_bytes;
-    unsigned workgroup;
-} wz_merge;
+    wz_dispatch add;  /* of a kernel that includes sum.wgsl, without its first two bindings */
+    uint32_t threads; /* its invocations */
+    wz_kernel *merge; /* takes the same bindings; its parameters are a Merge and then zeros */
+    unsigned merge_workgroup;
+} wz_segmented_sum;
 
-/* The most threads whose heads fit a binding. */
-uint32_t wz_runs_max_threads(const wz_gpu *gpu, size_t stored_bytes);
-
-/* The scratch memory that so many threads need. */
-uint64_t wz_runs_bytes(uint64_t threads, size_t stored_bytes);
-
-/* Make that memory the first two bindings of a kernel that includes heads.wgsl. */
-void wz_bind_heads(wz_gpu *gpu, wz_dispatch *dispatch, uint64_t threads, size_t stored_bytes);
-
-/* Bind the heads of `first`, and queue it and then the merges. */
-void wz_gpu_sum_runs(wz_gpu *gpu, wz_dispatch first, uint32_t threads, const wz_merge *merge);
+/* Queue the additions, and then the merging of their leftovers. The workspace has been fitted. */
+void wz_segmented_queue(wz_gpu *gpu, const wz_workspace *workspace, wz_segmented_sum sum);
 
 #endif

@@ -1,37 +1,38 @@
-// Adds a list of items to totals, given that items with the same key stand together in a run.
+// A segmented sum. Each item of a list has a key that names its total, and the items of one key stand
+// together: they are a segment.
 //
-// Every invocation takes an equal share of the items, however long or short the runs are. A run
-// goes into its total in the invocation where it begins, so no two write the same total. What
-// spills into later shares is left there as a "head", for heads.wgsl to add afterwards.
+// Every invocation adds the same number of items, its quota, however long the segments are. Only
+// the invocation in which a segment begins writes its total. One that starts within a segment puts
+// its part of that sum aside as a leftover, which leftovers.wgsl adds to the total afterwards.
 //
 // The kernel includes that file, and provides
 //     Params with a member `threads`, and the constants WORKGROUP and LOCKSTEP
-//     item_key(i) -> u32, or NO_KEY for an item to skip, which never interrupts a run
+//     item_key(i) -> u32, or NO_KEY for an item to skip, which never interrupts a segment
 //     add_item(sum, i) -> Sum
 
-fn sum_runs(group: u32, lane: u32, items: u32, least_share: u32) {
-    let share = max(least_share, (items + params.threads - 1u) / params.threads);
+fn sum_segments(group: u32, lane: u32, items: u32, least_quota: u32) {
+    let quota = max(least_quota, (items + params.threads - 1u) / params.threads);
     let thread = group * WORKGROUP + lane;
-    let begin = min(thread, params.threads) * share; // Spare lanes must not wrap around.
-    let end = min(begin + share, items);
+    let begin = min(thread, params.threads) * quota; // Spare lanes must not wrap around.
+    let end = min(begin + quota, items);
 
     var key = NO_KEY;
     if begin > 0u && begin < end && item_key(begin) == item_key(begin - 1u) {
         key = item_key(begin);
     }
     if thread < params.threads {
-        head_keys[thread] = key;
+        leftover_keys[thread] = key;
     }
-    if group * WORKGROUP * share >= items {
+    if group * WORKGROUP * quota >= items {
         return;
     }
 
-    // One flat loop, so that the ends of runs do not split neighbouring invocations.
-    var in_head = key != NO_KEY;
+    // One flat loop, so that the ends of segments do not split neighbouring invocations.
+    var in_leftover = key != NO_KEY;
     var sum = Sum();
-    for (var step = 0u; step <= share; step++) {
-        // Nothing is shared, but a workgroup that keeps in step fetches a long loop only once.
-        // Warps that drift apart can spend half their time waiting for instructions.
+    for (var step = 0u; step <= quota; step++) {
+        // The barrier guards no data. It keeps the workgroup in step, so that the instructions of
+        // this long loop are fetched once; warps that drift apart can wait for them half the time.
         if LOCKSTEP {
             workgroupBarrier();
         }
@@ -42,9 +43,9 @@ fn sum_runs(group: u32, lane: u32, items: u32, least_share: u32) {
         }
         if next != key {
             if key != NO_KEY {
-                store_place(select(key, HEAD + thread, in_head), pack_sum(sum));
+                store_place(select(key, LEFTOVER + thread, in_leftover), pack_sum(sum));
             }
-            in_head = false;
+            in_leftover = false;
             key = next;
             if key != NO_KEY {
                 sum = unpack_sum(load_total(key));

@@ -55,7 +55,6 @@ static void a_streamed_proof_fails(void **state)
     assert_all_refused(score);
     assert_true(score.struck > reads_to_load);
 
-    /* Under a budget, a proof that runs out of memory frees its scratch and tries again. */
     const fault kinds[] = {FAULT_BUFFER, FAULT_SUBMISSION, FAULT_MEMORY};
     for (size_t i = 0; i < WZ_COUNT(kinds); i++) {
         plan.kind = kinds[i];

@@ -94,13 +94,14 @@ static void check_field(wezk_context *ctx, const wz_field *f)
     make_cases(f, cases, words);
 
     uint32_t count = CASES;
-    wz_span in = wz_gpu_scratch(gpu, in_bytes, "in", 0),
-            out = wz_gpu_scratch(gpu, out_bytes, "out", 0);
+    wz_span in = wz_gpu_alloc(gpu, in_bytes, "in"), out = wz_gpu_alloc(gpu, out_bytes, "out");
     wz_gpu_write(gpu, in, words, in_bytes);
     wz_gpu_run(gpu, wz_field_kernel(gpu, &probe, f),
                wz_div_up(CASES, wz_field_workgroup(wz_gpu_target(gpu))), WZ_PARAMS(count),
                {in, out});
     wz_gpu_download(gpu, results, out_bytes, out);
+    wz_gpu_free(gpu, &in);
+    wz_gpu_free(gpu, &out);
     assert_ok(ctx, wz_gpu_finish(gpu, WEZK_OK));
 
     /* Takes the host's a * b / R to the kernels' a * b / radix. */

@@ -151,7 +151,7 @@ static void short_jobs_use_the_same_staging(void **state)
 {
     wezk_context *ctx = *state;
     wz_gpu *gpu = test_gpu(ctx);
-    wz_gpu_drop_scratch(gpu);
+    wz_gpu_drop_staging(gpu);
     wz_span span = wz_gpu_alloc(gpu, sizeof(uint32_t), "a word");
     for (uint32_t word = 1, copy = 0; word <= 2 * WZ_UPLOAD_SLOTS; word++) {
         wz_gpu_write(gpu, span, &word, sizeof word);

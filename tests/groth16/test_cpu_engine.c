@@ -58,7 +58,7 @@ static wezk_status run(const example *e, wz_point sums[WZ_QUERIES], wz_assignmen
 {
     void *prover = NULL;
     wezk_status status = wz_cpu_engine.create(e->ctx, &prover, &e->parts);
-    if (status == WEZK_OK) status = wz_cpu_engine.sum(prover, sums, &assignment);
+    if (status == WEZK_OK) status = wz_engine_sum(&wz_cpu_engine, prover, sums, &assignment);
     wz_cpu_engine.destroy(prover);
     return status;
 }

@@ -173,10 +173,15 @@ static void keys_and_other_jobs_share_a_budget(void **state)
     assert_true(least_budget(ctx, source, NULL) > least * 3 / 2);
     test_prover second = test_prover_load(ctx, POLY, source, NULL);
 
-    wz_gpu_scratch(ctx->gpu, ctx->options.gpu_memory - ctx->gpu->held, "another job", 0);
+    /* Another kind of job takes all the room that is left. */
+    static const wz_workspace_kind kind = {.labels = {"another job"}};
+    wz_workspace other = {0};
+    uint64_t room = ctx->options.gpu_memory - ctx->gpu->held;
+    wz_workspace_fit(ctx->gpu, &other, (wz_workspace_layout){.kind = &kind, .bytes = {room}});
     assert_ok(ctx, wz_gpu_finish(ctx->gpu, WEZK_OK));
     assert_ok(ctx, test_prove(ctx, NULL, &first));
     assert_ok(ctx, test_prove(ctx, NULL, &second));
+    wz_workspace_destroy(ctx->gpu, &other);
     test_prover_free(&first);
     test_prover_free(&second);
     assert_int_equal(least_budget(ctx, source, NULL), least);

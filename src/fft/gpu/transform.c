@@ -28,8 +28,14 @@ struct wz_fft_device {
     wz_span roots;
 };
 
-static const char tables[] = "the FFT's tables", samples[] = "the FFT's samples",
-                  scales[] = "the FFT's scales";
+static const char tables[] = "the FFT's tables";
+
+/* The workspace's parts. Dispatches go back and forth between the two arrays of samples. */
+enum { SAMPLES, OTHER_SAMPLES, BANDS };
+
+static const wz_workspace_kind kind = {.labels = {[SAMPLES] = "the FFT's samples",
+                                                  [OTHER_SAMPLES] = "the FFT's samples",
+                                                  [BANDS] = "the FFT's scales"}};
 
 static wz_span upload_table(wz_gpu *gpu, const wz_complex *table, size_t count)
 {
@@ -109,7 +115,7 @@ static uint32_t stored_length(const wezk_fft_plan *plan)
 static size_t slice_rows(const wz_gpu *gpu, const wz_fft_job *job)
 {
     unsigned most = job->in_span.buffer && job->out_span.buffer ? DEVICE_SLICE_LOG : HOST_SLICE_LOG;
-    /* The two scratch arrays take no more than a quarter of a budget, if a row allows that. */
+    /* The workspace's two arrays take no more than a quarter of a budget, if a row allows that. */
     uint64_t budget = job->plan->ctx->options.gpu_memory;
     if (budget) most = (unsigned)wz_min(most, wz_log2_floor(budget / 8 / sizeof(wz_complex)));
     most = wz_gpu_slice_log(gpu, sizeof(wz_complex), most);
@@ -130,21 +136,43 @@ static bool can_bind(wz_span span)
     return span.buffer && span.offset % WZ_BINDING_ALIGN == 0;
 }
 
-/* Dispatches go back and forth between two scratch arrays. This is one that is not `busy`. */
-static wz_span other_scratch(wz_gpu *gpu, const wz_fft_job *job, const slice *part, wz_span busy)
+/* A single pass can transform a device buffer where it lies. */
+static bool is_in_place(const wz_fft_job *job, const slice *part)
 {
-    uint64_t bytes = (uint64_t)part->rows * stored_length(job->plan) * sizeof(wz_complex);
-    wz_span first = wz_gpu_scratch(gpu, bytes, samples, 0);
-    return first.buffer != busy.buffer ? first : wz_gpu_scratch(gpu, bytes, samples, 1);
+    return job->plan->device->schedule.count == 1 && can_bind(part->in) &&
+           part->in.buffer == part->out.buffer && part->in.offset == part->out.offset;
 }
 
-/* Room for the bands of each row and, if a second pass follows, of each column of the first. */
-static wz_span bands_scratch(wz_gpu *gpu, const wz_fft_job *job, size_t rows)
+/* How often a slice's samples land in the workspace: on the way in, between dispatches, and on the
+ * way out. A lone dispatch cannot write the buffer that it reads, unless it works in place. */
+static unsigned stops_in_workspace(const wz_fft_job *job, const slice *part)
+{
+    if (is_in_place(job, part)) return 0;
+    const wz_fft_device *device = job->plan->device;
+    unsigned stops = !can_bind(part->in) + device->stage_count + device->schedule.count - 1;
+    return stops + (!can_bind(part->out) || (stops == 0 && part->in.buffer == part->out.buffer));
+}
+
+static wz_workspace_layout layout_for(const wz_fft_job *job, const slice *part)
 {
     const wz_fft_schedule *schedule = &job->plan->device->schedule;
-    if (schedule->count == 1 && !job->bands) return (wz_span){0};
+    uint64_t array = (uint64_t)part->rows * stored_length(job->plan) * sizeof(wz_complex);
+    unsigned stops = stops_in_workspace(job, part);
+    /* Bands are kept for each row and, if a second pass follows, for each column of the first. */
     uint64_t columns = schedule->count > 1 ? job->plan->size / schedule->passes[0].points : 0;
-    return wz_gpu_scratch(gpu, rows * (1 + columns) * sizeof(wz_fft_bands), scales, 0);
+    uint64_t bands = schedule->count == 1 && !job->bands ? 0 : part->rows * (1 + columns);
+    return (wz_workspace_layout){.kind = &kind,
+                                 .bytes = {[SAMPLES] = stops > 0 ? array : 0,
+                                           [OTHER_SAMPLES] = stops > 1 ? array : 0,
+                                           [BANDS] = bands * sizeof(wz_fft_bands)}};
+}
+
+/* One of the workspace's two arrays that is not `busy`. */
+static wz_span free_array(const wz_fft_job *job, wz_span busy)
+{
+    wz_span first = wz_workspace_span(&job->plan->workspace, SAMPLES);
+    return first.buffer != busy.buffer ? first
+                                       : wz_workspace_span(&job->plan->workspace, OTHER_SAMPLES);
 }
 
 static wz_span row_bands(const slice *part)
@@ -153,11 +181,10 @@ static wz_span row_bands(const slice *part)
 }
 
 /* Where a dispatch that reads `from` writes: the caller's buffer if it is the last, and can. */
-static wz_span destination(wz_gpu *gpu, const wz_fft_job *job, const slice *part, wz_span from,
-                           bool last)
+static wz_span destination(const wz_fft_job *job, const slice *part, wz_span from, bool last)
 {
     bool direct = last && can_bind(part->out) && from.buffer != part->out.buffer;
-    return direct ? part->out : other_scratch(gpu, job, part, from);
+    return direct ? part->out : free_array(job, from);
 }
 
 /* This and run_stages queue a slice's transforms, and return where the result will be. */
@@ -166,8 +193,7 @@ static wz_span run_passes(wz_gpu *gpu, const wz_fft_job *job, const slice *part,
     const wz_fft_device *device = job->plan->device;
     const wz_fft_schedule *schedule = &device->schedule;
     const wz_span none = {0};
-    bool in_place =
-        schedule->count == 1 && from.buffer == part->out.buffer && from.offset == part->out.offset;
+    bool in_place = is_in_place(job, part);
     wz_kernel *kernels[WZ_FFT_MAX_PASSES];
     for (unsigned i = 0; i < schedule->count; i++)
         kernels[i] = wz_fft_pass_kernel(gpu, &schedule->passes[i], in_place);
@@ -175,7 +201,7 @@ static wz_span run_passes(wz_gpu *gpu, const wz_fft_job *job, const slice *part,
     if (schedule->count > 1) wz_gpu_clear(gpu, row_bands(part));
     for (unsigned i = 0; i < schedule->count; i++) {
         const wz_fft_pass *pass = &schedule->passes[i];
-        wz_span to = in_place ? part->out : destination(gpu, job, part, from, pass->last);
+        wz_span to = in_place ? part->out : destination(job, part, from, pass->last);
         wz_fft_pass_params params = {
             .load_scale = job->load_scale,
             .store_scale = job->store_scale,
@@ -210,7 +236,7 @@ static wz_span run_stages(wz_gpu *gpu, const wz_fft_job *job, const slice *part,
     for (unsigned i = 0; i < device->stage_count; i++) {
         const stage *s = &device->stages[i];
         bool last = i + 1 == device->stage_count;
-        wz_span to = destination(gpu, job, part, from, last);
+        wz_span to = destination(job, part, from, last);
         wz_fft_stage_params params = {
             .load_scale = i == 0 ? job->load_scale : one,
             .store_scale = last ? job->store_scale : one,
@@ -234,9 +260,10 @@ static void run_slice(wz_gpu *gpu, const wz_fft_job *job, size_t first_row, size
         .rows = rows,
         .in = wz_span_part(job->in_span, offset, bytes),
         .out = wz_span_part(job->out_span, offset, bytes),
-        .bands = bands_scratch(gpu, job, rows),
     };
-    wz_span from = can_bind(part.in) ? part.in : other_scratch(gpu, job, &part, (wz_span){0});
+    wz_workspace_fit(gpu, &job->plan->workspace, layout_for(job, &part));
+    part.bands = wz_workspace_span(&job->plan->workspace, BANDS);
+    wz_span from = can_bind(part.in) ? part.in : free_array(job, (wz_span){0});
     if (!part.in.buffer)
         wz_gpu_write(gpu, from, job->in + offset, bytes);
     else if (!can_bind(part.in))

@@ -6,11 +6,10 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "field/kernel.h"
-#include "msm/gpu/sum.h"
-#include "segmented/sum.h"
+#include "msm/gpu/layout.h"
 #include "wgsl.h"
 
-enum { SHARE = 8, MAX_SLICE_LOG = 23 };
+enum { QUOTA = 8 /* terms for each invocation */, MAX_SLICE_LOG = 23 };
 
 static const wz_recipe multiply = {
     {"groth16-terms", wz_wgsl_groth16_gpu_terms},
@@ -41,9 +40,18 @@ unsigned wz_gpu_matrix_slice_log(const wz_gpu *gpu)
     return wz_gpu_slice_log(gpu, sizeof(wz_term), MAX_SLICE_LOG);
 }
 
-uint64_t wz_gpu_matrix_working_bytes(uint64_t terms)
+wz_shape wz_terms_shape(const wz_key_parts *parts, unsigned slice_log)
 {
-    return wz_runs_bytes(wz_div_up(terms, SHARE), sizeof(wz_scalar));
+    return (wz_shape){parts->terms.length / sizeof(wz_term), sizeof(wz_term), slice_log};
+}
+
+wz_workspace_layout wz_gpu_matrix_layout(wz_shape terms, uint64_t streamed)
+{
+    uint64_t threads = wz_div_up(wz_shape_slice_bytes(terms) / sizeof(wz_term), QUOTA);
+    wz_workspace_layout layout =
+        wz_stream_layout(wz_shape_drop_first(terms, wz_shape_slices(terms) - streamed));
+    wz_layout_cover(&layout, wz_segmented_layout(threads, sizeof(wz_scalar)));
+    return layout;
 }
 
 static int compare_terms(const void *left, const void *right)
@@ -64,7 +72,8 @@ typedef struct {
 static wezk_status read_terms(const wz_source *source, wz_error *error, void *out, uint64_t offset,
                               size_t length)
 {
-    /* Staging memory cannot be read back, so the terms stop here first, with the one before. */
+    /* Staging memory is too slow to read back, so the terms are checked in a copy. That starts one
+     * term early, so that the order is checked between pieces too. */
     const slice_reader *slice = source->state;
     size_t lead = offset > 0, count = length / sizeof(wz_term) + lead;
     uint64_t at = offset / sizeof(wz_term) - lead, first = slice->first + at;
@@ -123,27 +132,30 @@ static wezk_status upload_slice(wezk_context *ctx, wz_span span, wz_gpu_matrix *
     return upload_sorted(ctx, span, slice.rows, &checked);
 }
 
-static wz_span room_for_slice(wz_gpu *gpu, const wz_gpu_matrix *matrix, size_t index)
+static wz_span room_for_slice(const wz_gpu_matrix *matrix, size_t index)
 {
     if (!wz_gpu_matrix_streams(matrix, index)) return matrix->terms.slices[index];
-    return wz_gpu_scratch(gpu, terms_in_slice(matrix, index) * sizeof(wz_term), WZ_STREAMED, 0);
+    return wz_span_part(wz_workspace_span(matrix->workspace, WZ_PART_STREAMED), 0,
+                        terms_in_slice(matrix, index) * sizeof(wz_term));
 }
 
-wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const wz_key_parts *parts,
-                               unsigned slice_log, uint64_t streamed)
+wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_workspace *workspace, wz_gpu_matrix *matrix,
+                               const wz_key_parts *parts, unsigned slice_log, uint64_t streamed)
 {
-    uint64_t count = parts->terms.length / sizeof(wz_term);
-    *matrix = (wz_gpu_matrix){parts, (size_t)wz_div_up(count, wz_pow2(slice_log))};
-    wz_shape kept = {wz_min(count, (matrix->slice_count - streamed) << slice_log), sizeof(wz_term),
-                     slice_log};
-    matrix->terms = wz_array_alloc(ctx->gpu, kept, "the matrices");
+    wz_shape all = wz_terms_shape(parts, slice_log);
+    *matrix = (wz_gpu_matrix){.parts = parts,
+                              .workspace = workspace,
+                              .layout = wz_gpu_matrix_layout(all, streamed),
+                              .slice_count = (size_t)wz_shape_slices(all)};
+    matrix->terms = wz_array_alloc(ctx->gpu, wz_shape_drop_last(all, streamed), "the matrices");
+    if (streamed) wz_workspace_fit(ctx->gpu, workspace, matrix->layout);
     matrix->rows = wz_alloc(matrix->slice_count, sizeof *matrix->rows);
     if (!matrix->rows) return wz_out_of_memory(&ctx->error, "the matrices");
 
     wezk_status status = WEZK_OK;
     for (size_t i = 0; i < matrix->slice_count && status == WEZK_OK && !wz_gpu_failed(ctx->gpu);
          i++)
-        status = upload_slice(ctx, room_for_slice(ctx->gpu, matrix, i), matrix, i);
+        status = upload_slice(ctx, room_for_slice(matrix, i), matrix, i);
     return status;
 }
 
@@ -158,30 +170,37 @@ wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t
                                 const wz_array *a, const wz_array *b, const wz_array *witness)
 {
     wz_gpu *gpu = ctx->gpu;
-    wz_span terms = room_for_slice(gpu, matrix, slice);
+    wz_workspace_fit(gpu, matrix->workspace, matrix->layout);
+    wz_span terms = room_for_slice(matrix, slice);
     wezk_status status =
         wz_gpu_matrix_streams(matrix, slice) ? upload_slice(ctx, terms, matrix, slice) : WEZK_OK;
     if (status != WEZK_OK || wz_gpu_failed(gpu)) return status;
 
     const wz_field *f = matrix->parts->curve->fr;
-    wz_merge merging = {wz_field_kernel(gpu, &merge, f), sizeof(wz_scalar),
-                        wz_field_workgroup(wz_gpu_target(gpu))};
+    unsigned workgroup = wz_field_workgroup(wz_gpu_target(gpu));
     uint32_t count = (uint32_t)(terms.length / sizeof(wz_term));
     struct {
         uint32_t threads, count, first_row, first_wire;
-    } params = {(uint32_t)wz_div_up(count, SHARE), count};
+    } params = {(uint32_t)wz_div_up(count, QUOTA), count};
+    wz_segmented_sum sum = {
+        .add = {.kernel = wz_field_kernel(gpu, &multiply, f),
+                .groups = wz_div_up(params.threads, workgroup),
+                .params = WZ_PARAMS(params)},
+        .threads = params.threads,
+        .merge = wz_field_kernel(gpu, &merge, f),
+        .merge_workgroup = workgroup,
+    };
+    /* One pass for each slice of the rows that these terms touch, and each slice of the witness. */
     wz_row_range rows = matrix->rows[slice];
     unsigned row_log = a->shape.slice_log;
     for (uint32_t row = rows.first >> row_log; row <= rows.last >> row_log; row++) {
         for (uint32_t wire = 0; wire < witness->slice_count; wire++) {
             params.first_row = row << row_log;
             params.first_wire = wire << witness->shape.slice_log;
-            wz_dispatch first = {
-                wz_field_kernel(gpu, &multiply, f),
-                wz_div_up(params.threads, merging.workgroup),
-                WZ_PARAMS(params),
-                {[2] = a->slices[row], b->slices[row], terms, witness->slices[wire]}};
-            wz_gpu_sum_runs(gpu, first, params.threads, &merging);
+            wz_span bound[WZ_MAX_BINDINGS] = {
+                [2] = a->slices[row], b->slices[row], terms, witness->slices[wire]};
+            memcpy(sum.add.bindings, bound, sizeof bound);
+            wz_segmented_queue(gpu, matrix->workspace, sum);
         }
     }
     return WEZK_OK;

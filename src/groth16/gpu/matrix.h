@@ -2,7 +2,7 @@
 #ifndef WZ_GROTH16_GPU_MATRIX_H
 #define WZ_GROTH16_GPU_MATRIX_H
 
-#include "gpu/array.h"
+#include "gpu/workspace.h"
 #include "groth16/engine.h"
 
 typedef struct {
@@ -12,6 +12,8 @@ typedef struct {
 /* On the device, each slice of the terms is sorted by row. */
 typedef struct {
     const wz_key_parts *parts;
+    wz_workspace *workspace;
+    wz_workspace_layout layout;
     size_t slice_count;
     wz_array terms;     /* the slices that stay; the others are read again for each product */
     wz_row_range *rows; /* that each slice touches */
@@ -25,13 +27,19 @@ static inline bool wz_gpu_matrix_streams(const wz_gpu_matrix *matrix, size_t sli
 /* Start compiling what the products need. */
 void wz_gpu_matrix_prepare(wz_gpu *gpu, const wz_field *f);
 
-/* The longest slice that is any use, and the scratch memory for the product of a slice. */
+/* The longest slice that is any use. */
 unsigned wz_gpu_matrix_slice_log(const wz_gpu *gpu);
-uint64_t wz_gpu_matrix_working_bytes(uint64_t terms);
 
-/* Check the key's terms, and upload all but the last `streamed` slices. `matrix` starts zeroed. */
-wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_gpu_matrix *matrix, const wz_key_parts *parts,
-                               unsigned slice_log, uint64_t streamed);
+wz_shape wz_terms_shape(const wz_key_parts *parts, unsigned slice_log);
+
+/* The working memory for products with terms of this shape, if the last `streamed` slices are not
+ * on the device. It is of the sums' kind, since the two take turns. */
+wz_workspace_layout wz_gpu_matrix_layout(wz_shape terms, uint64_t streamed);
+
+/* Check the key's terms, and upload all but the last `streamed` slices. `matrix` starts zeroed, and
+ * the workspace outlives it. */
+wezk_status wz_gpu_matrix_load(wezk_context *ctx, wz_workspace *workspace, wz_gpu_matrix *matrix,
+                               const wz_key_parts *parts, unsigned slice_log, uint64_t streamed);
 void wz_gpu_matrix_free(wz_gpu *gpu, wz_gpu_matrix *matrix);
 
 /* Add A w to `a` and B w to `b`, for the terms of one slice. */

@@ -1,4 +1,4 @@
-// One step of merging the heads that terms.wgsl leaves.
+// One step of merging the leftovers that terms.wgsl leaves.
 
 @group(0) @binding(0) var<uniform> params: Merge;
 

@@ -6,89 +6,111 @@
 #include "groth16/gpu/matrix.h"
 #include "ntt/gpu/transform.h"
 
+/* A plan is drafted at a *scale*: the log of its longest slices, and of what its working memory is
+ * in proportion to. Smaller scales take less memory and more time. */
 enum {
-    /* Slices of a quarter of the rows, or of 2^20, cost the sums little speed. A key is
-     * streamed only if it does not fit whole at that scale. */
-    MODEST_SLICES_LOG = 2,
+    /* Down to slices of 2^20, or of a quarter of the rows if that is less, the sums lose little
+     * speed. A key is streamed only if it does not fit whole at that scale. */
     MODEST_SCALE = 20,
+    MODEST_SLICES_LOG = 2,
     /* Slices under a 256th of the rows would cost much time and save under 5% of the room. */
     MOST_SLICES_LOG = 8
 };
 
-typedef struct {
-    uint64_t bytes, slice_bytes;
-} section;
-
-/* A plan at one scale, before any section has been given room. */
+/* A plan at one scale, before it is known which slices are streamed. */
 typedef struct {
     wz_gpu_plan plan;
-    section sections[WZ_SECTIONS];
-    uint64_t fixed;      /* what stays on the device besides the sections */
-    uint64_t key, slice; /* all of the sections, and the longest slice of any */
+    wz_shape sections[WZ_SECTIONS];
+    uint64_t key_bytes;            /* of all the sections */
+    uint64_t fixed_bytes;          /* of what else stays on the device */
+    wz_workspace_layout streaming; /* plan.working, with room to stream any section */
 } draft;
 
-static void add_section(draft *d, int which, uint64_t count, size_t item_bytes, unsigned slice_log)
+static wz_gpu_plan unlimited_plan(const wz_gpu *gpu, const wz_key_parts *parts)
 {
-    section *s = &d->sections[which];
-    *s = (section){count * item_bytes, wz_min(count, wz_pow2(slice_log)) * item_bytes};
-    d->key += s->bytes;
-    d->slice = wz_max(d->slice, s->slice_bytes);
+    return (wz_gpu_plan){.witness = wz_ntt_shape(gpu, parts->wires),
+                         .rows = wz_ntt_shape(gpu, wz_pow2(parts->quotient.coset.log_n)),
+                         .slice_log = wz_msm_slice_log(gpu),
+                         .term_slice_log = wz_gpu_matrix_slice_log(gpu),
+                         .limits = wz_msm_unlimited};
+}
+
+static wz_gpu_plan plan_at(const wz_gpu *gpu, const wz_key_parts *parts, unsigned scale)
+{
+    const wz_curve *curve = parts->curve;
+    wz_gpu_plan plan = unlimited_plan(gpu, parts);
+    plan.term_slice_log = plan.slice_log = (unsigned)wz_min(plan.slice_log, scale);
+    uint64_t count = wz_max(wz_share_count(parts, WZ_QUERY_A), wz_share_count(parts, WZ_QUERY_H));
+    wz_msm_size size = {curve->g2, count, (double)count, curve->fr->bits, plan.slice_log};
+    plan.limits = wz_msm_limits_at(gpu, &size, scale);
+
+    /* At worst the witness's four sums use one sort, with G2's first as the prover has it. */
+    wz_sort_shape sort = {.sums = WZ_SUMS_PER_SORT,
+                          .groups = {curve->g2, curve->g1, curve->g1, curve->g1},
+                          .slice_terms = wz_msm_slice_terms(&size),
+                          .copies_scalars = parts->share.index > 0,
+                          .limits = &plan.limits};
+    plan.working = wz_largest_sort_layout(gpu, sort, size.bits);
+    wz_layout_cover(&plan.working,
+                    wz_gpu_matrix_layout(wz_terms_shape(parts, plan.term_slice_log), 0));
+    return plan;
 }
 
 static draft draft_at(const wz_gpu *gpu, const wz_key_parts *parts, unsigned scale)
 {
-    unsigned slice_log = (unsigned)wz_min(wz_msm_slice_log(gpu), scale);
-    uint64_t count = wz_max(wz_share_count(parts, WZ_QUERY_A), wz_share_count(parts, WZ_QUERY_H));
-    uint64_t terms = parts->terms.length / sizeof(wz_term);
-    uint64_t rows = wz_pow2(parts->quotient.coset.log_n);
-    wz_msm_size size = {parts->curve->g2, count, (double)count, parts->curve->fr->bits, slice_log};
-
-    draft d = {{slice_log, slice_log, wz_msm_limits_at(gpu, &size, scale)}};
-    d.plan.scratch = wz_msm_working_bytes(gpu, &size, WZ_MAX_SHARED_SUMS - 1, &d.plan.limits) +
-                     wz_gpu_matrix_working_bytes(wz_min(terms, wz_pow2(slice_log)));
-    d.fixed = (parts->wires + 3 * rows) * sizeof(wz_scalar) +
-              wz_gpu_quotient_table_bytes(gpu, &parts->quotient);
-    add_section(&d, WZ_TERMS, terms, sizeof(wz_term), slice_log);
+    draft d = {.plan = plan_at(gpu, parts, scale)};
+    d.fixed_bytes = wz_shape_bytes(d.plan.witness) + WZ_ROW_ARRAYS * wz_shape_bytes(d.plan.rows) +
+                    wz_gpu_quotient_table_bytes(gpu, &parts->quotient);
+    d.sections[WZ_TERMS] = wz_terms_shape(parts, d.plan.term_slice_log);
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
-        size_t point_bytes = wz_affine_bytes(wz_query_group(parts->curve, query));
-        add_section(&d, (int)query, wz_share_count(parts, query), point_bytes, slice_log);
-        d.fixed += wz_gpu_bases_overhead(wz_share_count(parts, query), slice_log);
+        d.sections[query] = wz_bases_shape(wz_query_group(parts->curve, query),
+                                           wz_share_count(parts, query), d.plan.slice_log);
+        d.fixed_bytes += wz_shape_bytes(wz_reports_shape(d.sections[query]));
+    }
+    d.streaming = d.plan.working;
+    for (size_t i = 0; i < WZ_SECTIONS; i++) {
+        d.key_bytes += wz_shape_bytes(d.sections[i]);
+        wz_layout_cover(&d.streaming, wz_stream_layout(d.sections[i]));
     }
     return d;
 }
 
+/* What the draft takes if every section is streamed. */
 static uint64_t least_bytes(const draft *d)
 {
-    return d->fixed + d->plan.scratch + d->slice;
+    return d->fixed_bytes + wz_layout_bytes(&d->streaming);
 }
 
 static bool fits_whole(const draft *d, uint64_t room)
 {
-    return d->fixed + d->plan.scratch + d->key <= room;
+    return d->fixed_bytes + wz_layout_bytes(&d->plan.working) + d->key_bytes <= room;
 }
 
 /* Once the key must be streamed, working memory may take half of what is not fixed. */
 static bool is_balanced(const draft *d, uint64_t room)
 {
-    return least_bytes(d) + d->plan.scratch + d->slice <= room;
+    return d->fixed_bytes + 2 * wz_layout_bytes(&d->streaming) <= room;
 }
 
-/* The terms stay first, since the host has to check them each time they are read. Returns the bytes
- * that are streamed. */
-static uint64_t share_out(draft *d, uint64_t room)
+/* Keep as many slices on the device as there is room for, and return the bytes that are streamed.
+ * The terms come first, since the host has to check them each time they are read. */
+static uint64_t keep_what_fits(draft *d, uint64_t room)
 {
     uint64_t spare = room - least_bytes(d), streamed = 0;
-    d->plan.scratch += d->slice;
+    d->plan.working = d->streaming;
     for (int which = WZ_TERMS; which >= 0; which--) {
-        section s = d->sections[which];
-        uint64_t kept = s.bytes <= spare ? s.bytes : spare / s.slice_bytes * s.slice_bytes;
-        if (kept < s.bytes) d->plan.streamed[which] = wz_div_up(s.bytes - kept, s.slice_bytes);
+        wz_shape all = d->sections[which];
+        if (wz_shape_bytes(all) > spare)
+            d->plan.streamed[which] = wz_shape_slices(all) - spare / wz_shape_slice_bytes(all);
+        uint64_t kept = wz_shape_bytes(wz_shape_drop_last(all, d->plan.streamed[which]));
         spare -= kept;
-        streamed += s.bytes - kept;
+        streamed += wz_shape_bytes(all) - kept;
     }
     return streamed;
 }
 
+/* The largest scale at which the key fits whole, or else the largest that is modest and balanced.
+ */
 static draft choose_scale(const wz_gpu *gpu, const wz_key_parts *parts, uint64_t room)
 {
     unsigned log_n = parts->quotient.coset.log_n;
@@ -109,7 +131,7 @@ wezk_status wz_gpu_plan_key(wezk_context *ctx, wz_gpu_plan *plan, const wz_key_p
 {
     wz_gpu *gpu = ctx->gpu;
     uint64_t budget = ctx->options.gpu_memory, taken = wz_gpu_committed(gpu);
-    *plan = (wz_gpu_plan){wz_msm_slice_log(gpu), wz_gpu_matrix_slice_log(gpu), wz_msm_unlimited};
+    *plan = unlimited_plan(gpu, parts);
     if (!budget) return WEZK_OK;
 
     uint64_t room = budget - wz_min(taken, budget);
@@ -121,10 +143,10 @@ wezk_status wz_gpu_plan_key(wezk_context *ctx, wz_gpu_plan *plan, const wz_key_p
                        "least that would do is %" PRIu64 " bytes (%" PRIu64 " MiB)",
                        budget, parts->share.count > 1 ? "share of the key" : "key", least,
                        mebibytes(least));
-    uint64_t streamed = fits_whole(&d, room) ? 0 : share_out(&d, room);
+    uint64_t streamed = fits_whole(&d, room) ? 0 : keep_what_fits(&d, room);
     if (streamed)
         wz_log(ctx, "the key: %" PRIu64 " of its %" PRIu64 " MiB are streamed for each proof",
-               mebibytes(streamed), mebibytes(d.key));
+               mebibytes(streamed), mebibytes(d.key_bytes));
     *plan = d.plan;
     return WEZK_OK;
 }

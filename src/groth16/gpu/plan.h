@@ -9,14 +9,18 @@
 #include "groth16/engine.h"
 #include "msm/gpu/sum.h"
 
-/* A key's large arrays are its queries and its terms. */
+/* The rows of A w, B w and C w. */
+enum { WZ_ROW_ARRAYS = 3 };
+
+/* A key's sections are its large arrays: the queries and then the terms. */
 enum { WZ_TERMS = WZ_QUERIES, WZ_SECTIONS };
 
 typedef struct {
+    wz_shape witness, rows; /* of the arrays that a proof fills: one, and WZ_ROW_ARRAYS */
     unsigned slice_log, term_slice_log;
     wz_msm_limits limits;
-    uint64_t streamed[WZ_SECTIONS]; /* slices at the end of each */
-    uint64_t scratch;               /* bytes, at most; 0 if there is no budget */
+    uint64_t streamed[WZ_SECTIONS]; /* the number of slices, at the end of each */
+    wz_workspace_layout working;    /* the most that a proof can need; empty without a budget */
 } wz_gpu_plan;
 
 /* WEZK_ERR_MEMORY, naming the least budget that would do, if no plan fits. */

@@ -21,6 +21,7 @@ typedef struct {
     wz_gpu_ntt ntt;
     wz_gpu_bases bases[WZ_QUERIES];
     wz_array witness, a, b, c;
+    wz_workspace workspace;
     wz_gpu_msm sums[WZ_QUERIES]; /* in `order` */
     wz_msm_rules rules;
 
@@ -34,13 +35,12 @@ static void destroy(void *handle)
     gpu_prover *prover = handle;
     if (!prover) return;
     wz_gpu *gpu = prover->ctx->gpu;
-    wz_gpu_promise(gpu, -(int64_t)prover->plan.scratch);
     wz_gpu_matrix_free(gpu, &prover->matrix);
     wz_gpu_ntt_reset(gpu, &prover->ntt);
     for (size_t i = 0; i < WZ_QUERIES; i++) wz_gpu_bases_free(gpu, &prover->bases[i]);
     wz_array *arrays[] = {&prover->witness, &prover->a, &prover->b, &prover->c};
     for (size_t i = 0; i < WZ_COUNT(arrays); i++) wz_array_free(gpu, arrays[i]);
-    wz_gpu_drop_scratch(gpu); /* It holds the witness's digits. */
+    wz_release_working_memory(prover->ctx, &prover->workspace);
     wz_free_secret(prover, 1, sizeof *prover);
 }
 
@@ -57,11 +57,11 @@ static bool proceed(void *handle)
 
 static wezk_status load_query(gpu_prover *prover, const wz_key_parts *parts, wz_query query)
 {
-    const wz_group *g = wz_query_group(parts->curve, query);
-    wz_source points = wz_share_points(parts, query);
-    return wz_gpu_bases_load(
-        prover->ctx, &prover->bases[query], g, &points,
-        (wz_bases_layout){prover->plan.slice_log, prover->plan.streamed[query]});
+    wz_bases_request request = {.group = wz_query_group(parts->curve, query),
+                                .points = wz_share_points(parts, query),
+                                .slice_log = prover->plan.slice_log,
+                                .streamed = prover->plan.streamed[query]};
+    return wz_gpu_bases_load(prover->ctx, &prover->workspace, &prover->bases[query], &request);
 }
 
 static wezk_status load(gpu_prover *prover, const wz_key_parts *parts)
@@ -69,20 +69,22 @@ static wezk_status load(gpu_prover *prover, const wz_key_parts *parts)
     wezk_context *ctx = prover->ctx;
     wz_gpu *gpu = ctx->gpu;
     const wz_gpu_plan *plan = &prover->plan;
-    if (plan->scratch) wz_gpu_drop_scratch(gpu); /* The plan counts on its room. */
+    if (ctx->options.gpu_memory) {
+        wz_gpu_empty_workspaces(gpu); /* The plan has counted their memory as free. */
+        wz_workspace_reserve(gpu, &prover->workspace, plan->working);
+    }
     wz_gpu_msm_prepare(gpu, parts->curve->g2);
     wz_gpu_msm_prepare(gpu, parts->curve->g1);
     wz_gpu_quotient_prepare(gpu, &parts->quotient);
     wz_gpu_matrix_prepare(gpu, parts->curve->fr);
 
-    wz_shape rows = wz_ntt_shape(gpu, wz_pow2(parts->quotient.coset.log_n));
-    prover->witness = wz_array_alloc(gpu, wz_ntt_shape(gpu, parts->wires), "the witness");
-    prover->a = wz_array_alloc(gpu, rows, "the rows");
-    prover->b = wz_array_alloc(gpu, rows, "the rows");
-    prover->c = wz_array_alloc(gpu, rows, "the rows");
+    prover->witness = wz_array_alloc(gpu, plan->witness, "the witness");
+    prover->a = wz_array_alloc(gpu, plan->rows, "the rows");
+    prover->b = wz_array_alloc(gpu, plan->rows, "the rows");
+    prover->c = wz_array_alloc(gpu, plan->rows, "the rows");
 
-    wezk_status status = wz_gpu_matrix_load(ctx, &prover->matrix, parts, plan->term_slice_log,
-                                            plan->streamed[WZ_TERMS]);
+    wezk_status status = wz_gpu_matrix_load(ctx, &prover->workspace, &prover->matrix, parts,
+                                            plan->term_slice_log, plan->streamed[WZ_TERMS]);
     for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
         status = wz_progress(ctx, "loading the key", 1 + query, 1 + WZ_QUERIES);
         if (status == WEZK_OK) status = load_query(prover, parts, query);
@@ -105,16 +107,12 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
     if (status != WEZK_OK) return status;
     gpu_prover *prover = wz_alloc(1, sizeof *prover);
     if (!prover) return wz_out_of_memory(&ctx->error, "the key");
-    wz_gpu_promise(ctx->gpu, (int64_t)plan.scratch);
     prover->ctx = ctx;
     prover->parts = parts;
     prover->plan = plan;
     prover->ntt.domain = parts->quotient.coset;
     prover->rules = (wz_msm_rules){plan.limits, proceed, prover};
-    for (size_t i = 0; i < WZ_QUERIES; i++) {
-        prover->sums[i].bases = &prover->bases[order[i]];
-        prover->sums[i].rules = &prover->rules;
-    }
+    for (size_t i = 0; i < WZ_QUERIES; i++) prover->sums[i].bases = &prover->bases[order[i]];
 
     status = load(prover, parts);
     if (status == WEZK_ERR_MEMORY && !ctx->options.gpu_memory)
@@ -179,7 +177,7 @@ static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
     wz_gpu_scalars witness = scalars_for(prover, WZ_QUERY_A, &prover->witness);
     witness.density = wz_scalar_density((const wezk_scalar *)assignment->witness + witness.first,
                                         (size_t)witness.count);
-    wz_gpu_msm_queue(gpu, prover->sums, WITNESS_SUMS, &witness);
+    wz_gpu_msm_queue(gpu, &prover->workspace, prover->sums, WITNESS_SUMS, &witness, &prover->rules);
     if (prover->status != WEZK_OK) return;
 
     wz_stage(ctx, "rows");
@@ -193,20 +191,25 @@ static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
 
     wz_stage(ctx, "H sum");
     wz_gpu_scalars h = scalars_for(prover, WZ_QUERY_H, &prover->c);
-    wz_gpu_msm_queue(gpu, prover->sums + WITNESS_SUMS, 1, &h);
+    wz_gpu_msm_queue(gpu, &prover->workspace, prover->sums + WITNESS_SUMS, 1, &h, &prover->rules);
 }
 
-static wezk_status attempt(gpu_prover *prover, wz_point sums[WZ_QUERIES],
-                           const wz_assignment *assignment)
+static wezk_status queue(void *handle, const wz_assignment *assignment)
 {
-    wz_gpu *gpu = prover->ctx->gpu;
+    gpu_prover *prover = handle;
     prover->status = WEZK_OK;
     prover->step = 0;
     prover->steps = WZ_QUERIES + (assignment->a_rows ? 0 : prover->plan.streamed[WZ_TERMS]);
     for (wz_query query = 0; query < WZ_QUERIES; query++)
         prover->steps += prover->plan.streamed[query];
     queue_proof(prover, assignment);
+    return prover->status == WEZK_OK ? WEZK_OK : wz_gpu_send(prover->ctx->gpu, prover->status);
+}
 
+static wezk_status collect(void *handle, wz_point sums[WZ_QUERIES])
+{
+    gpu_prover *prover = handle;
+    wz_gpu *gpu = prover->ctx->gpu;
     wz_stage(prover->ctx, "waiting for the GPU");
     for (size_t i = 0; i < WZ_QUERIES && prover->status == WEZK_OK; i++) {
         prover->status = wz_gpu_msm_result(gpu, &sums[order[i]], &prover->sums[i]);
@@ -215,16 +218,5 @@ static wezk_status attempt(gpu_prover *prover, wz_point sums[WZ_QUERIES],
     return wz_gpu_send(gpu, prover->status);
 }
 
-static wezk_status sum(void *handle, wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
-{
-    gpu_prover *prover = handle;
-    wezk_status status = attempt(prover, sums, assignment);
-    if (status == WEZK_ERR_MEMORY && prover->plan.scratch) {
-        /* The scratch buffers of other jobs may have taken the room that the plan counts on. */
-        wz_gpu_drop_scratch(prover->ctx->gpu);
-        status = attempt(prover, sums, assignment);
-    }
-    return status;
-}
-
-const wz_engine wz_gpu_engine = {create, sum, destroy};
+const wz_engine wz_gpu_engine = {
+    .create = create, .queue = queue, .collect = collect, .destroy = destroy};

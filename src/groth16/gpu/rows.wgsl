@@ -1,4 +1,4 @@
-// A slice of the rows of A w and B w, as the totals of heads.wgsl. A key is 2 * row + matrix.
+// A slice of the rows of A w and B w, as the totals of segmented/leftovers.wgsl. A key is 2 * row + matrix.
 
 alias Sum = Fp;
 alias Stored = Packed;

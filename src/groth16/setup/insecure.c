@@ -31,7 +31,7 @@ struct wz_trapdoor {
 void wz_trapdoor_destroy(wz_trapdoor *trapdoor)
 {
     if (!trapdoor) return;
-    if (trapdoor->gpu) wz_gpu_drop_scratch(trapdoor->gpu);
+    if (trapdoor->gpu) wz_gpu_drop_staging(trapdoor->gpu);
     wz_columns_free(trapdoor->columns);
     wz_free_secret(trapdoor->u, trapdoor->scalar_count, sizeof(wz_scalar));
     wz_free_secret(trapdoor, 1, sizeof *trapdoor);
@@ -151,7 +151,6 @@ static wezk_status evaluate(wz_trapdoor *trapdoor, wz_domain coset)
     if (status == WEZK_OK) status = evaluate_lagrange(trapdoor, subgroup, rows, fr->one);
     if (status != WEZK_OK) return status;
     wz_parallel_ranges(ctx->pool, (size_t)wires, GRAIN, evaluate_wires, trapdoor);
-    if (trapdoor->gpu) wz_gpu_drop_scratch(trapdoor->gpu);
     wz_columns_free(trapdoor->columns);
 
     wz_fe_to_plain(fr, trapdoor->inverse_delta.limb, trapdoor->inverse_delta.limb);

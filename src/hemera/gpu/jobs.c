@@ -39,44 +39,44 @@ static view view_of(wz_hemera_array array, uint64_t length)
                   offset};
 }
 
-/* `length` bytes of the job's input, from `skip` on. */
-static view stage_input(wz_gpu *gpu, const wz_hemera_job *job, uint64_t skip, uint64_t length)
+/* The first `length` bytes of a part of the workspace. */
+static wz_span room(const wezk_hemera *hemera, unsigned part, uint64_t length)
+{
+    return wz_span_part(wz_workspace_span(&hemera->workspace, part), 0, wz_round_up(length, 4));
+}
+
+/* `length` bytes of the job's input, from `skip` on, copied if they cannot be bound where they are.
+ */
+static view stage_input(const wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job,
+                        uint64_t skip, uint64_t length)
 {
     wz_hemera_array in = wz_hemera_skip(job->in, skip);
     if (length == 0) return (view){0};
-    view staged = in.span.buffer ? view_of(in, length) : (view){.binding.length = length};
-    /* A kernel may not read a buffer through one binding and write it through another. */
-    if (in.span.buffer && in.span.buffer != job->out.span.buffer) return staged;
+    view given = in.span.buffer ? view_of(in, length) : (view){.binding.length = length};
+    if (wz_hemera_binds_input(job)) return given;
 
-    wz_span scratch = wz_gpu_scratch(gpu, staged.binding.length, "Hemera's input", 0);
+    wz_span copy = room(hemera, WZ_HEMERA_INPUT, given.binding.length);
     if (in.span.buffer) {
-        wz_gpu_copy(gpu, scratch, staged.binding);
+        wz_gpu_copy(gpu, copy, given.binding);
     } else if (in.source) {
         wz_source part = wz_source_part(in.source, in.offset, length);
-        wz_gpu_upload(gpu, scratch, &part, 4);
+        wz_gpu_upload(gpu, copy, &part, 4);
     } else {
-        wz_gpu_write(gpu, scratch, in.host + in.offset, length);
+        wz_gpu_write(gpu, copy, in.host + in.offset, length);
     }
-    return (view){scratch, staged.offset};
+    return (view){copy, given.offset};
 }
 
-static view stage_output(wz_gpu *gpu, wz_hemera_array out, uint64_t length)
+static view stage_output(const wezk_hemera *hemera, wz_hemera_array out, uint64_t length)
 {
     if (out.span.buffer) return view_of(out, length);
-    return (view){wz_gpu_scratch(gpu, length, "Hemera's output", 0), 0};
+    return (view){.binding = room(hemera, WZ_HEMERA_OUTPUT, length)};
 }
 
 static void deliver(wz_gpu *gpu, wz_hemera_array out, view staged)
 {
     if (!out.span.buffer)
         wz_gpu_download(gpu, out.host + out.offset, staged.binding.length, staged.binding);
-}
-
-/* Where chains wait between dispatches, if they are long enough to need it. */
-static wz_span saved_states(wz_gpu *gpu, uint64_t count, bool needed)
-{
-    if (!needed) return (wz_span){0};
-    return wz_gpu_scratch(gpu, count * WEZK_HEMERA_STATE_BYTES, "Hemera's states", 0);
 }
 
 /* Run `count` invocations of `turns` permutations each. The first binding is filled in here. */
@@ -99,21 +99,20 @@ static void launch(wezk_hemera *hemera, wz_gpu *gpu, wz_hemera_job_kind kind, ui
 #define WITH(values, ...)                                                                          \
     ((wz_dispatch){.params = WZ_PARAMS(values), .bindings = {{0}, __VA_ARGS__}})
 
-/* An item that is too large for a slice comes alone, so a lone item is staged a dispatch's worth at
- * a time, here and in run_sponges. */
+/* Here and in run_sponges, a lone item is staged a dispatch's worth at a time. */
 static void run_squeeze(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job)
 {
     uint64_t width = job->kind == WZ_JOB_PERMUTE ? job->out_size : hemera->digest_size;
     uint64_t steps = job->out_size / width;
     bool lone = job->count == 1;
-    view in = stage_input(gpu, job, 0, job->in_length);
-    view out = lone ? (view){0} : stage_output(gpu, job->out, job->count * job->out_size);
-    wz_span saved = saved_states(gpu, job->count, steps > WZ_HEMERA_TURNS);
+    view in = stage_input(hemera, gpu, job, 0, job->in_length);
+    view out = lone ? (view){0} : stage_output(hemera, job->out, job->count * job->out_size);
+    wz_span saved = wz_workspace_span(&hemera->workspace, WZ_HEMERA_STATES);
 
     for (uint64_t done = 0; done < steps && !wz_gpu_failed(gpu); done += WZ_HEMERA_TURNS) {
         uint64_t part = wz_min(steps - done, WZ_HEMERA_TURNS);
         wz_hemera_array target = wz_hemera_skip(job->out, done * width);
-        if (lone) out = stage_output(gpu, target, part * width);
+        if (lone) out = stage_output(hemera, target, part * width);
         squeeze_params params = {
             .count = (uint32_t)job->count,
             .steps = (uint32_t)part,
@@ -134,19 +133,19 @@ static void run_squeeze(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *j
 
 static void run_sponges(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job)
 {
-    const uint64_t reach = WZ_HEMERA_TURNS * WZ_HEMERA_BLOCK;
+    const uint64_t reach = WZ_HEMERA_REACH;
     bool lone = job->count == 1;
     uint64_t last = job->in_length - (job->count - 1) * job->in_size;
     uint64_t longest = lone ? last : job->in_size, filled = job->start.length % WZ_HEMERA_BLOCK;
-    view in = lone ? (view){0} : stage_input(gpu, job, 0, job->in_length);
-    view out = stage_output(gpu, job->out, job->count * job->out_size);
-    wz_span saved = saved_states(gpu, job->count, filled + longest >= reach);
+    view in = lone ? (view){0} : stage_input(hemera, gpu, job, 0, job->in_length);
+    view out = stage_output(hemera, job->out, job->count * job->out_size);
+    wz_span saved = wz_workspace_span(&hemera->workspace, WZ_HEMERA_STATES);
 
     for (uint64_t done = 0; done <= longest && !wz_gpu_failed(gpu);) {
         /* A short last piece drops out when it is finished, and another becomes the last. */
         uint64_t count = job->count - (done > last), last_size = done > last ? longest : last;
         uint64_t left = wz_min(longest - done, reach);
-        if (lone) in = stage_input(gpu, job, done, left);
+        if (lone) in = stage_input(hemera, gpu, job, done, left);
         sponge_params params = {
             .start = job->start.state,
             .length = job->start.length + longest,
@@ -172,8 +171,8 @@ static void run_sponges(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *j
 
 static void run_nodes(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job)
 {
-    view in = stage_input(gpu, job, 0, job->in_length);
-    view out = stage_output(gpu, job->out, job->count * job->out_size);
+    view in = stage_input(hemera, gpu, job, 0, job->in_length);
+    view out = stage_output(hemera, job->out, job->count * job->out_size);
     node_params params = {.start = job->start.state,
                           .count = (uint32_t)job->count,
                           .in_offset = (uint32_t)(in.offset / job->out_size),
@@ -209,6 +208,7 @@ uint64_t wz_hemera_gpu_items(const wezk_hemera *hemera, const wz_gpu *gpu, const
 void wz_hemera_gpu_job(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job)
 {
     wz_hemera_kernel(hemera, gpu, job->kind); /* It compiles during the upload. */
+    wz_workspace_fit(gpu, &hemera->workspace, wz_hemera_job_layout(hemera, job));
     if (job->kind == WZ_JOB_SPONGE)
         run_sponges(hemera, gpu, job);
     else if (job->kind == WZ_JOB_NODE)
@@ -217,10 +217,10 @@ void wz_hemera_gpu_job(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *jo
         run_squeeze(hemera, gpu, job);
 }
 
-static wz_span upload_list(wz_gpu *gpu, const wz_list *list, size_t size, const char *label)
+static wz_span upload_list(const wezk_hemera *hemera, wz_gpu *gpu, unsigned part,
+                           const wz_list *list, size_t size)
 {
-    if (list->count == 0) return (wz_span){0};
-    wz_span span = wz_gpu_scratch(gpu, (uint64_t)list->count * size, label, 0);
+    wz_span span = room(hemera, part, (uint64_t)list->count * size);
     wz_gpu_write(gpu, span, list->items, list->count * size);
     return span;
 }
@@ -244,11 +244,11 @@ static wezk_status read_levels(const wz_source *source, wz_error *error, void *o
 static void run_levels(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_lists *lists,
                        wz_span digests)
 {
-    wz_source all = {.read = read_levels, .state = lists->nodes, .concurrent = true};
-    for (size_t i = 0; i < WZ_COUNT(lists->nodes); i++)
-        all.length += lists->nodes[i].count * sizeof(wz_listed_node);
-    if (all.length == 0) return;
-    wz_span list = wz_gpu_scratch(gpu, all.length, "Hemera's list", 0);
+    wz_source all = {.read = read_levels,
+                     .state = lists->nodes,
+                     .length = wz_hemera_node_list_bytes(lists),
+                     .concurrent = true};
+    wz_span list = room(hemera, WZ_HEMERA_LIST, all.length);
     wz_gpu_upload(gpu, list, &all, sizeof(wz_listed_node));
 
     node_params params = {.listed = true};
@@ -262,9 +262,12 @@ static void run_levels(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_lists *
 
 void wz_hemera_gpu_lists(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_lists *lists)
 {
-    wz_span digests = upload_list(gpu, &lists->digests, hemera->digest_size, "Hemera's output");
-    wz_span bytes = upload_list(gpu, &lists->bytes, 1, "Hemera's input");
-    wz_span leaves = upload_list(gpu, &lists->leaves, sizeof(wz_listed_leaf), "Hemera's list");
+    wz_workspace_fit(gpu, &hemera->workspace, wz_hemera_lists_layout(hemera, lists));
+    wz_span digests =
+        upload_list(hemera, gpu, WZ_HEMERA_OUTPUT, &lists->digests, hemera->digest_size);
+    wz_span bytes = upload_list(hemera, gpu, WZ_HEMERA_INPUT, &lists->bytes, 1);
+    wz_span leaves =
+        upload_list(hemera, gpu, WZ_HEMERA_LIST, &lists->leaves, sizeof(wz_listed_leaf));
     sponge_params params = {.count = (uint32_t)lists->leaves.count, .listed = true};
     uint64_t turns = lists->bytes.count / wz_max(params.count, 1) / WZ_HEMERA_BLOCK + 2;
     launch(hemera, gpu, WZ_JOB_SPONGE, params.count, turns,

@@ -4,6 +4,7 @@
 #define WZ_HEMERA_GPU_JOBS_H
 
 #include "hemera/gpu/kernels.h"
+#include "hemera/gpu/layout.h"
 
 /* The log of how many chunks' worth of bytes to have on the GPU at a time. */
 unsigned wz_hemera_gpu_slice_log(const wezk_hemera *hemera, const wz_gpu *gpu);

@@ -49,14 +49,15 @@ wz_hemera_cost wz_hemera_tree_cost(const char *what, uint64_t length)
 
 static wezk_status reserve_levels(builder *b, uint64_t count)
 {
-    for (unsigned i = 0; i < 2; i++, count = wz_div_up(count, 2)) {
-        uint64_t size = count * b->hemera->digest_size;
+    wz_workspace_layout layout = wz_hemera_levels_layout(b->hemera, count);
+    if (b->gpu) wz_workspace_fit(b->gpu, &b->hemera->workspace, layout);
+    for (unsigned i = 0; i < 2; i++) {
         if (b->gpu) {
-            b->levels[i].span = wz_gpu_scratch(b->gpu, size, "Hemera's tree", i);
+            b->levels[i].span = wz_workspace_span(&b->hemera->workspace, WZ_HEMERA_LEVELS + i);
             if (!b->levels[i].span.buffer) return wz_gpu_await(b->gpu, 0);
         } else {
             wz_free(b->levels[i].host);
-            b->levels[i].host = wz_alloc(size, 1);
+            b->levels[i].host = wz_alloc(layout.bytes[WZ_HEMERA_LEVELS + i], 1);
             if (!b->levels[i].host) return wz_out_of_memory(&b->hemera->ctx->error, STAGE);
         }
     }

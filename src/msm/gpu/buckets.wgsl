@@ -1,4 +1,4 @@
-// An MSM's buckets, as the totals of heads.wgsl.
+// An MSM's buckets, as the totals of segmented/leftovers.wgsl.
 
 alias Sum = Point;
 alias Stored = PackedPoint;

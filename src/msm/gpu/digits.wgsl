@@ -14,7 +14,7 @@ struct Params {
 @group(0) @binding(0) var<uniform> params: Params;
 // Eight words each. The top bit negates the rest.
 @group(0) @binding(1) var<storage, read> scalars: array<u32>;
-@group(0) @binding(2) var<storage, read> notes: array<u32>; // from import.wgsl
+@group(0) @binding(2) var<storage, read> report: array<u32>; // from import.wgsl
 // The total, and then a counter for each bucket of each window.
 @group(0) @binding(3) var<storage, read_write> counters: array<atomic<u32>>;
 // The bucket, and the base's index with a top bit that negates it.
@@ -52,7 +52,7 @@ fn signed_digit(i: u32, window: u32) -> i32 {
 
 fn is_wanted(i: u32) -> bool {
     return i < params.count &&
-        (params.masked == 0u || ((notes[1u + (i >> 5u)] >> (i & 31u)) & 1u) == 1u);
+        (params.masked == 0u || ((report[1u + (i >> 5u)] >> (i & 31u)) & 1u) == 1u);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,8 +1,8 @@
 /* Multiples of the generator on the GPU. */
 #include "base/bits.h"
 #include "base/memory.h"
+#include "msm/gpu/bases.h"
 #include "msm/gpu/kernels.h"
-#include "msm/gpu/sum.h"
 
 enum { PLACES = 32, DIGITS = 256, TABLE_LOG = 13, TABLE_SIZE = PLACES * DIGITS };
 
@@ -30,8 +30,11 @@ static wezk_status load_table(wezk_context *ctx, wz_gpu_bases *table, const wz_g
         status = wz_fixed_base_cpu(ctx, g, points, scalars, TABLE_SIZE);
     }
     if (status == WEZK_OK) {
-        wz_source source = wz_source_memory(points, TABLE_SIZE * wz_affine_bytes(g));
-        status = wz_gpu_bases_load(ctx, table, g, &source, (wz_bases_layout){TABLE_LOG});
+        wz_bases_request request = {.group = g,
+                                    .points =
+                                        wz_source_memory(points, TABLE_SIZE * wz_affine_bytes(g)),
+                                    .slice_log = TABLE_LOG};
+        status = wz_gpu_bases_load(ctx, NULL, table, &request);
     }
     wz_free(points);
     wz_free(scalars);
@@ -52,7 +55,8 @@ wezk_status wz_fixed_base_gpu(wezk_context *ctx, const wz_group *g, uint64_t *po
     wz_span in = wz_gpu_alloc(gpu, step * sizeof *scalars, "scalars");
     wz_span out = wz_gpu_alloc(gpu, step * wz_affine_bytes(g), "multiples");
     uint64_t cost =
-        wz_group_cost(target, g, 10 * PLACES + 2 * g->fq->bits) * wz_field_workgroup(target);
+        wz_group_cost(target, g, WZ_MIXED_ADDITION_PRODUCTS * PLACES + 2 * g->fq->bits) *
+        wz_field_workgroup(target);
     for (size_t first = 0; first < count && status == WEZK_OK; first += step) {
         uint32_t part = (uint32_t)wz_min(step, count - first);
         wz_gpu_write(gpu, in, scalars + first, part * sizeof *scalars);

@@ -1,4 +1,4 @@
-// One step of merging heads into buckets, or of reducing the buckets in place. The two share a
+// One step of merging leftovers into buckets, or of reducing the buckets in place. The two share a
 // kernel because nearly all its code, and all its time in the compiler, is the addition of points.
 //
 // A window's value is the sum of (b + 1) * bucket[b]. That is the sum of all its buckets, plus 2^j
@@ -9,7 +9,7 @@
 // bucket, as with a running sum, but only as many in sequence as there are bits.
 
 struct Params {
-    heads: u32,
+    leftovers: u32,
     step: u32,
     additions: u32, // of folding; 0 to merge
     bucket_bits: u32,
@@ -31,7 +31,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
     let i = group_index(id) * WORKGROUP + lane;
     var addition = NO_ADDITION;
     if params.additions == 0u {
-        addition = merge_addition(Merge(params.heads, params.step), i);
+        addition = merge_addition(Merge(params.leftovers, params.step), i);
     } else if i < params.additions {
         addition = fold_addition(params.step, i);
     }

@@ -8,7 +8,7 @@ struct Params {
 @group(0) @binding(1) var<storage, read_write> points: array<PackedAffine>;
 // Zero at first. Word 0 becomes the complement of the first bad point's index, and from word 1 on
 // there is a bit for each point, set if it is finite.
-@group(0) @binding(2) var<storage, read_write> notes: array<atomic<u32>>;
+@group(0) @binding(2) var<storage, read_write> report: array<atomic<u32>>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
@@ -24,8 +24,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
     let y = f_scale(given.y, fp_unpack(params.factor));
     let on_curve = f_is_zero(f_sub(f_mul_sub(y, y, f_sqr(x), x), CURVE_B));
     if !(on_curve && f_is_canonical(given.x) && f_is_canonical(given.y)) {
-        atomicMax(&notes[0], ~i);
+        atomicMax(&report[0], ~i);
     }
-    atomicOr(&notes[1u + (i >> 5u)], 1u << (i & 31u));
+    atomicOr(&report[1u + (i >> 5u)], 1u << (i & 31u));
     points[i] = PackedAffine(f_pack(x), f_pack(y));
 }

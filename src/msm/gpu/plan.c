@@ -16,16 +16,11 @@ enum {
 const wz_msm_limits wz_msm_unlimited = {LEAST_WIDTH, MOST_WIDTH, UINT32_MAX};
 
 /* Signed digits need one bit more than the scalars have. */
-static wz_windows split_evenly(unsigned bits, unsigned width)
+wz_windows wz_split_evenly(unsigned bits, unsigned width)
 {
     unsigned count = (unsigned)wz_div_up(bits + 1, width);
     width = (unsigned)wz_div_up(bits + 1, count);
     return (wz_windows){count, width, bits + 1 - count * (width - 1)};
-}
-
-static uint64_t slice_length(const wz_msm_size *size)
-{
-    return wz_min(size->count, wz_pow2(size->slice_log));
 }
 
 /* The cheapest windows whose buffers fit, counting in mixed additions: sorting a digit costs a
@@ -38,9 +33,9 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
     wz_windows best = {0};
     double least = 0;
     for (unsigned width = limits->least_width; width <= limits->most_width; width++) {
-        wz_windows w = split_evenly(size->bits, width);
+        wz_windows w = wz_split_evenly(size->bits, width);
         uint64_t buckets = wz_bucket_count(w);
-        if (slice_length(size) * w.count * WZ_DIGIT_BYTES > target->max_binding) continue;
+        if (wz_msm_slice_terms(size) * w.count * WZ_DIGIT_BYTES > target->max_binding) continue;
         if (best.count && buckets * wz_bucket_bytes(size->group) > target->max_binding) break;
         double cost =
             w.count * (0.05 * (double)size->count + 1.2 * size->live) + 3.5 * (double)buckets;
@@ -60,8 +55,8 @@ uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits
     uint64_t threads = wz_tuned(target->tuning, &wz_knob_msm_threads,
                                 target->software ? SOFTWARE_THREADS : THREADS);
     threads =
-        wz_min(threads, wz_min(limits->threads, wz_runs_max_threads(gpu, wz_bucket_bytes(g))));
-    return (uint32_t)wz_min(threads, wz_div_up(digits, WZ_LEAST_SHARE));
+        wz_min(threads, wz_min(limits->threads, wz_segmented_max_threads(gpu, wz_bucket_bytes(g))));
+    return (uint32_t)wz_min(threads, wz_div_up(digits, WZ_LEAST_QUOTA));
 }
 
 /* With a sixteenth as many buckets in a window as a slice has points, and a quarter as many
@@ -72,17 +67,4 @@ wz_msm_limits wz_msm_limits_at(const wz_gpu *gpu, const wz_msm_size *size, unsig
     unsigned most = (unsigned)wz_min(best, scale - 3);
     return (wz_msm_limits){(unsigned)wz_max(most, LEAST_WIDTH + SPARSE_WIDTHS) - SPARSE_WIDTHS,
                            most, 1U << (scale - 2)};
-}
-
-uint64_t wz_msm_working_bytes(const wz_gpu *gpu, const wz_msm_size *size, unsigned others,
-                              const wz_msm_limits *limits)
-{
-    const wz_group *g = size->group, *g1 = g->curve->g1;
-    uint64_t digits = slice_length(size) * split_evenly(size->bits, limits->least_width).count;
-    uint64_t buckets = wz_bucket_count(split_evenly(size->bits, limits->most_width));
-    uint64_t threads = wz_choose_threads(gpu, g1, digits, limits);
-    return slice_length(size) * sizeof(wz_scalar) + digits * WZ_DIGIT_BYTES +
-           (buckets + 1) * sizeof(uint32_t) +
-           buckets * (wz_bucket_bytes(g) + others * wz_bucket_bytes(g1)) +
-           wz_runs_bytes(threads, wz_bucket_bytes(g)) + WZ_MAX_WINDOW_SUMS * sizeof(wz_point);
 }

@@ -6,19 +6,21 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "msm/gpu/kernels.h"
-#include "segmented/sum.h"
 
-/* Sums that share a sort. */
+/* The sums that use one sort of the scalars. */
 typedef struct {
     wz_gpu *gpu;
+    wz_workspace *workspace;
     const wz_gpu_scalars *scalars;
-    const wz_msm_limits *limits;
-    wz_gpu_msm *sums[WZ_MAX_SHARED_SUMS];
-    wz_span buckets[WZ_MAX_SHARED_SUMS];
-    size_t count;
-    wz_windows windows;
-    wz_span counters, entries;
-} party;
+    const wz_msm_rules *rules;
+    wz_gpu_msm *sums[WZ_SUMS_PER_SORT];
+    wz_sort_shape shape;
+} sort_group;
+
+static wz_span part_of(const sort_group *s, unsigned part)
+{
+    return wz_workspace_span(s->workspace, part);
+}
 
 double wz_scalar_density(const void *scalars, size_t count)
 {
@@ -31,163 +33,207 @@ double wz_scalar_density(const void *scalars, size_t count)
     return (double)(large + 1) / (SAMPLES + 1);
 }
 
-static wz_windows choose_windows(const party *p)
+/* ---- A slice of the scalars ---- */
+
+static bool is_bound_in_place(const wz_gpu_scalars *scalars)
 {
-    const wz_gpu_bases *bases = p->sums[0]->bases;
-    const wz_gpu_scalars *scalars = p->scalars;
-    wz_msm_size size = {bases->group, scalars->count,
-                        scalars->density * (double)wz_min(scalars->count, bases->finite),
-                        scalars->bits, bases->points.shape.slice_log};
-    for (size_t i = 1; i < p->count; i++)
-        if (p->sums[i]->bases->group->degree > size.group->degree)
-            size.group = p->sums[i]->bases->group;
-    return wz_choose_windows(p->gpu, &size, p->limits);
+    return scalars->array && !scalars->first && !scalars->unreduced;
 }
 
-static void sort_digits(party *p, wz_span scalars, wz_span notes)
+static void reduce(const sort_group *s, wz_span to, wz_span given)
 {
-    wz_gpu *gpu = p->gpu;
+    wz_gpu *gpu = s->gpu;
+    uint32_t count = (uint32_t)(given.length / sizeof(wz_scalar));
+    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_reduce, s->shape.groups[0]->fr),
+               wz_div_up(count, wz_field_workgroup(wz_gpu_target(gpu))), WZ_PARAMS(count),
+               {given, to});
+}
+
+/* Scalars that start anywhere in their array may straddle two of its slices. */
+static void gather(const sort_group *s, wz_span to, uint64_t first, uint64_t count)
+{
+    for (uint64_t done = 0; done < count && !wz_gpu_failed(s->gpu);) {
+        wz_span part = wz_array_part(s->scalars->array, first + done, count - done);
+        wz_gpu_copy(s->gpu, wz_span_part(to, done * sizeof(wz_scalar), part.length), part);
+        done += part.length / sizeof(wz_scalar);
+    }
+}
+
+static wz_span slice_of_scalars(const sort_group *s, uint64_t first, uint64_t count)
+{
+    const wz_gpu_scalars *scalars = s->scalars;
+    if (is_bound_in_place(scalars)) return wz_array_part(scalars->array, first, count);
+    wz_span copy = wz_span_part(part_of(s, WZ_PART_SCALARS), 0, count * sizeof(wz_scalar));
+    if (!scalars->array) {
+        wz_source part = wz_source_part(scalars->source, first * sizeof(wz_scalar), copy.length);
+        wz_gpu_upload(s->gpu, copy, &part, 2 * sizeof(wz_scalar)); /* GLV's halves come in pairs. */
+    } else if (scalars->unreduced) {
+        reduce(s, copy, wz_array_part(scalars->array, first, count));
+    } else {
+        gather(s, copy, scalars->first + first, count);
+    }
+    return copy;
+}
+
+/* ---- Sorting, accumulating and folding ---- */
+
+/* With a report on the bases, the digits of infinite ones are left out. */
+static void sort_digits(const sort_group *s, wz_span scalars, wz_span report)
+{
+    wz_gpu *gpu = s->gpu;
+    wz_windows windows = s->shape.windows;
     uint32_t count = (uint32_t)(scalars.length / sizeof(wz_scalar));
-    uint32_t buckets = wz_bucket_count(p->windows);
+    uint32_t buckets = wz_bucket_count(windows);
     struct {
         uint32_t count, blocks, width, wide_windows, masked;
-    } params = {count, (uint32_t)wz_div_up(count, WZ_SORT_WORKGROUP), p->windows.width,
-                p->windows.wide, notes.length > 0};
-    uint64_t groups = (uint64_t)params.blocks * p->windows.count;
+    } params = {count, (uint32_t)wz_div_up(count, WZ_SORT_WORKGROUP), windows.width, windows.wide,
+                report.length > 0};
+    uint64_t groups = (uint64_t)params.blocks * windows.count;
 
-    p->counters = wz_gpu_scratch(gpu, 4 * (1 + (uint64_t)buckets), "bucket counters", 0);
-    p->entries = wz_gpu_scratch(gpu, (uint64_t)count * p->windows.count * WZ_DIGIT_BYTES,
-                                "sorted digits", 0);
-    wz_gpu_clear(gpu, p->counters);
+    wz_span counters = part_of(s, WZ_PART_COUNTERS);
+    wz_gpu_clear(gpu, counters);
     wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_COUNT), groups, WZ_PARAMS(params),
-               {scalars, notes, p->counters});
+               {scalars, report, counters});
     wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_OFFSETS), wz_div_up(buckets, WZ_SORT_WORKGROUP),
-               WZ_PARAMS(buckets), {p->counters});
+               WZ_PARAMS(buckets), {counters});
     wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_SCATTER), groups, WZ_PARAMS(params),
-               {scalars, notes, p->counters, p->entries});
+               {scalars, report, counters, part_of(s, WZ_PART_DIGITS)});
 }
 
-static void accumulate(const party *p, const wz_group *g, wz_span buckets, wz_span bases)
+/* Add the bases of the slice that has just been sorted, `terms` of them, to the buckets of a sum.
+ */
+static void accumulate(const sort_group *s, unsigned sum, wz_span bases, uint64_t terms)
 {
-    wz_gpu *gpu = p->gpu;
+    wz_gpu *gpu = s->gpu;
     const wz_target *target = wz_gpu_target(gpu);
-    uint64_t entries = p->entries.length / WZ_DIGIT_BYTES; /* at most; the device has the count */
-    if (entries == 0) return;
+    const wz_group *g = s->shape.groups[sum];
+    uint64_t digits = terms * s->shape.windows.count; /* at most; the device has the true count */
     struct {
-        uint32_t threads, least_share;
-    } params = {wz_choose_threads(gpu, g, entries, p->limits), WZ_LEAST_SHARE};
+        uint32_t threads, least_quota;
+    } params = {wz_choose_threads(gpu, g, digits, s->shape.limits), WZ_LEAST_QUOTA};
     uint64_t workgroup = wz_recipe_workgroup(target, &wz_msm_accumulate);
-    uint64_t additions = workgroup * wz_div_up(entries, params.threads);
-    wz_dispatch first = {wz_group_kernel(gpu, &wz_msm_accumulate, g),
-                         wz_div_up(params.threads, workgroup),
-                         WZ_PARAMS(params),
-                         {[2] = buckets, p->counters, p->entries, bases},
-                         wz_group_cost(target, g, 10 * additions)};
-    wz_merge merge = {wz_group_kernel(gpu, &wz_msm_fold, g), wz_bucket_bytes(g),
-                      wz_field_workgroup(target)};
-    wz_gpu_sum_runs(gpu, first, params.threads, &merge);
+    uint64_t additions = workgroup * wz_div_up(digits, params.threads);
+    wz_dispatch add = {
+        .kernel = wz_group_kernel(gpu, &wz_msm_accumulate, g),
+        .groups = wz_div_up(params.threads, workgroup),
+        .params = WZ_PARAMS(params),
+        .bindings = {[2] = part_of(s, WZ_PART_BUCKETS + sum),
+                     part_of(s, WZ_PART_COUNTERS),
+                     part_of(s, WZ_PART_DIGITS),
+                     bases},
+        .cost = wz_group_cost(target, g, WZ_MIXED_ADDITION_PRODUCTS * additions),
+    };
+    wz_segmented_queue(gpu, s->workspace,
+                       (wz_segmented_sum){.add = add,
+                                          .threads = params.threads,
+                                          .merge = wz_group_kernel(gpu, &wz_msm_fold, g),
+                                          .merge_workgroup = wz_field_workgroup(target)});
     wz_gpu_submit(gpu);
 }
 
-static wz_span reduce(const party *p, wz_span given)
+/* Reduce a sum's buckets to one point for each bit: see fold.wgsl. */
+static void fold(const sort_group *s, unsigned sum)
 {
-    wz_gpu *gpu = p->gpu;
-    uint32_t count = (uint32_t)(given.length / sizeof(wz_scalar));
-    wz_span span = wz_gpu_scratch(gpu, given.length, "scalars", 0);
-    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_reduce, p->sums[0]->bases->group->fr),
-               wz_div_up(count, wz_field_workgroup(wz_gpu_target(gpu))), WZ_PARAMS(count),
-               {given, span});
-    return span;
-}
-
-/* Scalars that start anywhere may straddle the array's slices, and could not be bound in place. */
-static wz_span gather(const party *p, uint64_t first, uint64_t count)
-{
-    wz_span span = wz_gpu_scratch(p->gpu, count * sizeof(wz_scalar), "scalars", 0);
-    for (uint64_t done = 0; done < count && !wz_gpu_failed(p->gpu);) {
-        wz_span part = wz_array_part(p->scalars->array, first + done, count - done);
-        wz_gpu_copy(p->gpu, wz_span_part(span, done * sizeof(wz_scalar), part.length), part);
-        done += part.length / sizeof(wz_scalar);
-    }
-    return span;
-}
-
-static wz_span slice_of_scalars(const party *p, uint64_t first, uint64_t count)
-{
-    if (p->scalars->first) return gather(p, p->scalars->first + first, count);
-    if (p->scalars->array) {
-        wz_span part = wz_array_part(p->scalars->array, first, count);
-        return p->scalars->unreduced ? reduce(p, part) : part;
-    }
-    wz_source part =
-        wz_source_part(p->scalars->source, first * sizeof(wz_scalar), count * sizeof(wz_scalar));
-    wz_span span = wz_gpu_scratch(p->gpu, part.length, "scalars", 0);
-    wz_gpu_upload(p->gpu, span, &part, 2 * sizeof(wz_scalar)); /* Split scalars come in pairs. */
-    return span;
-}
-
-static void fold(wz_gpu *gpu, wz_gpu_msm *sum, wz_span buckets)
-{
+    wz_gpu *gpu = s->gpu;
     const wz_target *target = wz_gpu_target(gpu);
-    const wz_group *g = sum->bases->group;
-    unsigned workgroup = wz_field_workgroup(target), bucket_bits = sum->windows.width - 1;
+    const wz_group *g = s->shape.groups[sum];
+    unsigned workgroup = wz_field_workgroup(target);
     struct {
-        uint32_t heads, step, additions, bucket_bits;
-    } halving = {.bucket_bits = bucket_bits};
-    wz_dispatch dispatch = {wz_group_kernel(gpu, &wz_msm_fold, g),
-                            0,
-                            WZ_PARAMS(halving),
-                            {[2] = buckets},
-                            wz_group_cost(target, g, 14 * workgroup)};
-    wz_bind_heads(gpu, &dispatch, 1, wz_bucket_bytes(g)); /* Unused, but too wide to leave empty. */
-    for (; halving.step < bucket_bits; halving.step++) {
-        halving.additions =
-            (wz_bucket_count(sum->windows) >> (halving.step + 1)) * (halving.step + 1);
-        dispatch.groups = wz_div_up(halving.additions, workgroup);
+        uint32_t leftovers, step, additions, bucket_bits;
+    } params = {.bucket_bits = s->shape.windows.width - 1};
+    wz_dispatch dispatch = {
+        .kernel = wz_group_kernel(gpu, &wz_msm_fold, g),
+        .params = WZ_PARAMS(params),
+        .bindings = {[2] = part_of(s, WZ_PART_BUCKETS + sum)},
+        .cost = wz_group_cost(target, g, WZ_ADDITION_PRODUCTS * workgroup),
+    };
+    wz_bind_leftovers(&dispatch, s->workspace);
+    for (; params.step < params.bucket_bits; params.step++) {
+        params.additions =
+            (wz_bucket_count(s->shape.windows) >> (params.step + 1)) * (params.step + 1);
+        dispatch.groups = wz_div_up(params.additions, workgroup);
         wz_gpu_dispatch(gpu, &dispatch);
     }
-
-    uint32_t points = sum->windows.count * sum->windows.width, per_point = 4 * g->degree;
-    uint32_t params[] = {points * per_point, per_point, bucket_bits};
-    wz_span out = wz_gpu_scratch(gpu, sizeof sum->window_sums, "window sums", 0);
-    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_export, g->fq), wz_div_up(params[0], workgroup),
-               WZ_PARAMS(params), {buckets, out});
-    sum->ticket = wz_gpu_download(gpu, sum->window_sums, points * wz_bucket_bytes(g), out);
 }
 
-static bool may_proceed(const wz_gpu_msm *sum, uint64_t slice)
+static void download_window_sums(const sort_group *s, unsigned sum)
 {
-    return slice < sum->bases->points.slice_count || !sum->rules ||
-           sum->rules->proceed(sum->rules->user);
+    wz_gpu *gpu = s->gpu;
+    wz_gpu_msm *msm = s->sums[sum];
+    const wz_group *g = s->shape.groups[sum];
+    uint32_t points = msm->windows.count * msm->windows.width, per_point = 4 * g->degree;
+    struct {
+        uint32_t elements, per_point, bucket_bits;
+    } params = {points * per_point, per_point, msm->windows.width - 1};
+    wz_span out = part_of(s, WZ_PART_WINDOW_SUMS);
+    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_export, g->fq),
+               wz_div_up(params.elements, wz_field_workgroup(wz_gpu_target(gpu))),
+               WZ_PARAMS(params), {part_of(s, WZ_PART_BUCKETS + sum), out});
+    msm->ticket = wz_gpu_download(gpu, msm->window_sums, points * wz_bucket_bytes(g), out);
 }
 
-static bool queue_party(party *p)
+/* ---- Whole sums ---- */
+
+static void add_sum(sort_group *s, wz_gpu_msm *sum)
 {
-    p->windows = choose_windows(p);
-    for (unsigned i = 0; i < p->count; i++) {
-        uint64_t bytes =
-            (uint64_t)wz_bucket_count(p->windows) * wz_bucket_bytes(p->sums[i]->bases->group);
-        p->sums[i]->windows = p->windows;
-        p->buckets[i] = wz_gpu_scratch(p->gpu, bytes, "buckets", i);
-        wz_gpu_clear(p->gpu, p->buckets[i]);
+    s->shape.groups[s->shape.sums] = sum->bases->group;
+    s->sums[s->shape.sums++] = sum;
+}
+
+/* Choose the windows, and get the working memory with empty buckets. */
+static void start_group(sort_group *s)
+{
+    const wz_gpu_bases *bases = s->sums[0]->bases;
+    const wz_gpu_scalars *scalars = s->scalars;
+    wz_sort_shape *shape = &s->shape;
+    wz_msm_size size = {bases->group, scalars->count,
+                        scalars->density * (double)wz_min(scalars->count, bases->finite),
+                        scalars->bits, bases->points.shape.slice_log};
+    for (size_t i = 1; i < shape->sums; i++)
+        if (shape->groups[i]->degree > size.group->degree) size.group = shape->groups[i];
+    shape->slice_terms = wz_msm_slice_terms(&size);
+    shape->copies_scalars = !is_bound_in_place(scalars);
+    shape->limits = s->rules ? &s->rules->limits : &wz_msm_unlimited;
+    shape->windows = wz_choose_windows(s->gpu, &size, shape->limits);
+
+    wz_workspace_layout layout = wz_sort_layout(s->gpu, shape);
+    for (size_t i = 0; i < shape->sums; i++)
+        wz_layout_cover(&layout, wz_gpu_bases_layout(s->sums[i]->bases));
+    wz_workspace_fit(s->gpu, s->workspace, layout);
+    for (unsigned i = 0; i < shape->sums; i++) {
+        s->sums[i]->windows = shape->windows;
+        wz_gpu_clear(s->gpu, part_of(s, WZ_PART_BUCKETS + i));
     }
+}
 
-    const wz_gpu_bases *leader = p->sums[0]->bases;
-    uint64_t total = p->scalars->count, step = wz_pow2(leader->points.shape.slice_log);
+static bool may_proceed(const sort_group *s, const wz_gpu_bases *bases, uint64_t slice)
+{
+    return slice < bases->points.slice_count || !s->rules || s->rules->proceed(s->rules->user);
+}
+
+/* False if the rules have said to abandon the sums. */
+static bool queue_group(sort_group *s)
+{
+    start_group(s);
+    const wz_gpu_bases *leader = s->sums[0]->bases;
+    uint64_t total = s->scalars->count, step = wz_pow2(leader->points.shape.slice_log);
     uint64_t slices = wz_max(wz_div_up(total, step), 1);
-    for (uint64_t slice = 0; slice < slices && !wz_gpu_failed(p->gpu); slice++) {
-        uint64_t first = slice * step, count = wz_min(step, total - first);
-        sort_digits(p, slice_of_scalars(p, first, count),
-                    wz_array_part(&leader->notes, slice, wz_gpu_bases_sparse(leader)));
-        for (size_t i = 0; i < p->count; i++) {
-            const wz_gpu_bases *bases = p->sums[i]->bases;
-            if (count > 0) {
-                if (!may_proceed(p->sums[i], slice)) return false;
-                accumulate(p, bases->group, p->buckets[i],
-                           wz_gpu_bases_slice(p->gpu, bases, slice));
+    for (uint64_t slice = 0; slice < slices && !wz_gpu_failed(s->gpu); slice++) {
+        uint64_t first = slice * step, terms = wz_min(step, total - first);
+        sort_digits(s, slice_of_scalars(s, first, terms),
+                    wz_gpu_bases_sparse(leader) ? wz_array_part(&leader->reports, slice, 1)
+                                                : (wz_span){0});
+        for (unsigned i = 0; i < s->shape.sums; i++) {
+            const wz_gpu_bases *bases = s->sums[i]->bases;
+            if (terms > 0) {
+                if (!may_proceed(s, bases, slice)) return false;
+                accumulate(s, i, wz_gpu_bases_slice(s->gpu, s->workspace, bases, slice), terms);
             }
-            /* At once, so that the host can combine this sum while the device does the next. */
-            if (slice + 1 == slices) fold(p->gpu, p->sums[i], p->buckets[i]);
+            if (slice + 1 < slices) continue;
+            /* Finishing each sum at once lets the host combine it while the device does the next.
+             */
+            fold(s, i);
+            download_window_sums(s, i);
         }
     }
     return true;
@@ -202,20 +248,20 @@ void wz_gpu_msm_prepare(wz_gpu *gpu, const wz_group *g)
     for (wz_sort_step step = 0; step < WZ_SORT_STEPS; step++) wz_msm_sort_kernel(gpu, step);
 }
 
-void wz_gpu_msm_queue(wz_gpu *gpu, wz_gpu_msm *sums, size_t count, const wz_gpu_scalars *scalars)
+void wz_gpu_msm_queue(wz_gpu *gpu, wz_workspace *workspace, wz_gpu_msm *sums, size_t count,
+                      const wz_gpu_scalars *scalars, const wz_msm_rules *rules)
 {
-    bool queued[WZ_MAX_SHARED_SUMS] = {0};
+    bool queued[WZ_SUMS_PER_SORT] = {0};
     for (size_t leader = 0; leader < count; leader++) {
         if (queued[leader]) continue;
-        const wz_msm_rules *rules = sums[leader].rules;
-        party p = {
-            gpu, scalars, rules ? &rules->limits : &wz_msm_unlimited, {&sums[leader]}, .count = 1};
+        sort_group group = {.gpu = gpu, .workspace = workspace, .scalars = scalars, .rules = rules};
+        add_sum(&group, &sums[leader]);
         for (size_t i = leader + 1; i < count; i++) {
-            if (queued[i] || !wz_gpu_bases_share_sort(sums[leader].bases, sums[i].bases)) continue;
-            p.sums[p.count++] = &sums[i];
+            if (queued[i] || !wz_gpu_bases_sort_alike(sums[leader].bases, sums[i].bases)) continue;
+            add_sum(&group, &sums[i]);
             queued[i] = true;
         }
-        if (!queue_party(&p)) return;
+        if (!queue_group(&group)) return;
     }
 }
 

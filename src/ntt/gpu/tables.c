@@ -33,9 +33,21 @@ wz_domain wz_ntt_points(const wz_domain *domain, bool inverse)
     return points;
 }
 
-static wz_array alloc_tables(wz_gpu *gpu, uint64_t count, unsigned log)
+typedef enum { DESCENDING, ASCENDING, UNSHIFT } table_kind;
+
+/* Every table has one slice's worth of entries. A transform longer than a slice needs a descending
+ * table for each slice, and an ascending one more for each stage between slices. */
+static wz_shape tables_shape(const wz_gpu *gpu, const wz_domain *domain, table_kind kind)
 {
-    return wz_array_alloc(gpu, (wz_shape){count << log, sizeof(wz_scalar), log}, "twiddles");
+    unsigned local = wz_ntt_local_log(gpu, domain), outer = domain->log_n - local;
+    const uint64_t tables[] = {
+        [DESCENDING] = wz_pow2(outer), [ASCENDING] = 1 + outer, [UNSHIFT] = 1};
+    return (wz_shape){tables[kind] << local, sizeof(wz_scalar), local};
+}
+
+static wz_array alloc_tables(wz_gpu *gpu, const wz_domain *domain, table_kind kind)
+{
+    return wz_array_alloc(gpu, tables_shape(gpu, domain, kind), "twiddles");
 }
 
 static void fill(wz_gpu *gpu, wz_span table, const wz_field *f, powers params)
@@ -54,7 +66,7 @@ static wz_array descending_tables(wz_gpu *gpu, const wz_domain *points)
 {
     const wz_field *f = points->field;
     unsigned local = wz_ntt_local_log(gpu, points), outer = points->log_n - local;
-    wz_array tables = alloc_tables(gpu, wz_pow2(outer), local);
+    wz_array tables = alloc_tables(gpu, points, DESCENDING);
     powers params = {local, true, true, .ratio = wz_scalar_pow(f, points->root, wz_pow2(outer))};
     for (uint32_t slice = 0; slice < tables.slice_count; slice++) {
         params.start = wz_scalar_pow(f, points->root, wz_reverse_bits(slice, outer));
@@ -68,7 +80,7 @@ static wz_array ascending_tables(wz_gpu *gpu, const wz_domain *points)
 {
     const wz_field *f = points->field;
     unsigned local = wz_ntt_local_log(gpu, points), outer = points->log_n - local;
-    wz_array tables = alloc_tables(gpu, 1 + outer, local);
+    wz_array tables = alloc_tables(gpu, points, ASCENDING);
     for (unsigned i = 0; i <= outer; i++) {
         powers params = {local, false, i == 0};
         params.start = wz_scalar_pow(f, points->shift, i == 0 ? wz_pow2(outer) : 0);
@@ -99,7 +111,7 @@ const wz_array *wz_ntt_unshift(wz_gpu *gpu, wz_gpu_ntt *ntt, bool reversed)
     wz_fe_from_u64(f, params.start.limb, 1);
     wz_fe_invert(f, params.ratio.limb, domain->shift.limb);
     if (reversed) params.ratio = wz_scalar_pow(f, params.ratio, wz_pow2(domain->log_n - local));
-    *table = alloc_tables(gpu, 1, local);
+    *table = alloc_tables(gpu, domain, UNSHIFT);
     fill(gpu, wz_array_part(table, 0, wz_pow2(local)), f, params);
     return table;
 }
@@ -113,8 +125,10 @@ void wz_gpu_quotient_tables(wz_gpu *gpu, wz_gpu_ntt *ntt, bool divide)
 
 uint64_t wz_gpu_quotient_table_bytes(const wz_gpu *gpu, const wz_quotient *quotient)
 {
-    unsigned local = wz_ntt_local_log(gpu, &quotient->coset), outer = quotient->coset.log_n - local;
-    return ((wz_pow2(outer) + 1 + outer + quotient->divide) << local) * sizeof(wz_scalar);
+    const wz_domain *coset = &quotient->coset;
+    return wz_shape_bytes(tables_shape(gpu, coset, DESCENDING)) +
+           wz_shape_bytes(tables_shape(gpu, coset, ASCENDING)) +
+           (quotient->divide ? wz_shape_bytes(tables_shape(gpu, coset, UNSHIFT)) : 0);
 }
 
 void wz_gpu_ntt_reset(wz_gpu *gpu, wz_gpu_ntt *ntt)

@@ -6,9 +6,12 @@
  * that transfers in and out overlap. */
 enum { HOST_SLICE_LOG = 15, DEVICE_SLICE_LOG = 22 };
 
-enum { OUTPUT = 2, MAP = 3 }; /* scratch arrays, after the two operands */
+/* The workspace's parts. The first two are copies of the operands. */
+enum { OUTPUT = 2, MAP };
 
-static const char label[] = "tower arrays";
+static const wz_workspace_kind kind = {.labels = {"a tower operand", "a tower operand",
+                                                  [OUTPUT] = "a tower's results",
+                                                  [MAP] = "a tower's map"}};
 
 typedef struct {
     size_t offset, bytes;
@@ -19,31 +22,33 @@ static wz_span part_of(wz_span span, slice part)
     return wz_span_part(span, part.offset, wz_round_up(part.bytes, 4));
 }
 
-/* A kernel cannot read the buffer that it writes. */
-static bool needs_scratch(const wz_tower_job *job, unsigned index)
+/* An operand is copied if it is on the host, or in the output's buffer: WebGPU does not let a
+ * kernel read a buffer through one binding and write it through another. */
+static bool needs_copy(const wz_tower_job *job, unsigned index)
 {
     const wz_buffer *buffer = job->operands[index].span.buffer;
     return index < wz_tower_operands(job->op) && (!buffer || buffer == job->out_span.buffer);
 }
 
-static wz_span bind_operand(wz_gpu *gpu, const wz_tower_job *job, unsigned index, slice part)
+static wz_span bind_operand(wezk_context *ctx, const wz_tower_job *job, unsigned index, slice part)
 {
     const wz_tower_operand *operand = &job->operands[index];
     if (index >= wz_tower_operands(job->op)) return (wz_span){0};
-    if (!needs_scratch(job, index)) return part_of(operand->span, part);
-    wz_span scratch = wz_gpu_scratch(gpu, part.bytes, label, index);
+    if (!needs_copy(job, index)) return part_of(operand->span, part);
+    wz_gpu *gpu = ctx->gpu;
+    wz_span copy = wz_workspace_span(&ctx->workspace, index);
     if (operand->span.buffer)
-        wz_gpu_copy(gpu, scratch, part_of(operand->span, part));
+        wz_gpu_copy(gpu, copy, part_of(operand->span, part));
     else
-        wz_gpu_write(gpu, scratch, operand->host + part.offset, part.bytes);
-    return scratch;
+        wz_gpu_write(gpu, copy, operand->host + part.offset, part.bytes);
+    return copy;
 }
 
 static size_t slice_bytes(const wezk_context *ctx, const wz_gpu *gpu, const wz_tower_job *job)
 {
-    bool staged = needs_scratch(job, 0) || needs_scratch(job, 1) || job->out;
+    bool staged = needs_copy(job, 0) || needs_copy(job, 1) || job->out;
     unsigned most = staged ? HOST_SLICE_LOG : DEVICE_SLICE_LOG;
-    /* The three scratch arrays take under half of a budget. */
+    /* The three arrays of the workspace take under half of a budget. */
     uint64_t blocks = ctx->options.gpu_memory / 8 / WZ_BINDING_ALIGN;
     if (staged && ctx->options.gpu_memory) most = (unsigned)wz_min(most, wz_log2_floor(blocks));
     return (size_t)WZ_BINDING_ALIGN << wz_gpu_slice_log(gpu, WZ_BINDING_ALIGN, most);
@@ -65,10 +70,22 @@ static wz_tower_params make_params(const wz_tower_job *job, slice part)
     return params;
 }
 
-static void run_slice(wz_gpu *gpu, const wz_tower_job *job, slice part, wz_span out, wz_span map)
+static wz_workspace_layout layout_for(const wz_tower_job *job, slice part)
 {
+    wz_workspace_layout layout = {.kind = &kind};
+    for (unsigned i = 0; i < WZ_COUNT(job->operands); i++)
+        if (needs_copy(job, i)) layout.bytes[i] = part.bytes;
+    if (!job->out_span.buffer) layout.bytes[OUTPUT] = job->total ? sizeof *job->total : part.bytes;
+    if (job->op == WZ_TOWER_MAP) layout.bytes[MAP] = sizeof *job->map;
+    return layout;
+}
+
+static void run_kernel(wezk_context *ctx, const wz_tower_job *job, slice part, wz_span out,
+                       wz_span map)
+{
+    wz_gpu *gpu = ctx->gpu;
     wz_kernel *kernel = wz_tower_kernel(gpu, job->op, job->tower);
-    wz_span a = bind_operand(gpu, job, 0, part), b = bind_operand(gpu, job, 1, part);
+    wz_span a = bind_operand(ctx, job, 0, part), b = bind_operand(ctx, job, 1, part);
     wz_tower_params params = make_params(job, part);
     uint32_t words = wz_tower_group_words(job->op, job->tower);
     /* A product takes up to some 600 operations for each word, and a power two for each bit. */
@@ -77,30 +94,33 @@ static void run_slice(wz_gpu *gpu, const wz_tower_job *job, slice part, wz_span 
     wz_gpu_run(gpu, kernel, params.last / words + 1, WZ_PARAMS(params), {a, b, out, map}, cost);
 }
 
+/* No slice is longer than the first, so the map and a count stay in place from one to the next. */
+static void run_slice(wezk_context *ctx, const wz_tower_job *job, slice part)
+{
+    wz_gpu *gpu = ctx->gpu;
+    wz_workspace_fit(gpu, &ctx->workspace, layout_for(job, part));
+    wz_span map = wz_workspace_span(&ctx->workspace, MAP);
+    wz_span out = job->out_span.buffer ? part_of(job->out_span, part)
+                                       : wz_workspace_span(&ctx->workspace, OUTPUT);
+    bool first = part.offset == 0, last = part.offset + part.bytes == job->bytes;
+
+    if (first && job->op == WZ_TOWER_MAP) wz_gpu_write(gpu, map, job->map, sizeof *job->map);
+    if (first && job->total) wz_gpu_clear(gpu, out);
+    run_kernel(ctx, job, part, out, map);
+    if (last && job->total) wz_gpu_download(gpu, job->total, sizeof *job->total, out);
+    if (!job->total && !job->out_span.buffer)
+        wz_gpu_download(gpu, job->out + part.offset, part.bytes, out);
+}
+
 wezk_status wz_tower_gpu(wezk_context *ctx, wz_gpu *gpu, const wz_tower_job *job)
 {
-    wz_span out = {0}, map = {0};
-    if (job->op == WZ_TOWER_MAP) {
-        map = wz_gpu_scratch(gpu, sizeof *job->map, label, MAP);
-        wz_gpu_write(gpu, map, job->map, sizeof *job->map);
-    }
-    if (job->total) {
-        out = wz_gpu_scratch(gpu, sizeof *job->total, label, OUTPUT);
-        wz_gpu_clear(gpu, out);
-    }
-
     wezk_status status = WEZK_OK;
-    bool to_host = !job->total && !job->out_span.buffer;
     size_t most = slice_bytes(ctx, gpu, job);
     for (slice part = {0}; part.offset < job->bytes && status == WEZK_OK && !wz_gpu_failed(gpu);) {
         part.bytes = wz_min(most, job->bytes - part.offset);
-        if (to_host) out = wz_gpu_scratch(gpu, part.bytes, label, OUTPUT);
-        if (job->out_span.buffer) out = part_of(job->out_span, part);
-        run_slice(gpu, job, part, out, map);
-        if (to_host) wz_gpu_download(gpu, job->out + part.offset, part.bytes, out);
+        run_slice(ctx, job, part);
         part.offset += part.bytes;
         status = wz_progress(ctx, "tower", part.offset, job->bytes);
     }
-    if (job->total) wz_gpu_download(gpu, job->total, sizeof *job->total, out);
     return wz_gpu_send(gpu, status);
 }

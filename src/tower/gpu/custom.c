@@ -50,7 +50,10 @@ static wezk_status run(wezk_context *ctx, void *out, size_t words, const wrappin
     if (status != WEZK_OK) return status;
 
     if (words > 0) {
-        wz_span span = wz_gpu_scratch(gpu, 4 * words, "the result of WGSL text", 0);
+        static const wz_workspace_kind kind = {.labels = {"the result of WGSL text"}};
+        wz_workspace_fit(gpu, &ctx->workspace,
+                         (wz_workspace_layout){.kind = &kind, .bytes = {4 * words}});
+        wz_span span = wz_workspace_span(&ctx->workspace, 0);
         wz_gpu_clear(gpu, span);
         wz_gpu_run(gpu, kernel, 1, NULL, 0, {span});
         wz_gpu_download(gpu, out, 4 * words, span);

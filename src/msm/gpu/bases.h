@@ -1,0 +1,58 @@
+/* The bases of sums on the GPU: all on the device, or some of them streamed a slice at a time.
+ * These calls queue work, as in gpu/gpu.h. */
+#ifndef WZ_MSM_GPU_BASES_H
+#define WZ_MSM_GPU_BASES_H
+
+#include "msm/gpu/layout.h"
+#include "msm/msm.h"
+
+typedef struct {
+    const wz_group *group;
+    wz_source points; /* packed and affine; read again for each sum if any are streamed */
+    bool plain;       /* they are not in the host's Montgomery form */
+    unsigned slice_log;
+    uint64_t streamed; /* the number of slices, at the end, that do not stay on the device */
+} wz_bases_request;
+
+typedef struct {
+    const wz_group *group;
+    uint64_t count, finite;
+    wz_array points;  /* those that stay on the device */
+    wz_source source; /* of all of them */
+    wz_fe factor;     /* that takes a coordinate from the source's form to the device's */
+    /* For each slice, the report of import.wgsl on which points are bad and which are finite. */
+    wz_array reports;
+    uint32_t *host_reports;
+} wz_gpu_bases;
+
+/* The slices of all bases, whatever their group, so that one sort can serve several. */
+unsigned wz_msm_slice_log(const wz_gpu *gpu);
+
+/* The shapes of so many points, and of the reports that stay on the device beside them. */
+wz_shape wz_bases_shape(const wz_group *g, uint64_t count, unsigned slice_log);
+wz_shape wz_reports_shape(wz_shape points);
+
+/* Upload and check the points. `workspace` may be NULL if none are streamed. */
+wezk_status wz_gpu_bases_load(wezk_context *ctx, wz_workspace *workspace, wz_gpu_bases *bases,
+                              const wz_bases_request *request);
+
+/* Read the reports, after the load has been waited for and before any use. Returns the index of the
+ * first point that is unreduced or off the curve, or the number of points if all are good. */
+uint64_t wz_gpu_bases_review(wz_gpu_bases *bases);
+
+/* Accepts zeroed bases, and leaves them so. */
+void wz_gpu_bases_free(wz_gpu *gpu, wz_gpu_bases *bases);
+
+/* A slice of the points. One that is streamed lasts until the next is asked for, and needs a
+ * workspace that is fitted to this layout. */
+wz_span wz_gpu_bases_slice(wz_gpu *gpu, const wz_workspace *workspace, const wz_gpu_bases *bases,
+                           uint64_t slice);
+wz_workspace_layout wz_gpu_bases_layout(const wz_gpu_bases *bases);
+
+/* Whether enough bases are infinite to be worth a sort that leaves them out. */
+bool wz_gpu_bases_sparse(const wz_gpu_bases *bases);
+
+/* Whether a sort of the scalars for one serves the other too. */
+bool wz_gpu_bases_sort_alike(const wz_gpu_bases *a, const wz_gpu_bases *b);
+
+#endif
