@@ -1,4 +1,4 @@
-//! The parts of include/wezk that this crate uses.
+//! The parts of include/wezk that this crate uses. ffi_layout.rs checks them against the headers.
 
 use std::ffi::{c_char, c_int, c_void};
 
@@ -6,6 +6,9 @@ pub type Status = c_int;
 pub const OK: Status = 0;
 pub const ERR_INVALID: Status = 3;
 pub const BLS12_381: c_int = 2;
+pub const DEVICE_AUTO: c_int = 0;
+pub const DEVICE_CPU: c_int = 1;
+pub const DEVICE_GPU: c_int = 2;
 
 pub type Variable = u32;
 pub const ONE: Variable = 0;

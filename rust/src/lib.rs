@@ -29,6 +29,8 @@
 #![deny(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod ffi;
+#[cfg(test)]
+mod ffi_layout;
 mod handle;
 mod synthesis;
 
@@ -139,9 +141,9 @@ impl Prover {
     /// the time of `Parameters::read`.
     pub fn from_bytes(parameters: Vec<u8>, options: &Options) -> Result<Self, Error> {
         let (device, adapter) = match options.device {
-            Device::Auto => (0, 0),
-            Device::Cpu => (1, 0),
-            Device::Gpu(adapter) => (2, adapter),
+            Device::Auto => (ffi::DEVICE_AUTO, 0),
+            Device::Cpu => (ffi::DEVICE_CPU, 0),
+            Device::Gpu(adapter) => (ffi::DEVICE_GPU, adapter),
         };
         let raw = ffi::Options {
             size: mem::size_of::<ffi::Options>(),

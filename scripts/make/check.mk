@@ -42,9 +42,9 @@ check-warnings: deps
 	@$(CONFIGURE) -B build-warnings -DWEZK_TESTS=ON -DWEZK_WERROR=ON -DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2
 	@$(CMAKE) --build build-warnings -j $(JOBS)
 
-# mpi/ needs MPI's headers, so check-mpi lints it.
+# Two folders need MPI's or Valgrind's headers, so check-mpi and check-constant-time lint them.
 check-tidy: lint-tools test-programs
-	@printf '%s\n' $(filter-out mpi/%,$(filter %.c,$(C_FILES))) | \
+	@printf '%s\n' $(filter-out mpi/% tests/constant_time/%,$(filter %.c,$(C_FILES))) | \
 	    xargs -n 1 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
 
 check-layers:

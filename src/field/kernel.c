@@ -11,7 +11,7 @@ unsigned wz_field_workgroup(const wz_target *target)
 }
 
 /* Barriers only slow a software adapter down, but tests can ask for them by size. */
-static bool in_lockstep(const wz_target *target, const wz_recipe *recipe)
+bool wz_recipe_in_lockstep(const wz_target *target, const wz_recipe *recipe)
 {
     return recipe->lockstep &&
            (!target->software || wz_tuned(target->tuning, &wz_knob_workgroup_size, 0));
@@ -19,8 +19,8 @@ static bool in_lockstep(const wz_target *target, const wz_recipe *recipe)
 
 unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe)
 {
-    bool large =
-        in_lockstep(target, recipe) && !wz_tuned(target->tuning, &wz_knob_workgroup_size, 0);
+    bool large = wz_recipe_in_lockstep(target, recipe) &&
+                 !wz_tuned(target->tuning, &wz_knob_workgroup_size, 0);
     return large ? (unsigned)wz_min(256, target->max_workgroup_size) : wz_field_workgroup(target);
 }
 
@@ -29,7 +29,7 @@ void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *rec
 {
     wz_text_printf(out, "const WORKGROUP = %uu;\nconst LOCKSTEP = %s;\n\n",
                    wz_recipe_workgroup(target, recipe),
-                   in_lockstep(target, recipe) ? "true" : "false");
+                   wz_recipe_in_lockstep(target, recipe) ? "true" : "false");
     for (size_t i = 0; i < WZ_COUNT(recipe->includes); i++)
         if (recipe->includes[i]) wz_text_printf(out, "%s\n", recipe->includes[i]);
     if (recipe->write) recipe->write(out, target, f);

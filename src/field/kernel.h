@@ -49,6 +49,8 @@ typedef struct {
     void (*write)(wz_text *out, const wz_target *target, const wz_field *f); /* and more, or NULL */
 } wz_recipe;
 
+/* The constants LOCKSTEP and WORKGROUP of its kernels on this device. */
+bool wz_recipe_in_lockstep(const wz_target *target, const wz_recipe *recipe);
 unsigned wz_recipe_workgroup(const wz_target *target, const wz_recipe *recipe);
 
 void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *recipe,

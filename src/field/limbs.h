@@ -31,10 +31,14 @@ WZ_INLINE uint64_t wz_mask(bool condition)
     return wz_opaque(-(uint64_t)condition);
 }
 
-#if defined(__x86_64__) && defined(__clang__)
+/* x86 has built-ins for carries. WZ_GENERIC_CARRIES tests there what every other processor runs. */
+#if defined(__x86_64__) && !defined(WZ_GENERIC_CARRIES)
+#define WZ_ADD_WITH_CARRY __builtin_ia32_addcarryx_u64
+#ifdef __clang__
 #define WZ_SUBTRACT_WITH_BORROW __builtin_ia32_subborrow_u64
-#elif defined(__x86_64__)
+#else
 #define WZ_SUBTRACT_WITH_BORROW __builtin_ia32_sbb_u64
+#endif
 #endif
 
 /* out = a + b as integers; returns the carry. */
@@ -43,9 +47,9 @@ WZ_INLINE bool wz_words_add(unsigned n, uint64_t *out, const uint64_t *a, const 
     unsigned char carry = 0;
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) {
-#ifdef __x86_64__
+#ifdef WZ_ADD_WITH_CARRY
         unsigned long long sum;
-        carry = __builtin_ia32_addcarryx_u64(carry, a[i], b[i], &sum);
+        carry = WZ_ADD_WITH_CARRY(carry, a[i], b[i], &sum);
 #else
         wz_u128 sum = (wz_u128)a[i] + b[i] + carry;
         carry = (unsigned char)(sum >> 64);
@@ -61,7 +65,7 @@ WZ_INLINE bool wz_words_sub(unsigned n, uint64_t *out, const uint64_t *a, const 
     unsigned char borrow = 0;
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) {
-#ifdef __x86_64__
+#ifdef WZ_SUBTRACT_WITH_BORROW
         unsigned long long difference;
         borrow = WZ_SUBTRACT_WITH_BORROW(borrow, a[i], b[i], &difference);
 #else

@@ -6,6 +6,7 @@
 
 #include "base/bits.h"
 #include "msm/bases.h"
+#include "msm/gpu/kernels.h"
 #include "support/support.h"
 
 enum { MOST = 1100 };
@@ -336,11 +337,24 @@ static void scalars_in_a_device_buffer(void **state)
     in_groups(*state, 2, on_device);
 }
 
-/* As on every real GPU, where a software adapter would not. */
+/* One invocation's quota, part of a workgroup, and several with buckets that run across them. */
+static void lockstep_sizes(problem *p)
+{
+    static const size_t counts[] = {1, 33, 300};
+    randomise(p, 300);
+    for (size_t i = 0; i < 100; i++) p->scalars[3 * i] = small(p, 1);
+    wezk_bases *bases = load(p);
+    for (size_t i = 0; i < WZ_COUNT(counts); i++) check_prefix(p, bases, counts[i]);
+    wezk_bases_destroy(bases);
+}
+
+/* Every real GPU runs this form of the kernel. A software adapter does only when it is given the
+ * size of their workgroups. */
 static void accumulating_in_lockstep(void **state)
 {
     wezk_context *ctx = test_tuned_context(*state, "workgroup-size", 256);
-    in_groups(ctx, 1, edge_sizes);
+    assert_true(wz_recipe_in_lockstep(wz_gpu_target(test_gpu(ctx)), &wz_msm_accumulate));
+    in_groups(ctx, 4, lockstep_sizes);
     wezk_context_destroy(ctx);
 }
 
@@ -407,7 +421,7 @@ int main(void)
         ON_GPU(tuning_changes_no_sum),
         ON_ALL(several_sums_and_one_shot_sums),
         ON_GPU(scalars_in_a_device_buffer),
-        {"accumulating_in_lockstep (wide)", accumulating_in_lockstep, test_use_wide},
+        ON_GPU(accumulating_in_lockstep),
         ON_ALL(a_cancelled_call_spoils_no_later_one),
         ON_ALL(bad_input_is_named),
         ON_ALL(a_base_outside_the_subgroup_is_summed_exactly),
