@@ -49,9 +49,6 @@ wezk_status wz_open_gpu(wezk_context *ctx, void *given_adapter, void *given_devi
 /* Choose the engine, opening the GPU if need be. `*gpu` is NULL for the CPU. */
 wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estimate);
 
-/* Log that `what` is on the open GPU. */
-void wz_log_on_gpu(wezk_context *ctx, const char *what);
-
 /* Whether a job that ended with `status` on the GPU should be done again on the CPU, which is so
  * when `auto` chose a GPU that then failed or had no room. */
 bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status);

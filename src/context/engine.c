@@ -65,12 +65,6 @@ static bool gpu_pays(wezk_context *ctx, wz_estimate estimate)
     return false;
 }
 
-void wz_log_on_gpu(wezk_context *ctx, const char *what)
-{
-    wz_log(ctx, "%s: %s, %s tier", what, wz_gpu_adapter(ctx->gpu)->name,
-           wz_gpu_target(ctx->gpu)->wide ? "wide" : "portable");
-}
-
 wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estimate)
 {
     *gpu = NULL;
@@ -89,7 +83,8 @@ wezk_status wz_choose_engine(wezk_context *ctx, wz_gpu **gpu, wz_estimate estima
     }
     *gpu = ctx->gpu;
     ctx->last_engine = WEZK_ENGINE_GPU;
-    wz_log_on_gpu(ctx, estimate.what);
+    wz_log(ctx, "%s: %s, %s tier", estimate.what, wz_gpu_adapter(*gpu)->name,
+           wz_gpu_target(*gpu)->wide ? "wide" : "portable");
     return WEZK_OK;
 }
 

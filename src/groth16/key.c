@@ -71,7 +71,7 @@ static wezk_status sum_anywhere(wezk_context *ctx, wz_point sums[WZ_QUERIES], we
     void *on_gpu = key->prover;
     status = start_engine(ctx, key, &wz_cpu_engine);
     if (status != WEZK_OK) {
-        wz_log_on_gpu(ctx, "the key"); /* It stays where it was. */
+        wz_log(ctx, "the key: stays on the GPU: %s", ctx->error.message);
         return status;
     }
     wz_gpu_engine.destroy(on_gpu);
