@@ -1,5 +1,6 @@
 # The npm package in web/: `make web` builds it and serves its page, and `make check-web` tests it.
-# WEZK_JANSSON_ARCHIVE may name a copy of the archive that cmake/jansson.cmake would download.
+# WEZK_JANSSON_ARCHIVE may name a copy of the archive that cmake/jansson.cmake would download, and
+# WEZK_CASES a folder of other people's files for the tests.
 PORT ?= 8000
 WEB_MODULES := wezk_module
 .PHONY: web web-module web-package web-tools check-web chromium

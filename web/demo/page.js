@@ -1,5 +1,5 @@
 // Names and messages come from files, so they reach the page only through textContent.
-import { adapter, createProver } from "wezk";
+import { adapter, createProver, WezkError } from "wezk";
 
 /**
  * @import { Options, Progress, ProofAndSignals, Prover } from "wezk"
@@ -150,6 +150,8 @@ async function run(work) {
 
 function forgetProof() {
   made = undefined;
+  element("insecure").checked = false;
+  element("insecure-choice").hidden = true;
   element("stages").replaceChildren();
 }
 
@@ -185,11 +187,26 @@ async function prove(options) {
   say(`Proved on ${engine}: ${prover.wires} wires, ${prover.curve.toUpperCase()}.`, "good");
 }
 
-/** @param {Options} options */
+/**
+ * The choice to allow a forgeable key is offered only once this proof's key has been refused.
+ * @param {Options} options
+ */
 async function verify(options) {
-  const holds = made && (await resident?.prover.verify(made.publicSignals, made.proof, options));
-  if (holds) say("The proof is valid.", "good");
-  else say("The proof is not valid.", "bad");
+  if (!made || !resident) return;
+  const insecure = element("insecure").checked;
+  try {
+    const holds = await resident.prover.verify(made.publicSignals, made.proof, {
+      ...options,
+      insecure,
+    });
+    if (!holds) say("The proof is not valid.", "bad");
+    else if (insecure) say("The proof passes, but anyone could have forged it.");
+    else say("The proof is valid.", "good");
+  } catch (error) {
+    if (error instanceof WezkError && error.code === "insecure")
+      element("insecure-choice").hidden = false;
+    throw error;
+  }
 }
 
 // ---- Events ----

@@ -2,28 +2,14 @@
  * one context, and runs one call at a time. */
 #include <stdlib.h>
 
+#include <wezk/unstable.h>
 #include <wezk/wezk.h>
 
-#ifdef __wasm__
-#define EXPORT(name) __attribute__((export_name(#name))) web_##name
-#define IMPORT(name) __attribute__((import_module("host"), import_name(#name))) host_##name
-#else /* for the linter */
-#define EXPORT(name) web_##name
-#define IMPORT(name) host_##name
-#endif
+#include "host.h"
 
 /* Only JavaScript calls these. */
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 /* NOLINTBEGIN(misc-use-internal-linkage) */
-
-/* What JavaScript provides. A source is its number for an open file, and lengths that may pass 4
- * GiB are doubles. `result` hands back an array, for exports that have more to return than a
- * status. */
-double IMPORT(length)(void *source);
-bool IMPORT(read)(void *source, void *out, double offset, size_t length);
-bool IMPORT(progress)(double done, double total);
-void IMPORT(log)(void *user, const char *line);
-void IMPORT(result)(const void *data, size_t length);
 
 static wezk_context *ctx;
 
@@ -128,28 +114,41 @@ wezk_status EXPORT(prove)(wezk_key *key, void *source)
     return status;
 }
 
-static wezk_status verify_under(const wezk_vkey *vkey, void *publics_json, void *proof_json)
+wezk_status EXPORT(expect_calculator)(void *source)
 {
-    wezk_proof proof;
+    return wezk_expect_kind(ctx, from_host(source), WEZK_FILE_CALCULATOR);
+}
+
+static wezk_status verify_under(const wezk_vkey *vkey, void *publics_json, void *proof_json,
+                                bool insecure)
+{
+    /* A forgeable key is refused even if the proof cannot be read, so ask with an empty one first.
+     */
+    wezk_proof proof = {0};
+    wezk_set_insecure(ctx, insecure);
+    if (wezk_verify(ctx, vkey, &proof, NULL, 0) == WEZK_ERR_INSECURE) return WEZK_ERR_INSECURE;
+
     wezk_values publics = {0};
     wezk_status status = wezk_proof_load(ctx, &proof, vkey, from_host(proof_json));
-    if (status == WEZK_OK) status = wezk_publics_load(ctx, &publics, from_host(publics_json));
+    if (status == WEZK_OK)
+        status = wezk_publics_load_for(ctx, &publics, vkey, from_host(publics_json));
     if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &proof, publics.scalars, publics.count);
     wezk_values_destroy(&publics);
     /* A malformed proof or signal makes the answer false. Only a malformed key is an error. */
     return status == WEZK_ERR_FORMAT ? WEZK_ERR_INVALID : status;
 }
 
-wezk_status EXPORT(key_verify)(const wezk_key *key, void *publics_json, void *proof_json)
+wezk_status EXPORT(key_verify)(const wezk_key *key, void *publics_json, void *proof_json,
+                               bool insecure)
 {
-    return verify_under(wezk_key_vkey(key), publics_json, proof_json);
+    return verify_under(wezk_key_vkey(key), publics_json, proof_json, insecure);
 }
 
-wezk_status EXPORT(verify)(void *vkey_json, void *publics_json, void *proof_json)
+wezk_status EXPORT(verify)(void *vkey_json, void *publics_json, void *proof_json, bool insecure)
 {
     wezk_vkey *vkey;
     wezk_status status = wezk_vkey_load(ctx, &vkey, from_host(vkey_json));
-    if (status == WEZK_OK) status = verify_under(vkey, publics_json, proof_json);
+    if (status == WEZK_OK) status = verify_under(vkey, publics_json, proof_json, insecure);
     wezk_vkey_destroy(vkey);
     return status;
 }

@@ -33,10 +33,12 @@ const computedWitness = (input, wasm, options) => ({
 /**
  * @param {unknown} publicSignals
  * @param {unknown} proof
+ * @param {Api.VerifyOptions} options
  */
-const claim = (publicSignals, proof) => ({
+const claim = (publicSignals, proof, { insecure }) => ({
   publics: jsonBytes("publicSignals", publicSignals),
   proof: jsonBytes("proof", proof),
+  insecure: insecure === true,
 });
 
 /** @type {typeof Api.groth16} */
@@ -63,7 +65,7 @@ export const groth16 = {
       "the verifying key must be the object that JSON.parse makes of its file",
     );
     const vkey = jsonBytes("verificationKey", verificationKey);
-    return request("verify", { vkey, ...claim(publicSignals, proof) }, options);
+    return request("verify", { vkey, ...claim(publicSignals, proof, options) }, options);
   },
 
   exportSolidityCallData,
@@ -112,7 +114,11 @@ export async function createProver(zkey, given) {
     },
     async verify(publicSignals, proof, given) {
       const options = checkOptions("verify", given);
-      return request("verifyByProver", { id, ...claim(publicSignals, proof) }, onProver(options));
+      return request(
+        "verifyByProver",
+        { id, ...claim(publicSignals, proof, options) },
+        onProver(options),
+      );
     },
     close,
   };

@@ -20,7 +20,7 @@ const NAMES = {
   // snarkjs's callers often give one object for both of its places.
   witness: [...SNARKJS_WITNESS, ...SNARKJS_PROVER],
   fullProve: [...CALL, ...SNARKJS_PROVER, ...SNARKJS_WITNESS],
-  verify: [...CALL],
+  verify: [...CALL, "insecure"],
   msm: [...CALL, "group", "montgomery", "inSubgroup"],
   ntt: [...CALL, "inverse", "length", "root", "shift"],
   fft: [...CALL, "inverse", "length"],
@@ -31,7 +31,7 @@ const NAMES = {
 };
 
 /** Any other type would be read by its truth, and the string "false" is true. */
-const BOOLEANS = ["inverse", "montgomery", "inSubgroup"];
+const BOOLEANS = ["insecure", "inverse", "montgomery", "inSubgroup"];
 
 /**
  * @template {object} Given

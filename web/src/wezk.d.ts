@@ -66,7 +66,8 @@ export interface Options extends CallOptions {
   onEngine?: (engine: Engine) => void;
 }
 
-export type ErrorCode = "argument" | "format" | "invalid" | "io" | "memory" | "device" | "internal";
+export type ErrorCode =
+  "argument" | "format" | "invalid" | "io" | "memory" | "device" | "insecure" | "internal";
 
 export class WezkError extends Error {
   constructor(code: ErrorCode, message: string);
@@ -130,6 +131,14 @@ export interface ProveOptions extends Options {
   singleThread?: boolean;
 }
 
+export interface VerifyOptions extends CallOptions {
+  /**
+   * For development: verify under a key for which anyone can forge proofs, such as one with no
+   * contribution. Without this, such a key rejects the call with the code "insecure".
+   */
+  insecure?: boolean;
+}
+
 /** These take and return what snarkjs's functions of the same names do. */
 export const groth16: {
   prove(
@@ -148,14 +157,14 @@ export const groth16: {
   ): Promise<ProofAndSignals>;
   /**
    * False for any fault in the proof or the signals, except that a `number` past 2^53 - 1 rejects.
-   * So does a malformed key.
+   * So does a key that is malformed or forgeable.
    */
   verify(
     verificationKey: unknown,
     publicSignals: readonly Signal[],
     proof: object,
     logger?: Logger | null,
-    options?: Options,
+    options?: VerifyOptions,
   ): Promise<boolean>;
   exportSolidityCallData(proof: Groth16Proof, publicSignals: PublicSignals): Promise<string>;
 };
@@ -173,7 +182,11 @@ export interface Prover {
     wasm: Source,
     options?: CallOptions & WitnessOptions,
   ): Promise<ProofAndSignals>;
-  verify(publicSignals: readonly Signal[], proof: object, options?: CallOptions): Promise<boolean>;
+  verify(
+    publicSignals: readonly Signal[],
+    proof: object,
+    options?: VerifyOptions,
+  ): Promise<boolean>;
   /** Release the key, after the calls made so far. */
   close(): Promise<void>;
 }

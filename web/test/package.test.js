@@ -41,6 +41,7 @@ import { groth16, hemera, type NumericString, type SignalValueType, type ZKArtif
 export async function prove(a: SignalValueType, file: ZKArtifact, vkey: unknown): Promise<NumericString[]> {
   const made = await groth16.fullProve({ a }, file, file, console, { memorySize: 0 }, { singleThread: true });
   await groth16.verify(vkey, made.publicSignals, made.proof);
+  await groth16.verify(vkey, made.publicSignals, made.proof, null, { insecure: true });
   await crypto.subtle.digest("SHA-256", await hemera.hash(new Uint8Array(1)));
   return made.publicSignals;
 }

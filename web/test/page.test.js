@@ -12,6 +12,7 @@ import {
   launchChromium,
   stopSnarkjs,
   wasmPath,
+  witnessOf,
 } from "./support.js";
 
 let server, browser, page;
@@ -116,6 +117,25 @@ describe("the page", () => {
     await click("Prove");
     await says("Proved on the CPU");
     assert.equal(await page.locator("#signals").textContent(), "9007199254740993");
+  });
+
+  it("does not call a proof valid under a forgeable key", async () => {
+    const witness = readFileSync(witnessOf("multiplier-bn254"));
+    const key = readFileSync(dataPath("groth16/multiplier-bn254/circuit_0000.zkey"));
+    await choose(["a.zkey", key], ["a.wtns", witness]);
+    await page.getByLabel("Run on").selectOption("cpu");
+    await click("Prove");
+    await says("Proved on the CPU");
+    const choice = page.getByLabel("Verify with a forgeable key");
+    assert.equal(await choice.isVisible(), false);
+    await click("Verify");
+    await says("anyone can forge proofs for this key");
+    await choice.check();
+    await click("Verify");
+    await says("The proof passes, but anyone could have forged it");
+    await click("Prove");
+    await says("Proved on the CPU");
+    assert.deepEqual([await choice.isVisible(), await choice.isChecked()], [false, false]);
   });
 
   it("shows names and messages as text, within a narrow screen", async () => {

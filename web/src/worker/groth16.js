@@ -9,7 +9,7 @@ import { Source, withSource } from "./source.js";
  * @import { Job } from "./queue.js"
  * @import { Origin } from "./source.js"
  * @typedef {{witness: Origin} | {inputs: import("./circom.js").Inputs, wasm: Origin, sanityCheck: boolean}} Witness
- * @typedef {{publics: Uint8Array, proof: Uint8Array}} Claim  what is to be verified, as JSON
+ * @typedef {{publics: Uint8Array, proof: Uint8Array, insecure: boolean}} Claim  what is to be verified, as JSON
  * @typedef {{library: Library, address: number, curve: Api.Curve, wires: number, publics: number}} Loaded
  */
 
@@ -144,6 +144,7 @@ async function witnessOf(job, args) {
   if ("witness" in args) return args.witness;
   return withSource(job, args.wasm, async (wasm) => {
     job.begin("witness");
+    await (await job.library()).run(job, "expect_calculator", [wasm]);
     const code = await wasm.read(job, 0, wasm.size);
     return calculateWitness(code, args.inputs, args.sanityCheck, (line) => job.print(line));
   });
@@ -170,7 +171,9 @@ async function verifyClaim(job, library, name, key, claim) {
   job.begin("verify");
   try {
     await withSource(job, claim.publics, (publics) =>
-      withSource(job, claim.proof, (proof) => library.run(job, name, [key, publics, proof])),
+      withSource(job, claim.proof, (proof) =>
+        library.run(job, name, [key, publics, proof, claim.insecure]),
+      ),
     );
   } catch (error) {
     if (!(error instanceof WezkError && error.code === "invalid")) throw error;

@@ -10,8 +10,16 @@ import { createBackend } from "./webgpu.js";
  * @typedef {number | boolean | undefined | Uint8Array | Source} Argument
  */
 
-/** @type {import("../wezk.js").ErrorCode[]} by wezk_status */
-const CODES = ["internal", "argument", "format", "invalid", "io", "memory", "device"];
+/** @type {Record<number, import("../wezk.js").ErrorCode>} by wezk_status */
+const CODES = {
+  1: "argument",
+  2: "format",
+  3: "invalid",
+  4: "io",
+  5: "memory",
+  6: "device",
+  8: "insecure",
+};
 
 /** wezk_engine */
 const ENGINE_GPU = 2;
@@ -76,6 +84,11 @@ export class Library {
       progress: (done, total) => this.#call.job.progress(done, total),
       log: (_user, line) => this.#call.job.log("debug", module.text(line)),
       result: (data, length) => this.#call.results.push(module.bytes(data, length).slice()),
+      from_utf16(out, units, count, bigEndian) {
+        const decoder = new TextDecoder(bigEndian ? "utf-16be" : "utf-16le");
+        const text = decoder.decode(module.bytes(units, 2 * count));
+        return new TextEncoder().encodeInto(text, module.bytes(out, 3 * count)).written;
+      },
     };
   }
 
@@ -181,6 +194,8 @@ export class Library {
     const message = this.#module.text(await this.#module.call("last_error"));
     const code = this.#backend.isLost() ? "device" : (CODES[status] ?? "internal");
     this.#broken ||= code === "device";
-    throw this.#call.readError ?? new WezkError(code, message);
+    // That message ends by offering "the insecure option", which each front end spells its own way.
+    const spelling = code === "insecure" ? " ({ insecure: true })" : "";
+    throw this.#call.readError ?? new WezkError(code, message + spelling);
   }
 }
