@@ -11,7 +11,8 @@ enum { CLI_OK = 0, CLI_FAILED = 1, CLI_USAGE = 2 };
 
 #define CLI_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-extern const cli_command cli_prove, cli_verify, cli_setup, cli_export, cli_check, cli_info;
+extern const cli_command cli_prove, cli_fullprove, cli_witness, cli_verify, cli_setup, cli_export,
+    cli_check, cli_info;
 extern const cli_command cli_hemera, cli_fft, cli_tower, cli_devices, cli_kernels, cli_bench;
 
 /* One run of the program. */
@@ -52,6 +53,9 @@ int cli_finish(cli_session *cli, int exit_status);
 void cli_note(cli_session *cli, const char *format, ...) CLI_PRINTF(2);
 int cli_usage(cli_session *cli, const char *format, ...) CLI_PRINTF(2);
 int cli_fail(cli_session *cli, const char *format, ...) CLI_PRINTF(2);
+
+/* A line that is not ours, such as from a circuit's log(). */
+void cli_relay(cli_session *cli, const char *line);
 
 /* errno's message under a file's name. */
 int cli_path_error(cli_session *cli, const char *path);

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/file.h"
@@ -44,18 +45,31 @@ void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint6
     wz_unlock(&terminal);
 }
 
-/* In one piece, so that the lines of several processes do not mix. */
-static void complain(cli_session *cli, const char *format, va_list args)
+/* In one piece, so that the lines of several processes do not mix. Neither a file's name nor a
+ * circuit's text may start a line of its own, or command the terminal. */
+static void print_line(cli_session *cli, const char *speaker, char *line)
 {
-    char line[3 * WZ_PATH_SIZE];
-    vsnprintf(line, sizeof line, format, args);
-    /* A file's name must not start a line of its own, or command the terminal. */
     for (char *c = line; *c; c++)
         if (iscntrl((unsigned char)*c)) *c = '?';
     wz_lock(&terminal);
     erase_bar(cli);
-    fprintf(stderr, "%s: %s\n", cli->speaker, line);
+    fprintf(stderr, "%s%s%s\n", speaker, *speaker ? ": " : "", line);
     wz_unlock(&terminal);
+}
+
+static void complain(cli_session *cli, const char *format, va_list args)
+{
+    char line[3 * WZ_PATH_SIZE];
+    vsnprintf(line, sizeof line, format, args);
+    print_line(cli, cli->speaker, line);
+}
+
+void cli_relay(cli_session *cli, const char *line)
+{
+    size_t size = strlen(line) + 1;
+    char *copy = malloc(size);
+    if (copy) print_line(cli, "", memcpy(copy, line, size));
+    free(copy);
 }
 
 void cli_note(cli_session *cli, const char *format, ...)

@@ -35,7 +35,7 @@ static int look(const cli_prover *prover, view *own)
 /* The next batch into that folder removes it if this job is killed. */
 static const char *marker_path(char path[BATCH_PATH_SIZE], const cli_prover *prover, view of)
 {
-    wz_disposable_path(path, prover->paths[CLI_OUT_DIR], of.marker);
+    wz_disposable_path(path, prover->out_folder, of.marker);
     return path;
 }
 
@@ -52,15 +52,14 @@ static int leave_marker(const cli_prover *prover, view *own)
 static int compare(const cli_prover *prover, view own, view first)
 {
     char path[BATCH_PATH_SIZE];
-    const char *const *paths = prover->paths;
     if (own.key != first.key)
-        return cli_fail(prover->cli, "%s: it is not the key that rank 0 has", paths[CLI_KEY]);
+        return cli_fail(prover->cli, "%s: it is not the key that rank 0 has", prover->key_path);
     if (own.witness != first.witness)
         return cli_fail(prover->cli, "%s: it is not the witness that rank 0 has",
-                        paths[CLI_WITNESS]);
+                        prover->source_path);
     if (prover->batch && !wz_exists(marker_path(path, prover, first)))
         return cli_fail(prover->cli, "%s: it is not the folder that rank 0 writes to",
-                        paths[CLI_OUT_DIR]);
+                        prover->out_folder);
     return CLI_OK;
 }
 

@@ -69,9 +69,10 @@ static int run(cli_session *cli)
     rank_session *self = (rank_session *)cli;
     cli_prover prover;
     batch_listing listing = {0};
-    cli_prover_create(cli, &prover);
-    int result =
-        self->job.rank == 0 ? give_orders(self, &prover, &listing) : take_orders(self, &prover);
+    int result = cli_prover_create(cli, &prover);
+    if (result == CLI_OK)
+        result =
+            self->job.rank == 0 ? give_orders(self, &prover, &listing) : take_orders(self, &prover);
     if (result == CLI_OK)
         result = prover.batch
                      ? ranks_prove_batch(&self->job, &prover, &listing, self->orders.unfinished)

@@ -1,5 +1,6 @@
-/* Proving a batch. Each of several lanes takes a witness and sees it through: it reads, waits for
- * its turn with the key, and then blinds, verifies and writes while the next lane has the key. */
+/* Proving a batch. Each of several lanes takes a witness and sees it through: it reads or computes
+ * it, waits for its turn with the key, and then blinds, verifies and writes while the next lane has
+ * the key. */
 #include "cli/groth16/batch.h"
 
 #include <inttypes.h>
@@ -11,9 +12,13 @@
 #include "base/os/system.h"
 #include "base/os/thread.h"
 
-/* Enough to keep a GPU busy when the host's part of a proof, with its two waits for the disk, takes
- * ten times as long as the GPU's. A lane that waits costs nothing. */
-enum { LANES = 12 };
+/* Lanes beyond those that hold a witness: enough to keep a GPU busy when the host's part of a
+ * proof, with its two waits for the disk, takes ten times as long as the GPU's. One that waits
+ * costs nothing. */
+enum { FINISHING_LANES = 9 };
+
+/* The most that the witnesses in hand may take together, if that leaves more than the fewest. */
+enum { MOST_WITNESS_BYTES = 1 << 30 };
 
 typedef struct {
     const cli_prover *prover;
@@ -26,7 +31,7 @@ typedef struct {
     wz_condition room;
     batch_queue queue;
     bool drained;
-    unsigned in_hand;
+    unsigned in_hand, most_in_hand;
     uint64_t settled;
     batch_tally *tally;
     double first_proved; /* when */
@@ -50,7 +55,7 @@ static bool pick_up(lane *l)
     batch *b = l->batch;
     char name[BATCH_NAME_SIZE];
     wz_lock(&b->lock);
-    while (b->in_hand == BATCH_IN_HAND) wz_wait(&b->room, &b->lock);
+    while (b->in_hand == b->most_in_hand) wz_wait(&b->room, &b->lock);
     b->drained = b->drained || b->stopped || !b->queue.take(b->queue.user, name);
     l->in_hand = !b->drained;
     b->in_hand += l->in_hand;
@@ -92,8 +97,7 @@ static batch_outcome stop(batch *b, const char *why)
 static bool read_witness(lane *l)
 {
     const batch *b = l->batch;
-    if (wezk_witness_load(l->ctx, &l->witness, wezk_vkey_curve(b->vkey),
-                          wezk_source_file(l->files.witness)) != WEZK_OK)
+    if (cli_prover_witness(b->prover, l->ctx, &l->witness, l->files.witness) != WEZK_OK)
         return !cli_fail(b->prover->cli, "%s", wezk_last_error(l->ctx));
     /* Proving refuses any other length. */
     if (l->witness.count == b->wires)
@@ -143,7 +147,7 @@ static batch_outcome explain(lane *l)
     batch *b = l->batch;
     const cli_prover *prover = b->prover;
     if (!prover->circuit) {
-        cli_note(prover->cli, "%s with %s: %s", l->files.witness, prover->paths[CLI_KEY],
+        cli_note(prover->cli, "%s with %s: %s", l->files.witness, prover->key_path,
                  wezk_last_error(l->ctx));
         return BATCH_UNVERIFIED;
     }
@@ -232,6 +236,19 @@ static void tell_times(const batch *b, double start)
                  1e3 * (end - b->first_proved) / (double)(proved - 1));
 }
 
+/* Reading a witness is quick, but computing one takes a processor: so one for each, and two more.
+ */
+static unsigned most_in_hand(const cli_prover *prover)
+{
+    if (!prover->calculator) return BATCH_IN_HAND;
+    unsigned threads =
+        prover->cli->options.threads ? prover->cli->options.threads : wz_processor_count();
+    size_t fitting = MOST_WITNESS_BYTES / sizeof(wezk_scalar) / wezk_key_wires(prover->key);
+    return fitting < BATCH_IN_HAND ? BATCH_IN_HAND
+           : fitting < threads + 2 ? (unsigned)fitting
+                                   : threads + 2;
+}
+
 void batch_run(const cli_prover *prover, batch_tally *tally, batch_queue queue)
 {
     batch b = {
@@ -242,16 +259,18 @@ void batch_run(const cli_prover *prover, batch_tally *tally, batch_queue queue)
         .lock = WZ_MUTEX_INIT,
         .room = WZ_CONDITION_INIT,
         .queue = queue,
+        .most_in_hand = most_in_hand(prover),
         .tally = tally,
     };
     wezk_set_progress(prover->cli->ctx, NULL, NULL); /* The bar counts witnesses instead. */
     double start = wz_now();
 
-    lane lanes[LANES];
-    size_t started = 0;
-    while (started < LANES && start_lane(&lanes[started], &b)) started++;
+    size_t started = 0, wanted = b.most_in_hand + FINISHING_LANES;
+    lane *lanes = calloc(wanted, sizeof *lanes);
+    while (lanes && started < wanted && start_lane(&lanes[started], &b)) started++;
     if (started == 0) settle(&b, stop(&b, "cannot start a thread"));
     for (size_t i = 0; i < started; i++) end_lane(&lanes[i]);
+    free(lanes);
 
     cli_hide_progress(prover->cli);
     if (cli_flag(&prover->cli->args, &cli_verbose)) tell_times(&b, start);

@@ -9,7 +9,7 @@ enum {
     BATCH_NAME_SIZE = WZ_NAME_SIZE,
     BATCH_PATH_SIZE =
         WZ_PATH_SIZE + BATCH_NAME_SIZE + 16, /* so that one cut short cannot be opened */
-    BATCH_IN_HAND = 3 /* witnesses that a process holds in memory: one to prove, and two ahead */
+    BATCH_IN_HAND = 3 /* the fewest witnesses that a process holds: one to prove, and two ahead */
 };
 
 /* ---- The folders ---- */

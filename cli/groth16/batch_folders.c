@@ -4,19 +4,23 @@
 #include "base/os/draft.h"
 #include "cli/groth16/batch.h"
 
-static const char extension[] = ".wtns";
+static const char *extension_of(const cli_prover *prover)
+{
+    return prover->wasm_path ? ".json" : ".wtns";
+}
 
+/* `name` ends with either extension, which `ending` replaces. */
 static void join(char path[BATCH_PATH_SIZE], const char *folder, const char *name,
                  const char *ending)
 {
     snprintf(path, BATCH_PATH_SIZE, "%s%s%.*s%s", folder, cli_ends_with(folder, "/") ? "" : "/",
-             (int)(strlen(name) - strlen(extension)), name, ending);
+             (int)(strrchr(name, '.') - name), name, ending);
 }
 
 void batch_files_for(const cli_prover *prover, batch_files *files, const char *name)
 {
-    const char *out = prover->paths[CLI_OUT_DIR];
-    join(files->witness, prover->paths[CLI_WITNESS_DIR], name, extension);
+    const char *out = prover->out_folder;
+    join(files->witness, prover->source_path, name, extension_of(prover));
     join(files->proof, out, name, prover->as_bellman ? ".proof.bin" : ".proof.json");
     join(files->publics, out, name, ".public.json");
 }
@@ -37,13 +41,25 @@ bool batch_files_plain(const cli_prover *prover, const batch_files *files)
     return is_plain(prover, files->proof) && is_plain(prover, files->publics);
 }
 
+static bool holds_inputs(wezk_context *ctx, const char *path)
+{
+    wz_node node;
+    return wz_node_at(&node, path) && node.type == WZ_NODE_FILE &&
+           wezk_expect_kind(ctx, wezk_source_file(path), WEZK_FILE_INPUTS) == WEZK_OK;
+}
+
 static bool is_writable(const cli_prover *prover, wezk_context *ctx, const char *output,
                         const char *witness)
 {
-    return cli_check_apart(prover->cli, output, witness) == CLI_OK &&
-           cli_check_apart(prover->cli, output, prover->paths[CLI_KEY]) == CLI_OK &&
-           cli_check_apart(prover->cli, output, prover->r1cs_path) == CLI_OK &&
-           cli_check_output(prover->cli, ctx, output, WEZK_FILE_OTHER) == CLI_OK;
+    cli_session *cli = prover->cli;
+    const char *read[] = {witness, prover->key_path, prover->r1cs_path, prover->sym_path,
+                          prover->wasm_path};
+    for (size_t i = 0; i < sizeof read / sizeof *read; i++)
+        if (cli_check_apart(cli, output, read[i]) != CLI_OK) return false;
+    if (prover->wasm_path && wz_same_place(prover->source_path, prover->out_folder) &&
+        holds_inputs(ctx, output))
+        return !cli_fail(cli, "%s: writing it would replace another of the batch's inputs", output);
+    return cli_check_output(cli, ctx, output, WEZK_FILE_OTHER) == CLI_OK;
 }
 
 bool batch_files_writable(const cli_prover *prover, wezk_context *ctx, const batch_files *files)
@@ -62,25 +78,31 @@ bool batch_files_current(const batch_files *files)
            witness.changed <= proof.modified && name.changed <= proof.modified;
 }
 
-static bool is_witness(const char *name)
+/* Proofs and public signals end in .json too, and may lie among the inputs. */
+static bool is_source(const char *name, const void *user)
 {
-    return name[0] != '.' && cli_ends_with(name, extension);
+    const cli_prover *prover = user;
+    if (name[0] == '.' || !cli_ends_with(name, extension_of(prover))) return false;
+    if (!cli_ends_with(name, ".proof.json") && !cli_ends_with(name, ".public.json")) return true;
+    char path[BATCH_PATH_SIZE];
+    join(path, prover->source_path, name, ".json");
+    return holds_inputs(prover->cli->ctx, path);
 }
 
 int batch_list(const cli_prover *prover, batch_listing *listing)
 {
     *listing = (batch_listing){0};
     cli_session *cli = prover->cli;
-    const char *const *paths = prover->paths;
     wz_listing *witnesses = &listing->witnesses;
-    if (!wz_may_read(paths[CLI_KEY])) return cli_path_error(cli, paths[CLI_KEY]);
-    if (!wz_list_folder(witnesses, paths[CLI_WITNESS_DIR], is_witness))
-        return cli_path_error(cli, paths[CLI_WITNESS_DIR]);
+    if (!cli_context(cli)) return CLI_FAILED;
+    if (!wz_may_read(prover->key_path)) return cli_path_error(cli, prover->key_path);
+    if (!wz_list_folder(witnesses, prover->source_path, is_source, prover))
+        return cli_path_error(cli, prover->source_path);
     if (witnesses->count == 0)
-        return cli_fail(cli, "%s: it holds no .wtns file", paths[CLI_WITNESS_DIR]);
+        return cli_fail(cli, "%s: it holds no %s file", prover->source_path, extension_of(prover));
 
-    if (cli_make_folder(cli, paths[CLI_OUT_DIR]) != CLI_OK) return CLI_FAILED;
-    wz_clear_dead_drafts(paths[CLI_OUT_DIR]);
+    if (cli_make_folder(cli, prover->out_folder) != CLI_OK) return CLI_FAILED;
+    wz_clear_dead_drafts(prover->out_folder);
     for (size_t i = 0; i < witnesses->count; i++) {
         batch_files files;
         batch_files_for(prover, &files, witnesses->names[i]);

@@ -1,7 +1,7 @@
 /* wezk check */
 #include <stdio.h>
 
-#include "cli/files.h"
+#include "cli/groth16/options.h"
 
 enum { CIRCUIT, WITNESS, FILES };
 
@@ -20,7 +20,7 @@ static int run(cli_session *cli)
                                    wezk_source_file(paths[WITNESS]));
     if (status != WEZK_OK)
         result = cli_report(cli, status);
-    else if (wezk_circuit_check(ctx, circuit, witness.scalars, witness.count) != WEZK_OK)
+    else if (cli_check_witness(cli, circuit, &witness) != WEZK_OK)
         result = cli_blame(cli, paths[WITNESS]);
     else
         puts("OK");
@@ -34,6 +34,7 @@ static const cli_form form = {
     .operands = "CIRCUIT.r1cs WITNESS.wtns",
     .most = FILES,
     .defaults = CLI_LIST(char, "circuit.r1cs", "witness.wtns"),
+    .options = CLI_LIST(cli_option, &cli_sym),
     .run = run,
 };
 

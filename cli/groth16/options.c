@@ -10,6 +10,20 @@ const cli_option cli_format = {
     .is_choice = true,
     .help = "auto is json, but bellman's bytes for a bls12-381 file\nnamed .bin or .vk"};
 
+const cli_option cli_sym = {
+    .name = "--sym",
+    .value = "FILE",
+    .help = "from circom --sym: show a broken constraint with its\nsignals' names"};
+
+wezk_status cli_check_witness(cli_session *cli, const wezk_circuit *circuit,
+                              const wezk_values *witness)
+{
+    const char *names = cli_value(&cli->args, &cli_sym);
+    return names ? wezk_circuit_explain(cli->ctx, circuit, witness->scalars, witness->count,
+                                        wezk_source_file(names))
+                 : wezk_circuit_check(cli->ctx, circuit, witness->scalars, witness->count);
+}
+
 wezk_format cli_format_for(const cli_session *cli, const char *path, wezk_curve curve)
 {
     unsigned chosen = cli_choice(&cli->args, &cli_format);

@@ -50,7 +50,7 @@ static bool sum_folder(hemera_run *run, const char *path, const folder *self)
         if (wz_same_node(&above->node, &self->node))
             return !cli_fail(run->cli, "%s: a link leads back to a folder above it", path);
     wz_listing listing;
-    if (!wz_list_folder(&listing, path, NULL)) return !cli_path_error(run->cli, path);
+    if (!wz_list_folder(&listing, path, NULL, NULL)) return !cli_path_error(run->cli, path);
     bool done = true;
     for (size_t i = 0; done && i < listing.count; i++)
         done = sum_child(run, path, listing.names[i], self);

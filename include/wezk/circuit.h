@@ -57,6 +57,13 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_circuit_check(wezk_context *ctx,
                                                       const wezk_circuit *circuit,
                                                       const wezk_scalar *witness, size_t count);
 
+/* The same, but the message shows a broken constraint with its signals' names, from circom's .sym
+ * file. If the witness is sound and that file is not, it is WEZK_ERR_FORMAT or WEZK_ERR_IO. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_circuit_explain(wezk_context *ctx,
+                                                        const wezk_circuit *circuit,
+                                                        const wezk_scalar *witness, size_t count,
+                                                        wezk_source symbols);
+
 /* ---- Building a circuit and its witness together ----
  *
  * The calls that add to a builder return no status. The first failure is kept, later calls do

@@ -118,6 +118,7 @@ typedef enum {
     WEZK_FILE_OTHER, /* to expect: binary data with no signature; to write: none of the rest */
     WEZK_FILE_CIRCUIT,
     WEZK_FILE_CALCULATOR,
+    WEZK_FILE_INPUTS, /* a JSON object that is no proof or key */
     WEZK_FILE_WITNESS,
     WEZK_FILE_KEY,
     WEZK_FILE_VKEY,

@@ -11,6 +11,7 @@
 #include "circuit.h"
 #include "core.h"
 #include "curve.h"
+#include "groth16.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -76,6 +77,29 @@ typedef struct {
 WEZK_API WEZK_MUST_USE wezk_status wezk_witness_compute(wezk_context *ctx, wezk_values *witness,
                                                         const wezk_calculator *calculator,
                                                         const wezk_signal *signals, size_t count);
+
+/* The same from circom's input.json. Values may be bare numbers of any length, strings in decimal
+ * or after 0x, negative, or true and false; each is read exactly, and taken modulo r. Arrays may
+ * nest, and a bus is an object. A blank, null or fractional value is WEZK_ERR_FORMAT, and a source
+ * that fails is WEZK_ERR_IO. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_witness_from_json(wezk_context *ctx, wezk_values *witness,
+                                                          const wezk_calculator *calculator,
+                                                          wezk_source inputs);
+
+/* Returns WEZK_OK if the calculator's witnesses have the key's curve and length, and otherwise
+ * WEZK_ERR_ARGUMENT. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_calculator_fits(wezk_context *ctx,
+                                                        const wezk_calculator *calculator,
+                                                        const wezk_key *key);
+
+/* From input.json to a verified proof: the two calls above and wezk_prove, with their statuses.
+ *
+ * publics  gets the wezk_vkey_publics public signals, only on WEZK_OK; may be NULL.
+ * key      belongs to `ctx`. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_fullprove(wezk_context *ctx, wezk_proof *proof,
+                                                  wezk_scalar *publics, wezk_key *key,
+                                                  const wezk_calculator *calculator,
+                                                  wezk_source inputs);
 
 #ifdef __cplusplus
 }

@@ -3,9 +3,9 @@
 static const char *advice(wz_kind kind, unsigned accepted)
 {
     if (kind == WZ_JSON_ARRAY && accepted == WZ_KIND(WZ_WTNS))
-        return "; a witness must be binary, as `snarkjs wtns calculate` writes it";
+        return "; a witness must be binary, as `wezk witness` writes it";
     if (kind == WZ_JSON_OBJECT && accepted == WZ_KIND(WZ_WTNS))
-        return "; `snarkjs wtns calculate` makes a witness from input.json";
+        return "; `wezk fullprove` proves from input.json";
     if (kind == WZ_CIRCOM) return "; compile it with `circom --r1cs --wasm`";
     return kind <= WZ_WASM && kind != WZ_JSON_OBJECT ? "; are the arguments swapped?" : "";
 }

@@ -19,6 +19,7 @@ static const struct {
     [WEZK_FILE_OTHER] = {WZ_KIND(WZ_OTHER_BINARY), "binary data"},
     [WEZK_FILE_CIRCUIT] = {WZ_KIND(WZ_R1CS), "a circuit (.r1cs)"},
     [WEZK_FILE_CALCULATOR] = {WZ_KIND(WZ_WASM), "a witness calculator (.wasm)"},
+    [WEZK_FILE_INPUTS] = {WZ_KIND(WZ_JSON_OBJECT), "a JSON object of inputs"},
     [WEZK_FILE_WITNESS] = {WZ_KIND(WZ_WTNS), "a witness (.wtns)"},
     [WEZK_FILE_KEY] = {WZ_KEY_KINDS, "a proving key"},
     [WEZK_FILE_VKEY] = {WZ_VKEY_KINDS, "a verifying key"},

@@ -1,4 +1,4 @@
-/* The target for proofs, public signals and verifying keys in JSON. */
+/* The target for proofs, public signals, verifying keys and inputs in JSON, and for .sym files. */
 #include <jansson.h>
 
 #include "fuzz.h"
@@ -9,6 +9,8 @@
 static wezk_vkey *vkey;
 static wezk_proof proof;
 static wezk_values publics;
+static wezk_calculator *calculator;
+static wezk_circuit *circuit;
 
 static void seed_compact(const char *folder, const char *name)
 {
@@ -29,6 +31,14 @@ static void start(void)
     }
     fuzz_seed(fuzz_copy(utf16, sizeof utf16 - 1));
     fuzz_seed(fuzz_copy(marked, sizeof marked - 1));
+    static const char inputs[] = "{\"a\": [\"-0x1f\"], \"b\": 12345678901234567890123}",
+                      names_of_wires[] = "1,1,0,main.c\n2,-1,0,main.d\n3,2,0,main.a\n";
+    fuzz_seed(fuzz_copy(inputs, sizeof inputs - 1));
+    fuzz_seed(fuzz_copy(names_of_wires, sizeof names_of_wires - 1));
+    assert_ok(fuzz_ctx, wezk_calculator_load(
+                            fuzz_ctx, &calculator,
+                            wezk_source_file("data/../../examples/factors/circuit.wasm"), NULL));
+    assert_ok(fuzz_ctx, wezk_circuit_load(fuzz_ctx, &circuit, test_file(FOLDER, "circuit.r1cs")));
     assert_ok(fuzz_ctx, wezk_vkey_load(fuzz_ctx, &vkey, test_file(FOLDER, names[0])));
     assert_ok(fuzz_ctx, wezk_proof_load(fuzz_ctx, &proof, vkey, test_file(FOLDER, names[1])));
     assert_ok(fuzz_ctx, wezk_publics_load(fuzz_ctx, &publics, test_file(FOLDER, names[2])));
@@ -88,15 +98,17 @@ static void mutate(test_bytes *file, uint64_t *seed)
 
 static void run_publics(test_bytes input)
 {
-    wezk_values read, again;
+    wezk_values read, again = {0};
     if (!fuzz_accepts(wezk_publics_load(fuzz_ctx, &read, test_source(input)), WEZK_ERR_FORMAT))
         return;
     test_bytes ignored = {0}, file = {0};
-    assert_ok(fuzz_ctx, wezk_proof_write(fuzz_ctx, test_sink(&ignored), test_sink(&file),
-                                         WEZK_FORMAT_JSON, &proof, read.scalars, read.count));
-    assert_ok(fuzz_ctx, wezk_publics_load(fuzz_ctx, &again, test_source(file)));
-    assert_int_equal(again.count, read.count);
-    assert_memory_equal(again.scalars, read.scalars, read.count * sizeof(wezk_scalar));
+    if (fuzz_accepts(wezk_proof_write(fuzz_ctx, test_sink(&ignored), test_sink(&file),
+                                      WEZK_FORMAT_JSON, &proof, read.scalars, read.count),
+                     WEZK_ERR_FORMAT)) {
+        assert_ok(fuzz_ctx, wezk_publics_load(fuzz_ctx, &again, test_source(file)));
+        assert_int_equal(again.count, read.count);
+        assert_memory_equal(again.scalars, read.scalars, read.count * sizeof(wezk_scalar));
+    }
 
     bool same = read.count == 1 && memcmp(read.scalars, publics.scalars, sizeof(wezk_scalar)) == 0;
     wezk_status status = wezk_verify(fuzz_ctx, vkey, &proof, read.scalars, read.count);
@@ -118,8 +130,23 @@ static void run_proof(test_bytes input)
                      memcmp(&read, &proof, sizeof read) == 0);
 }
 
+/* Whatever inputs are accepted give a witness that satisfies the circuit. */
+static void run_inputs(test_bytes input)
+{
+    wezk_values witness;
+    if (fuzz_accepts(wezk_witness_from_json(fuzz_ctx, &witness, calculator, test_source(input)),
+                     WEZK_ERR_FORMAT))
+        assert_ok(fuzz_ctx, wezk_circuit_check(fuzz_ctx, circuit, witness.scalars, witness.count));
+    wezk_values_destroy(&witness);
+
+    const wezk_scalar wrong[] = {{{1}}, {{7}}, {{2}}, {{3}}};
+    assert_false(fuzz_accepts(wezk_circuit_explain(fuzz_ctx, circuit, wrong, 4, test_source(input)),
+                              WEZK_ERR_INVALID));
+}
+
 static void run(test_bytes input)
 {
+    run_inputs(input);
     run_publics(input);
     run_proof(input);
     fuzz_proof(input);

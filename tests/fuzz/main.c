@@ -28,7 +28,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
         exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
     }
 
-    wezk_options options = {.size = sizeof options, .device = WEZK_DEVICE_CPU, .threads = 1};
+    wezk_options options = {
+        .size = sizeof options, .device = WEZK_DEVICE_CPU, .threads = 1, .insecure = true};
     assert_int_equal(wezk_context_create(&fuzz_ctx, &options), WEZK_OK);
     wezk_set_random(fuzz_ctx, repeat_random, NULL);
     target->start();

@@ -110,3 +110,14 @@ if compgen -G 'out/.wezk*'; then fail "a kill left a draft"; fi
 run 0 -n 3 "${batch[@]}"
 all_proved out 20
 refuses 2 "every rank or to none" -n 1 "${one[@]}" : -n 1 "${batch[@]}"
+
+# ---- From inputs ----
+
+mkdir inputs
+for n in $(seq 30); do echo "{\"a\": $n, \"b\": 2}" >"inputs/$n.json"; done
+calculator=(--wasm "$data/../../../examples/factors/circuit.wasm")
+run 0 -n 3 "$WEZK_MPI" prove "$key" --batch inputs computed "${calculator[@]}"
+contains "$out" "30 proved, 0 kept, 0 failed"
+all_proved computed 30
+run 0 -n 2 "$WEZK_MPI" prove "$key" inputs/7.json seven.{proof,public}.json "${calculator[@]}"
+proves seven 14

@@ -17,8 +17,9 @@ void wz_disposable_path(char path[WZ_PATH_SIZE + WZ_NAME_SIZE], const char *fold
     snprintf(path, WZ_PATH_SIZE + WZ_NAME_SIZE, "%s/.wezk-%016" PRIx64 ".tmp", folder, tag);
 }
 
-static bool is_disposable(const char *name)
+static bool is_disposable(const char *name, const void *unused)
 {
+    (void)unused;
     return fnmatch(".wezk-????????????????.tmp", name, 0) == 0;
 }
 
@@ -152,7 +153,7 @@ void wz_draft_close(wz_draft *draft)
 void wz_clear_dead_drafts(const char *folder)
 {
     wz_listing drafts;
-    if (!wz_list_folder(&drafts, folder, is_disposable)) return;
+    if (!wz_list_folder(&drafts, folder, is_disposable, NULL)) return;
     for (size_t i = 0; i < drafts.count; i++) {
         char path[WZ_PATH_SIZE + WZ_NAME_SIZE];
         snprintf(path, sizeof path, "%s/%s", folder, drafts.names[i]);

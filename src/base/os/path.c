@@ -126,7 +126,8 @@ static int by_bytes(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-bool wz_list_folder(wz_listing *listing, const char *path, bool (*keep)(const char *name))
+bool wz_list_folder(wz_listing *listing, const char *path,
+                    bool (*keep)(const char *name, const void *user), const void *user)
 {
     *listing = (wz_listing){0};
     DIR *folder = opendir(path);
@@ -134,7 +135,8 @@ bool wz_list_folder(wz_listing *listing, const char *path, bool (*keep)(const ch
     size_t capacity = 0;
     for (const struct dirent *entry; errno = 0, (entry = readdir(folder));) {
         const char *name = entry->d_name;
-        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || (keep && !keep(name))) continue;
+        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || (keep && !keep(name, user)))
+            continue;
         if (!add_name(listing, &capacity, name)) break;
     }
     int error = errno;

@@ -76,7 +76,8 @@ typedef struct {
 } wz_listing;
 
 /* `keep` chooses among the names, or is NULL for all. */
-bool wz_list_folder(wz_listing *listing, const char *path, bool (*keep)(const char *name));
+bool wz_list_folder(wz_listing *listing, const char *path,
+                    bool (*keep)(const char *name, const void *user), const void *user);
 void wz_listing_free(wz_listing *listing);
 
 #endif

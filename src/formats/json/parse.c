@@ -80,7 +80,7 @@ static wezk_status too_large(wz_error *error, const wz_json_limits *limits)
     return wz_fail(error, WEZK_ERR_FORMAT,
                    "it is too large for %s: the limit is %d MiB and %d values%s", limits->what,
                    WZ_JSON_SPARE_BYTES >> 20, WZ_JSON_SPARE_VALUES,
-                   limits->most_items ? " beyond what its list needs" : "");
+                   limits->item_values ? " beyond what its numbers need" : "");
 }
 
 static wezk_status check_limits(const filter *f)
@@ -90,7 +90,8 @@ static wezk_status check_limits(const filter *f)
         return wz_fail(f->error, WEZK_ERR_FORMAT,
                        "it is too large for %s: the limit is %" PRIu64 " items", limits->what,
                        limits->most_items);
-    uint64_t earning = limits->most_items ? wz_min(f->items, f->bytes / limits->shortest_item) : 0;
+    uint64_t earning = limits->most_items ? wz_min(f->items, f->bytes / limits->shortest_item)
+                                          : limits->sure_items;
     if (f->values <= WZ_JSON_SPARE_VALUES + earning * limits->item_values &&
         f->bytes <= WZ_JSON_SPARE_BYTES + earning * WZ_JSON_ITEM_BYTES)
         return WEZK_OK;
@@ -131,7 +132,8 @@ wezk_status wz_json_parse(wz_error *error, json_t **root, const wz_source *sourc
                           wz_json_limits limits)
 {
     *root = NULL;
-    if (source->length > MOST_PADDING + limits.most_items * WZ_JSON_ITEM_BYTES)
+    if (source->length >
+        MOST_PADDING + (limits.most_items + limits.sure_items) * WZ_JSON_ITEM_BYTES)
         return too_large(error, &limits);
     filter f = {.error = error, .limits = limits};
     f.status = wz_decoder_open(&f.text, error, source);

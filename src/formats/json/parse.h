@@ -10,10 +10,11 @@
 enum { WZ_JSON_SPARE_VALUES = 4096, WZ_JSON_SPARE_BYTES = 1 << 20, WZ_JSON_ITEM_BYTES = 1024 };
 
 typedef struct {
-    const char *what;       /* for messages: "a proof" */
-    const char *list;       /* the member that is the list, or NULL if the whole document is */
-    uint64_t most_items;    /* 0 if there is no list */
-    unsigned item_values;   /* a number is one value, and an array one more than its contents */
+    const char *what;     /* for messages: "a proof" */
+    const char *list;     /* the member that is the list, or NULL if the whole document is */
+    uint64_t most_items;  /* 0 if there is no list */
+    uint64_t sure_items;  /* earned from the start, by a document whose size is known beforehand */
+    unsigned item_values; /* a number is one value, and an array one more than its contents */
     unsigned shortest_item; /* bytes; a list of shorter items earns less */
 } wz_json_limits;
 

@@ -1,6 +1,7 @@
 #include "groth16/circuit/witness.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
 #include "base/memory.h"
 #include "field/values.h"
@@ -48,11 +49,12 @@ wz_scalar wz_product_of_totals(const wz_field *fr, const wz_scalar *a, const wz_
 typedef struct {
     const wezk_circuit *circuit;
     const wezk_scalar *witness;
+    _Atomic uint32_t broken; /* the lowest such row so far */
 } check_job;
 
 static wezk_status check_rows(void *user, wz_error *error, size_t begin, size_t end)
 {
-    const check_job *job = user;
+    check_job *job = user;
     const wz_field *fr = job->circuit->curve->fr;
     for (size_t row = begin; row < end; row++) {
         wz_scalar totals[WZ_MATRICES] = {0};
@@ -63,22 +65,35 @@ static wezk_status check_rows(void *user, wz_error *error, size_t begin, size_t 
         }
         wz_scalar product = wz_product_of_totals(fr, &totals[WZ_A], &totals[WZ_B]);
         wz_fe_from_plain(fr, totals[WZ_C].limb, totals[WZ_C].limb);
-        if (!wz_fe_equal(fr, product.limb, totals[WZ_C].limb))
-            return wz_fail(error, WEZK_ERR_INVALID,
-                           "the witness breaks constraint %zu (counting from 0)", row);
+        if (wz_fe_equal(fr, product.limb, totals[WZ_C].limb)) continue;
+        uint32_t lowest = job->broken;
+        while (row < lowest &&
+               !atomic_compare_exchange_weak(&job->broken, &lowest, (uint32_t)row)) {
+        }
+        return wz_fail(error, WEZK_ERR_INVALID,
+                       "the witness breaks constraint %zu (counting from 0)", row);
     }
     return WEZK_OK;
 }
 
-wezk_status wezk_circuit_check(wezk_context *ctx, const wezk_circuit *circuit,
-                               const wezk_scalar *witness, size_t count)
+wezk_status wz_circuit_check(wezk_context *ctx, uint32_t *broken, const wezk_circuit *circuit,
+                             const wezk_scalar *witness, size_t count)
 {
     if (!circuit) return wz_null_argument(&ctx->error, "the circuit");
     wezk_status status = wz_check_witness(&ctx->error, circuit->wires, witness, count);
     wz_values values = {circuit->curve->fr, "witness", witness, count};
     if (status == WEZK_OK) status = wz_values_check(&values, &ctx->error, 0, count);
     if (status != WEZK_OK) return status;
-    check_job job = {circuit, witness};
-    return wz_parallel_try(ctx->pool, &ctx->error, circuit->constraints, ROW_GRAIN, check_rows,
-                           &job);
+    check_job job = {.circuit = circuit, .witness = witness, .broken = UINT32_MAX};
+    status =
+        wz_parallel_try(ctx->pool, &ctx->error, circuit->constraints, ROW_GRAIN, check_rows, &job);
+    *broken = job.broken;
+    return status;
+}
+
+wezk_status wezk_circuit_check(wezk_context *ctx, const wezk_circuit *circuit,
+                               const wezk_scalar *witness, size_t count)
+{
+    uint32_t broken;
+    return wz_circuit_check(ctx, &broken, circuit, witness, count);
 }

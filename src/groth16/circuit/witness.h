@@ -8,6 +8,10 @@
 wezk_status wz_check_witness(wz_error *error, uint32_t wires, const wezk_scalar *witness,
                              size_t count);
 
+/* As wezk_circuit_check. With WEZK_ERR_INVALID, `*broken` is the first broken constraint. */
+wezk_status wz_circuit_check(wezk_context *ctx, uint32_t *broken, const wezk_circuit *circuit,
+                             const wezk_scalar *witness, size_t count);
+
 /* Add coefficient * value / R to `*total`. Both factors are plain. */
 void wz_accumulate(const wz_field *fr, wz_scalar *total, const wezk_scalar *coefficient,
                    const wezk_scalar *value);
