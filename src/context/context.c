@@ -34,9 +34,9 @@ wezk_status wz_read_options(wz_error *error, void *ours, size_t our_size, const 
 wezk_status wezk_context_create(wezk_context **ctx, const wezk_options *options)
 {
     *ctx = NULL;
-    wz_error unheard;
+    wz_error unreported;
     wezk_options chosen;
-    if (wz_read_options(&unheard, &chosen, sizeof chosen, options) != WEZK_OK ||
+    if (wz_read_options(&unreported, &chosen, sizeof chosen, options) != WEZK_OK ||
         (unsigned)chosen.device > WEZK_DEVICE_GPU || chosen.threads > MAX_THREADS)
         return WEZK_ERR_ARGUMENT;
 

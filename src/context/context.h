@@ -42,7 +42,8 @@ typedef struct {
     bool needs_gpu;     /* it names a device buffer */
 } wz_estimate;
 
-/* Set ctx->gpu, unless it is set, from wgpu-native's handles or if they are NULL from the options.
+/* Open ctx->gpu unless it is open: the caller's own device if its handles are given, and otherwise
+ * the adapter that the options name.
  */
 wezk_status wz_open_gpu(wezk_context *ctx, void *given_adapter, void *given_device);
 

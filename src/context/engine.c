@@ -98,7 +98,7 @@ bool wz_fall_back(wezk_context *ctx, const char *what, wezk_status status)
 #endif
     wz_log(ctx, "%s: CPU after all: %s", what, ctx->error.message);
     ctx->last_engine = WEZK_ENGINE_CPU;
-    /* An object that leaves the GPU would not come back to wipe these. */
+    /* Wipe the job's data now, since its object may never use the GPU again. */
     wz_gpu_empty_workspaces(ctx->gpu);
     wz_gpu_drop_staging(ctx->gpu);
     return true;

@@ -71,7 +71,7 @@ const char *wz_curve_names(char out[WZ_CURVE_NAMES_BYTES], bool snarkjs, const c
 const wz_curve *wz_curve_find(wezk_curve id);
 const wz_group *wz_group_find(wezk_curve curve, wezk_group group);
 
-/* Room for a group whose arithmetic can be kept to portable C. */
+/* A copy of a group with its own copy of the field, so that it can be kept to portable C. */
 typedef struct {
     wz_group group;
     wz_field fq;

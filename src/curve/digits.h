@@ -1,4 +1,4 @@
-/* Short signed expansions of a curve's parameter, for the loops of the pairing. */
+/* Sparse signed-digit forms of a curve's parameter, for the loops of the pairing. */
 #ifndef WZ_CURVE_DIGITS_H
 #define WZ_CURVE_DIGITS_H
 

@@ -15,7 +15,8 @@ static void write_over_group(wz_text *out, const wz_target *target, const void *
     }
     wz_text_printf(out, ");\n\n%s\n%s\n%s\n", wz_wgsl_curve_point, wz_wgsl_field_pair,
                    g->degree == 2 ? wz_wgsl_field_degree2 : wz_wgsl_field_degree1);
-    /* The code of a product in Fq2 is one fp_dot, whose rows are long enough without unrolling. */
+    /* A product in Fq2 is a loop around one fp_dot, a third longer than a product in Fq. Its rows
+     * are long enough without unrolling, so a G2 kernel is never hot. */
     const wz_recipe *recipe = self->recipe;
     wz_code_size size = {recipe->products * (2 + g->degree) / 3, recipe->hot && g->degree == 1};
     wz_write_recipe(out, target, recipe, g->fq, size);

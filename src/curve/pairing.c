@@ -6,7 +6,7 @@
 
 enum {
     PAIRS_AT_ONCE = 4, /* that share the squarings of one Miller loop */
-    MAX_LANES = 4      /* threads that share a product */
+    MAX_THREADS = 4    /* threads that share a product */
 };
 
 /* ---- The Miller loop ---- */
@@ -159,11 +159,11 @@ static void miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs,
 {
     wz_pair live[PAIRS_AT_ONCE];
     walk walks[PAIRS_AT_ONCE];
-    size_t lives = 0;
+    size_t live_count = 0;
     for (size_t j = 0; j < count; j++) {
         if (is_trivial(curve, &pairs[j])) continue;
-        if (!pairs[j].lines) start_walk(curve->g2, &walks[lives], pairs[j].g2);
-        live[lives++] = pairs[j];
+        if (!pairs[j].lines) start_walk(curve->g2, &walks[live_count], pairs[j].g2);
+        live[live_count++] = pairs[j];
     }
 
     step steps[WZ_MAX_LINES];
@@ -171,7 +171,7 @@ static void miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs,
     wz_fq12_set_one(curve, f);
     for (unsigned i = 0; i < length; i++) {
         if (steps[i] == DOUBLE && i > 0) wz_fq12_square(curve, f, f);
-        for (size_t j = 0; j < lives; j++) {
+        for (size_t j = 0; j < live_count; j++) {
             wz_line line;
             if (!live[j].lines) take_step(curve->g2, &walks[j], &line, steps[i]);
             mul_by_line_at(curve, f, live[j].lines ? &live[j].lines->line[i] : &line, live[j].g1);
@@ -184,30 +184,30 @@ static void miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs,
 typedef struct {
     const wz_curve *curve;
     const wz_pair *pairs;
-    size_t count, lanes;
-    wz_fq12 partial[MAX_LANES];
+    size_t count, threads;
+    wz_fq12 partial[MAX_THREADS];
 } product;
 
-static void run_lane(void *user, size_t lane, unsigned worker)
+static void run_thread(void *user, size_t thread, unsigned worker)
 {
     (void)worker;
     product *p = user;
-    size_t end = p->count * (lane + 1) / p->lanes;
-    wz_fq12_set_one(p->curve, &p->partial[lane]);
-    for (size_t i = p->count * lane / p->lanes; i < end; i += PAIRS_AT_ONCE) {
+    size_t end = p->count * (thread + 1) / p->threads;
+    wz_fq12_set_one(p->curve, &p->partial[thread]);
+    for (size_t i = p->count * thread / p->threads; i < end; i += PAIRS_AT_ONCE) {
         wz_fq12 f;
         miller_loop(p->curve, &f, p->pairs + i, wz_min(PAIRS_AT_ONCE, end - i));
-        wz_fq12_mul(p->curve, &p->partial[lane], &p->partial[lane], &f);
+        wz_fq12_mul(p->curve, &p->partial[thread], &p->partial[thread], &f);
     }
 }
 
 void wz_pairing(const wz_curve *curve, wz_pool *pool, wz_fq12 *out, const wz_pair *pairs,
                 size_t count)
 {
-    product p = {curve, pairs, count, wz_min(count, wz_min(wz_pool_threads(pool), MAX_LANES))};
-    wz_parallel(pool, p.lanes, run_lane, &p);
+    product p = {curve, pairs, count, wz_min(count, wz_min(wz_pool_threads(pool), MAX_THREADS))};
+    wz_parallel(pool, p.threads, run_thread, &p);
     wz_fq12_set_one(curve, out);
-    for (size_t i = 0; i < p.lanes; i++) wz_fq12_mul(curve, out, out, &p.partial[i]);
+    for (size_t i = 0; i < p.threads; i++) wz_fq12_mul(curve, out, out, &p.partial[i]);
     wz_fq12_final_power(curve, out);
 }
 

@@ -45,7 +45,8 @@ fn f_mul(a: F, b: F) -> F {
     return product;
 }
 
-// The first product is at most 8 * 8, which is what sets the radix.
+// (a0 + a1)(a0 - a1) + 2 a0 a1 u. The first product is at most 8 * 8, the largest in any kernel,
+// and is why the radix must be over 64 p.
 fn f_sqr(a: F) -> F {
     var square: F;
     var x = a.c1;

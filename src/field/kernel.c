@@ -10,7 +10,7 @@ unsigned wz_field_workgroup(const wz_target *target)
     return wz_tuned(target->tuning, &wz_knob_workgroup_size, 64);
 }
 
-/* Barriers only slow a software adapter down, but tests can ask for them by size. */
+/* Lockstep only slows a software adapter down. Tests get it there by tuning the workgroup size. */
 bool wz_recipe_in_lockstep(const wz_target *target, const wz_recipe *recipe)
 {
     return recipe->lockstep &&

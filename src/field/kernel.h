@@ -29,24 +29,26 @@ void wz_write_limbs(wz_text *out, const wz_target *target, const wz_field *f,
 
 /* What decides how far a kernel's products are unrolled. Zeroed, it asks for the smallest code. */
 typedef struct {
-    unsigned products; /* the copies of one in its main loop: the more, the less each is unrolled */
+    unsigned products; /* in its main loop; the more, the less each is unrolled */
     bool hot;          /* its speed is worth seconds of a browser's compiler */
 } wz_code_size;
 
-/* Write the whole layer. */
+/* Write all that field.wgsl describes, for this field. */
 void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, wz_code_size size);
 
 /* The constant WORKGROUP of kernels that do field arithmetic, unless they keep in lockstep. */
 unsigned wz_field_workgroup(const wz_target *target);
 
-/* A kernel that is written once for every field or group. */
+/* A recipe is a kernel that is written once for every field or group: its file, and how to complete
+ * that. */
 typedef struct {
     wz_shader shader;
     unsigned products; /* as in wz_code_size; over a group, both are for G1 */
     bool hot;
-    bool lockstep; /* its loop is long: see runs.wgsl. This makes its workgroups larger. */
+    bool lockstep; /* its invocations keep in step, in larger workgroups: see segmented/sum.wgsl */
     const char *includes[3]; /* more WGSL that it needs */
-    void (*write)(wz_text *out, const wz_target *target, const wz_field *f); /* and more, or NULL */
+    void (*write)(wz_text *out, const wz_target *target,
+                  const wz_field *f); /* adds generated WGSL; may be NULL */
 } wz_recipe;
 
 /* The constants LOCKSTEP and WORKGROUP of its kernels on this device. */

@@ -1,8 +1,8 @@
 /* Field arithmetic for a limb count `n` that is known at compile time.
  *
  * These are always inlined, so that their loops unroll and the limbs stay in registers. A hot loop
- * is written once with `n` as a parameter and stamped out by calling it with each constant. Nothing
- * here branches on the data. Every modulus leaves the top bit of its limbs clear. */
+ * is written once with `n` as a parameter, and WZ_WITH_LIMBS compiles a copy for each count.
+ * Nothing here branches on the data. Every modulus leaves the top bit of its limbs clear. */
 #ifndef WZ_FIELD_LIMBS_H
 #define WZ_FIELD_LIMBS_H
 

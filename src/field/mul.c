@@ -15,7 +15,7 @@ WZ_INLINE void add_row_portable(unsigned n, uint64_t *t, const uint64_t *a, uint
     t[n] += carry;
 }
 
-/* Older compilers cannot ask for ADX by name. */
+/* Older compilers have no __builtin_cpu_supports("adx"). */
 #if defined(__x86_64__) && (__GNUC__ >= 11 || __clang_major__ >= 19)
 
 static bool use_adx(const wz_field *f)
@@ -23,7 +23,8 @@ static bool use_adx(const wz_field *f)
     return !f->portable && __builtin_cpu_supports("adx") && __builtin_cpu_supports("bmi2");
 }
 
-/* Low halves ride the overflow flag and high halves the carry flag, so the two chains overlap. */
+/* The products' low halves carry through the overflow flag and their high halves through the carry
+ * flag, so the two chains of additions overlap. */
 #define ROW_BEGIN "xor %k[low], %k[low]\n\t"
 #define ROW_STEP(i, next)                                                                          \
     "mulx 8*" #i "(%[a]), %[low], %[high]\n\t"                                                     \

@@ -1,5 +1,6 @@
-/* The generator's plan, its constants, and the operations that are linear in the limbs.
- * Every index is a literal, since an array indexed by a variable falls out of registers. */
+/* Generating a field's WGSL: the choice of limbs, the constants, and every operation but the
+ * products. Every index is a literal, since an array indexed by a variable falls out of registers.
+ */
 #include "field/wgsl_limbs.h"
 
 #include "base/bits.h"
@@ -9,8 +10,8 @@ const wz_knob wz_knob_limb_bits = {.name = "limb-bits", .least = 11, .most = 30}
 const wz_knob wz_knob_unroll = {.name = "unroll", .least = 1, .most = 64};
 
 enum {
-    SPARE_BITS = 6, /* above the modulus, for lazy reduction */
-    HEAD_BITS = 16, /* of the modulus, for estimating a quotient */
+    SPARE_BITS = 6,    /* above the modulus, for lazy reduction */
+    LEADING_BITS = 16, /* of the modulus, for estimating a quotient */
     /* A column holds 16 products of such limbs. Fewer would need a carry after every row. */
     WIDEST_IN_U64 = 30,
     WIDEST_IN_U32 = 14,
@@ -161,10 +162,10 @@ static void write_carry(const wz_limb_writer *w)
  * small. Subtracting q * p is adding q * (radix - p) and dropping what overflows. */
 static void write_reduce(const wz_limb_writer *w, const wz_field *f)
 {
-    unsigned start = f->bits - HEAD_BITS;
+    unsigned start = f->bits - LEADING_BITS;
     wz_text_append(w->out, "\nfn fp_reduce(a: Fp) -> Fp {\n    let q = ");
-    write_bits(w->out, w->count, w->bits, start, HEAD_BITS + SPARE_BITS);
-    wz_text_printf(w->out, " / %uu;\n", bits_of(f, f->modulus, start, HEAD_BITS) + 1);
+    write_bits(w->out, w->count, w->bits, start, LEADING_BITS + SPARE_BITS);
+    wz_text_printf(w->out, " / %uu;\n", bits_of(f, f->modulus, start, LEADING_BITS) + 1);
     for (unsigned i = 0; i < w->count; i++) {
         wz_text_printf(w->out, "    let t%u = %s(a[%u]) + %s(q) * %s(0x%xu)", i, w->cast, i,
                        w->cast, w->cast, w->mask - w->p[i] + (i == 0));
@@ -183,7 +184,7 @@ static unsigned choose_unroll(const wz_target *target, unsigned count, wz_code_s
     if (target->software || size.products == 0) return 1;
     /* Two of the portable tier's rows get most of the speed, in half the time to compile. */
     if (!target->wide && !size.hot) return 2;
-    /* A row has two multiplications for each limb, and its share of the carries and sums. */
+    /* A row has two multiplications for each limb, and its part of the carries and sums. */
     unsigned per_row = target->wide ? 4 * count : 13 * count / 5;
     unsigned rows = CODE_BUDGET / (size.products * per_row), unroll = count;
     /* Rows that do not fill a turn are written out after the loop. */

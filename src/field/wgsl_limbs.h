@@ -1,4 +1,4 @@
-/* What the two halves of the generator share. */
+/* What wgsl_limbs.c and wgsl_products.c both need to generate a field's WGSL. */
 #ifndef WZ_FIELD_WGSL_LIMBS_H
 #define WZ_FIELD_WGSL_LIMBS_H
 

@@ -45,8 +45,8 @@ static void write_row(const product *op, unsigned row)
                    w->p[0], w->bits);
 }
 
-/* Each column keeps one limb and takes the excess of the one below, all at once. The top one has
- * only just been started and keeps everything. */
+/* A sweep makes room in the columns without a chain of carries: each keeps one limb and takes the
+ * excess of the one below. The top column has only just been started, and keeps everything. */
 static void write_sweep(const wz_limb_writer *w)
 {
     unsigned top = w->count - 2;
@@ -57,6 +57,8 @@ static void write_sweep(const wz_limb_writer *w)
     wz_text_printf(w->out, "    t0 &= %s(FP_MASK);\n", w->cast);
 }
 
+/* Move the limbs of a variable down, so that each turn of a loop finds its own at literal indices.
+ */
 static void write_rotation(const wz_limb_writer *w, char name, unsigned by)
 {
     wz_text_printf(w->out, "    %c = ", name);

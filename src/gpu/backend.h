@@ -34,7 +34,7 @@ typedef struct {
 /* A kernel's storage bindings are 1..count; bit i of `writable` is for binding i + 1. */
 typedef struct {
     unsigned count, writable;
-} wz_layout;
+} wz_bindings;
 
 typedef struct {
     wezk_adapter adapter;
@@ -78,7 +78,7 @@ void wz_backend_free(wz_memory *memory);
 /* NULL on failure, which the back end does not remember. `error` then has the compiler's message,
  * or is empty if host memory ran out. */
 wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char *name,
-                                const char *wgsl, wz_layout layout);
+                                const char *wgsl, wz_bindings layout);
 void wz_backend_release(wz_pipeline *pipeline);
 
 /* Recording. A dispatch binds the parameters, the storage ranges and then the grid; unless

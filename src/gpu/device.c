@@ -37,7 +37,9 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     *gpu = opened;
     size_t events = options->trace->count;
     complete_target(opened);
-    opened->options.budget = 0; /* It is the first job that can say how much would do. */
+    /* Opening ignores the budget, so that one too small is refused by a job that can say what it
+     * needs. */
+    opened->options.budget = 0;
     opened->uniforms =
         wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof opened->uniform_data, "parameters");
     for (size_t i = 0; i < WZ_COUNT(opened->spare); i++)
@@ -46,7 +48,7 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     opened->options.budget = options->budget;
     if (status == WEZK_OK) return WEZK_OK;
     wz_gpu_close(opened);
-    options->trace->count = events; /* The names of the later ones went with their kernel. */
+    options->trace->count = events; /* Later events point to the names of freed kernels. */
     *gpu = NULL;
     return status;
 }
@@ -65,7 +67,7 @@ void wz_gpu_close(wz_gpu *gpu)
     }
     wz_backend_free(gpu->uniforms);
     wz_backend_close(gpu->backend);
-    wz_free_secret(gpu, 1, sizeof *gpu); /* Parameters may have held a key. */
+    wz_free_secret(gpu, 1, sizeof *gpu); /* Kernels' parameters may have held a secret. */
 }
 
 const wezk_adapter *wz_gpu_adapter(const wz_gpu *gpu)
@@ -159,7 +161,8 @@ wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)
     wz_gpu_submit(gpu);
     /* A job that has failed may already have freed what its downloads point to. */
     if (status == WEZK_OK) status = wz_gpu_await(gpu, gpu->requested);
-    /* Their maps must run out, or a slot's next map could be granted before its copy has run. */
+    /* Abandoned downloads still have maps pending. Wait for those, or the next download through the
+     * same slot could be taken as ready before its copy has run. */
     if (gpu->delivered != gpu->requested) wz_backend_wait(gpu->backend);
     wz_gpu_rewind_staging(gpu);
     gpu->running = NULL;

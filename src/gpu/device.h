@@ -23,7 +23,7 @@ struct wz_buffer {
 struct wz_kernel {
     char name[WZ_KERNEL_NAME];
     const char *label; /* for the trace, which may outlive a kernel that is not in the cache */
-    wz_layout layout;
+    wz_bindings layout;
     wz_pipeline *pipeline; /* NULL while it compiles, and if that failed */
     wz_kernel *next;       /* in the cache */
 
@@ -57,9 +57,10 @@ struct wz_gpu {
     wz_span spare[2];            /* bound in place of an empty span, for reading and for writing */
     wz_kernel *kernels;
 
-    /* Rings: piece n uses slot n modulo their size. */
+    /* The staging rings, where piece n of a transfer uses slot n modulo their size. The counts are
+     * of pieces: sent, asked for, dealt with even if they failed, and written to the host. */
     wz_staging uploads[WZ_UPLOAD_SLOTS], downloads[WZ_DOWNLOAD_SLOTS];
-    uint64_t uploaded, requested, delivered, arrivals; /* `delivered` counts failed ones too */
+    uint64_t uploaded, requested, delivered, arrivals;
 
     wz_memory *uniforms;
     uint8_t uniform_data[WZ_UNIFORM_SLOTS][WZ_MAX_PARAMS];
@@ -74,7 +75,8 @@ struct wz_gpu {
 /* Remember a failure, unless there already is one. */
 void wz_gpu_fail(wz_gpu *gpu, wezk_status status, const char *format, ...) WZ_PRINTF(3, 4);
 
-/* Take over any failure of the back end, so that it can submit again. False if the device is lost.
+/* Make any failure of the back end the job's own, so that the back end can submit again. False if
+ * the device is lost.
  */
 bool wz_gpu_recover(wz_gpu *gpu);
 
@@ -91,13 +93,18 @@ bool wz_gpu_range(wz_gpu *gpu, wz_range *range, wz_span span);
 bool wz_gpu_kernel_ready(wz_gpu *gpu, wz_kernel *kernel);
 
 uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from);
+
+/* Wait for the downloads up to a ticket, and copy each to its place. */
 void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket);
 
-/* At the end of a job, when no download is under way. Any that were not delivered are forgotten. */
+/* Go back to the first slots of the rings. This is for the end of a job, when no download is under
+ * way; any that were not delivered are forgotten. */
 void wz_gpu_rewind_staging(wz_gpu *gpu);
 
 /* The timestamp for a dispatch that is about to be recorded, or WZ_UNTIMED. */
 int wz_gpu_time(wz_gpu *gpu, const wz_kernel *kernel);
+
+/* Note the time at which the timed dispatches so far were submitted. */
 void wz_gpu_mark_sent(wz_gpu *gpu);
 
 /* Wait for the timed dispatches and add them to the trace. */

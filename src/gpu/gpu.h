@@ -64,7 +64,8 @@ uint64_t wz_gpu_peak_memory(const wz_gpu *gpu);
 void *wz_gpu_device_handle(const wz_gpu *gpu);
 void *wz_gpu_buffer_handle(const wz_buffer *buffer);
 
-/* What the callbacks of a given device have heard. This may be called from any thread. */
+/* Pass on an error or a loss that the callbacks of a caller's own device have reported. This may be
+ * called from any thread. */
 void wz_gpu_report(wz_gpu *gpu, bool lost, const char *message, size_t length);
 
 /* The log of how many items of `item_bytes` make a slice of a large array: what fits a binding, but
@@ -91,18 +92,18 @@ void wz_gpu_copy(wz_gpu *gpu, wz_span to, wz_span from);
 
 /* Send all of `from` to the start of `to` through the staging ring, with zeros up to a multiple of
  * 4. The source is read before this returns, in pieces that start at multiples of `unit` bytes
- * (itself a multiple of 4), while the GPU gets on with earlier work. Its read function should only
- * write to the memory it is given, which is very slow to read. */
+ * (itself a multiple of 4), while the GPU gets on with earlier work. The memory that its read
+ * function is given is very slow to read back, so that should only write to it. */
 void wz_gpu_upload(wz_gpu *gpu, wz_span to, const wz_source *from, size_t unit);
 
-/* The same from memory. */
+/* wz_gpu_upload from host memory. */
 void wz_gpu_write(wz_gpu *gpu, wz_span to, const void *data, size_t length);
 
 /* Fetch the first `length` bytes of `from`. They are in `out` once wz_gpu_await has been given the
  * ticket, or a later one, or after wz_gpu_finish. */
 uint64_t wz_gpu_download(wz_gpu *gpu, void *out, size_t length, wz_span from);
 
-/* A number that changes whenever some downloaded bytes are written to their place. */
+/* A count of the downloads that have written to host memory. If it has not changed, none has. */
 uint64_t wz_gpu_arrivals(const wz_gpu *gpu);
 
 /* A kernel, from the device's cache. A new one compiles on a thread of its own, so ask for all of
@@ -120,8 +121,8 @@ typedef struct {
     uint64_t groups;    /* below 2^32; any number, since large dispatches are split */
     const void *params; /* for binding 0; copied */
     size_t params_size;
-    /* Bindings 1 and up. One that the kernel writes shares its buffer with none that it only reads.
-     * One that this dispatch never touches may be empty. */
+    /* Bindings 1 and up. WebGPU does not let one buffer be both a written and a read-only binding.
+     * A binding that this dispatch never touches may be empty. */
     wz_span bindings[WZ_MAX_BINDINGS];
     /* Roughly the multiplications in one workgroup, if that is over a million or so. It keeps each
      * submission short enough for the system's watchdog. */
@@ -130,7 +131,8 @@ typedef struct {
 
 #define WZ_PARAMS(value) &(value), sizeof(value)
 
-/* wz_gpu_run(gpu, kernel, groups, WZ_PARAMS(params), {first, second}) */
+/* wz_gpu_dispatch with the members of a wz_dispatch as arguments, in order:
+ * wz_gpu_run(gpu, kernel, groups, WZ_PARAMS(params), {first, second}) */
 #define wz_gpu_run(gpu, ...) wz_gpu_dispatch(gpu, &(wz_dispatch){.kernel = __VA_ARGS__})
 void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch);
 
@@ -152,7 +154,8 @@ wezk_status wz_gpu_await(wz_gpu *gpu, uint64_t ticket);
  * The failure is then forgotten, unless the device is lost. */
 wezk_status wz_gpu_finish(wz_gpu *gpu, wezk_status status);
 
-/* The same, but waiting only for downloads: for a job whose result stays on the device. */
+/* End a job as wz_gpu_finish does, but wait only for its downloads: for a job whose result stays on
+ * the device. */
 wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status);
 
 #endif

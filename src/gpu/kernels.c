@@ -8,10 +8,10 @@
 enum { COMPILER_STACK = 64 << 20 };
 
 /* Read the storage bindings off their declarations, so that they are stated only once. */
-static wz_layout read_layout(const char *text)
+static wz_bindings read_bindings(const char *text)
 {
     static const char start[] = "\n@group(0) @binding(", storage[] = ") var<storage, read";
-    wz_layout layout = {0};
+    wz_bindings layout = {0};
     while ((text = strstr(text, start))) {
         text += strlen(start);
         unsigned binding = (unsigned)(*text - '0');
@@ -36,7 +36,7 @@ static wz_kernel *prepare(wz_gpu *gpu, const wz_shader *shader, const wz_variant
     }
     kernel->backend = gpu->backend;
     kernel->maker = wz_this_process();
-    kernel->layout = read_layout(kernel->text.data);
+    kernel->layout = read_bindings(kernel->text.data);
     kernel->state = WZ_COMPILED;
     kernel->build = (wz_event){
         .track = WZ_TRACK_COMPILE, .stage = gpu->options.trace->stage, .start = wz_now()};
@@ -68,7 +68,7 @@ bool wz_gpu_kernel_ready(wz_gpu *gpu, wz_kernel *kernel)
 {
     if (kernel->state == WZ_COMPILING) wz_gpu_submit(gpu); /* The device works while we wait. */
     settle(gpu, kernel);
-    /* Memory may have been short only for a while, or only for many compilers at once. */
+    /* Try a failed one again, since memory may have run out only because many were compiling. */
     if (!kernel->pipeline) compile(kernel);
     if (kernel->pipeline) return true;
     if (kernel->error.message[0])

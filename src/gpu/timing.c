@@ -19,8 +19,9 @@ void wz_gpu_mark_sent(wz_gpu *gpu)
         gpu->timed[gpu->timed_sent].start = wz_now();
 }
 
-/* The device's clock has its own origin. No dispatch starts before it is submitted, and one that
- * finds the device idle starts just after, so the tightest such bound aligns the two clocks. */
+/* Put the device's timestamps on the host's clock, which has another origin. No dispatch starts
+ * before it is submitted, and one that finds the device idle starts just after, so the origin is
+ * taken as the earliest that puts no dispatch before its submission. */
 static void add_events(wz_gpu *gpu, const uint64_t *ticks, unsigned count)
 {
     double tick = gpu->facts.tick_seconds, origin = 0;

@@ -30,8 +30,9 @@ void wz_gpu_drop_staging(wz_gpu *gpu)
     for (size_t i = 0; i < WZ_DOWNLOAD_SLOTS; i++) drop_slot(gpu, &gpu->downloads[i]);
 }
 
-/* A slot takes milliseconds to make, so short jobs should all use the same few. One that downloaded
- * nothing may not have waited for its uploads, and then the next must not wait for their slots. */
+/* A slot takes milliseconds to make, so short jobs should all use the same few. But after a job
+ * that downloaded nothing the uploads are not rewound: the GPU may still be reading those slots,
+ * and the next job would have to wait for it. */
 void wz_gpu_rewind_staging(wz_gpu *gpu)
 {
     if (gpu->requested % WZ_DOWNLOAD_SLOTS != 0)

@@ -15,6 +15,8 @@ typedef struct {
     uint32_t coefficient[8]; /* times R^2, so that its product with a plain value is Montgomery */
 } wz_term;
 
+/* A query is one of a key's arrays of points, each of which gives one sum. B1 and B2 are B in G1
+ * and G2. */
 typedef enum { WZ_QUERY_A, WZ_QUERY_B1, WZ_QUERY_B2, WZ_QUERY_C, WZ_QUERY_H, WZ_QUERIES } wz_query;
 
 /* What an engine needs of a key. The lengths have been checked, but not the contents. Sources may
@@ -27,7 +29,7 @@ typedef struct {
     /* Packed affine points: one for each wire in A, B1 and B2, for each private wire in C, and for
      * each row in H. */
     wz_source queries[WZ_QUERIES];
-    wezk_share share; /* of the points, for the engine to sum; a count of 0 is the whole too */
+    wezk_share share; /* of the points, for the engine to sum; zeroed, it is all of them */
 } wz_key_parts;
 
 /* What one proof is made from. Scalars are plain, at any alignment, and not yet checked. */
@@ -70,8 +72,8 @@ void wz_groth16_list_kernels(wz_catalogue *catalogue);
 uint64_t wz_share_start(const wz_key_parts *parts, wz_query query);
 uint64_t wz_share_count(const wz_key_parts *parts, wz_query query);
 
-/* The share's points, one for each wire or row from there on, so C has infinity for the wires that
- * are not private. `parts` must outlive the source. */
+/* The share's points, one for each of its wires or rows. C is padded with infinity for the wires
+ * that are not private, so that it lines up with A and B. `parts` must outlive the source. */
 wz_source wz_share_points(const wz_key_parts *parts, wz_query query);
 
 /* ---- Checks that both engines make, so that they refuse in the same words ---- */

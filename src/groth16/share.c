@@ -1,5 +1,5 @@
 /* Which of a key's points an engine sums. The four queries over the witness are cut at the same
- * wires, so that their sums can share a sort of its digits. */
+ * wires, so that their sums can use one sort of its digits. */
 #include "base/bits.h"
 #include "groth16/engine.h"
 

@@ -45,17 +45,17 @@ static wezk_status run(wezk_hemera *hemera, wz_hemera_job *job, wezk_output out,
     wezk_status status = attach_arrays(hemera, job, out, in);
     if (status != WEZK_OK || job->count == 0) return status;
 
-    uint64_t turns = wz_hemera_job_turns(hemera, job);
+    uint64_t permutations = wz_hemera_job_permutations(hemera, job);
     double count = (double)job->count;
     wz_hemera_cost cost = {
         .what = what,
-        .permutations = count * (double)turns,
-        .chain = (double)turns,
+        .permutations = count * (double)permutations,
+        .chain = (double)permutations,
         .host_bytes = (double)job->in_length + count * (double)job->out_size,
         .needs_gpu = in.buffer || out.buffer,
     };
     /* Each slice of long items takes a whole chain's time, however few of them it holds. */
-    cost.chain *= 1 + (turns > WZ_HEMERA_TURNS ? cost.host_bytes / (128 << 20) : 0);
+    cost.chain *= 1 + (permutations > WZ_HEMERA_MAX_CHAIN ? cost.host_bytes / (128 << 20) : 0);
     wz_gpu *gpu;
     status = wz_hemera_begin(hemera, &gpu, cost);
     if (status == WEZK_OK) status = wz_hemera_run(hemera, gpu, job, what);

@@ -2,8 +2,8 @@
 #include "hemera/cpu.h"
 
 enum {
-    BUNCH = 8,       /* states in the widest vector */
-    TASK_TURNS = 256 /* permutations that are worth waking a thread for */
+    BUNCH = 8,              /* states in the widest vector */
+    TASK_PERMUTATIONS = 256 /* permutations that are worth waking a thread for */
 };
 
 typedef struct {
@@ -122,20 +122,20 @@ static void sponge_bunch(const void *user, size_t first, size_t count)
 typedef struct {
     const uint8_t *left, *right;
     uint8_t *out;
-} family;
+} node_digests;
 
-static family find_family(const cpu_work *work, wz_hemera_state *state, size_t item)
+static node_digests find_digests(const cpu_work *work, wz_hemera_state *state, size_t item)
 {
     const wz_hemera_job *job = work->job;
     if (job) {
         *state = job->start.state;
         const uint8_t *pair = job->in.host + job->in.offset + item * job->in_size;
-        return (family){pair, pair + work->hemera->digest_size, job_output(job, item)};
+        return (node_digests){pair, pair + work->hemera->digest_size, job_output(job, item)};
     }
     const wz_listed_node *node = &work->nodes[item];
     *state = (wz_hemera_state){.lane[WZ_LANE_FLAGS] = node->flags};
-    return (family){listed_digest(work, node->left), listed_digest(work, node->right),
-                    listed_digest(work, node->out)};
+    return (node_digests){listed_digest(work, node->left), listed_digest(work, node->right),
+                          listed_digest(work, node->out)};
 }
 
 static void node_bunch(const void *user, size_t first, size_t count)
@@ -143,14 +143,14 @@ static void node_bunch(const void *user, size_t first, size_t count)
     const cpu_work *work = user;
     const wezk_hemera *hemera = work->hemera;
     wz_hemera_state states[BUNCH];
-    family families[BUNCH];
-    for (size_t i = 0; i < count; i++) families[i] = find_family(work, &states[i], first + i);
-    for (unsigned turn = 0; turn < wz_hemera_node_turns(hemera); turn++) {
+    node_digests nodes[BUNCH];
+    for (size_t i = 0; i < count; i++) nodes[i] = find_digests(work, &states[i], first + i);
+    for (unsigned turn = 0; turn < wz_hemera_node_permutations(hemera); turn++) {
         for (size_t i = 0; i < count; i++)
-            wz_hemera_add_children(hemera, &states[i], families[i].left, families[i].right, turn);
+            wz_hemera_add_children(hemera, &states[i], nodes[i].left, nodes[i].right, turn);
         permute_bunch(hemera, states, count);
     }
-    for (size_t i = 0; i < count; i++) memcpy(families[i].out, &states[i], hemera->digest_size);
+    for (size_t i = 0; i < count; i++) memcpy(nodes[i].out, &states[i], hemera->digest_size);
 }
 
 static void run_range(void *user, size_t begin, size_t end)
@@ -159,10 +159,10 @@ static void run_range(void *user, size_t begin, size_t end)
     for (size_t i = begin; i < end; i += BUNCH) work->bunch(work, i, wz_min(BUNCH, end - i));
 }
 
-static void share_out(cpu_work work, size_t count, uint64_t turns)
+static void run_on_threads(cpu_work work, size_t count, uint64_t permutations)
 {
     wz_pool *pool = work.hemera->ctx->pool;
-    uint64_t worthwhile = wz_div_up(TASK_TURNS, turns);
+    uint64_t worthwhile = wz_div_up(TASK_PERMUTATIONS, permutations);
     /* Whole bunches, unless that would leave threads idle: a thread gains more than a lane. */
     uint64_t fair = wz_max(wz_div_up(count, wz_pool_threads(pool)), worthwhile);
     wz_parallel_ranges(pool, count, wz_min(wz_round_up(worthwhile, BUNCH), fair), run_range, &work);
@@ -173,15 +173,15 @@ void wz_hemera_cpu_job(const wezk_hemera *hemera, const wz_hemera_job *job)
     cpu_work work = {.hemera = hemera, .bunch = squeeze_bunch, .job = job};
     if (job->kind == WZ_JOB_SPONGE) work.bunch = sponge_bunch;
     if (job->kind == WZ_JOB_NODE) work.bunch = node_bunch;
-    share_out(work, job->count, wz_hemera_job_turns(hemera, job));
+    run_on_threads(work, job->count, wz_hemera_job_permutations(hemera, job));
 }
 
 void wz_hemera_cpu_lists(const wezk_hemera *hemera, const wz_hemera_lists *lists)
 {
     size_t leaves = lists->leaves.count;
-    share_out((cpu_work){.hemera = hemera, .bunch = sponge_bunch, .lists = lists}, leaves,
-              lists->bytes.count / wz_max(leaves, 1) / WZ_HEMERA_BLOCK + 2);
+    run_on_threads((cpu_work){.hemera = hemera, .bunch = sponge_bunch, .lists = lists}, leaves,
+                   lists->bytes.count / wz_max(leaves, 1) / WZ_HEMERA_BLOCK + 2);
     for (size_t level = 0; level < WZ_COUNT(lists->nodes); level++)
-        share_out((cpu_work){hemera, node_bunch, NULL, lists, lists->nodes[level].items},
-                  lists->nodes[level].count, wz_hemera_node_turns(hemera));
+        run_on_threads((cpu_work){hemera, node_bunch, NULL, lists, lists->nodes[level].items},
+                       lists->nodes[level].count, wz_hemera_node_permutations(hemera));
 }

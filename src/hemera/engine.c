@@ -5,8 +5,8 @@ static const double CPU_PERMUTATION = 1.4e-6, GPU_PERMUTATION = 1e-8, GPU_CHAIN_
                     GPU_BYTE = 2e-10, GPU_CALL = 5e-4;
 
 enum {
-    CPU_SLICE_LOG = 12,    /* under a second on one thread */
-    THREAD_TURNS = 1 << 17 /* permutations between progress reports */
+    CPU_SLICE_LOG = 12,               /* under a second on one thread */
+    PERMUTATIONS_PER_REPORT = 1 << 17 /* permutations between progress reports */
 };
 
 wezk_status wz_hemera_begin(wezk_hemera *hemera, wz_gpu **gpu, wz_hemera_cost cost)
@@ -46,7 +46,7 @@ static uint64_t cpu_items(const wezk_hemera *hemera, const wz_hemera_job *job)
     const wezk_context *ctx = hemera->ctx;
     unsigned forced = wz_tuned(&ctx->tuning, &wz_knob_slice_log, 0);
     if (forced) return wz_pow2(forced);
-    uint64_t each = wz_max(THREAD_TURNS / wz_hemera_job_turns(hemera, job), 8);
+    uint64_t each = wz_max(PERMUTATIONS_PER_REPORT / wz_hemera_job_permutations(hemera, job), 8);
     return each * wz_pool_threads(ctx->pool);
 }
 

@@ -3,7 +3,8 @@
 
 #include "base/memory.h"
 
-/* The constants are the endless output, a whole rate at a time, of the hash that has none. */
+/* The round constants come from hashing a fixed word with all of them zero, and reading the whole
+ * rate after each permutation. */
 static void derive_constants(wezk_hemera *hemera)
 {
     static const uint8_t genesis[] = {0x63, 0x79, 0x62, 0x65, 0x72};

@@ -64,7 +64,7 @@ wezk_status wz_sponge_start(const wezk_hemera *hemera, wz_sponge *sponge, wezk_h
 void wz_sponge_absorb(const wezk_hemera *hemera, wz_sponge *sponge, const void *data,
                       size_t length);
 
-/* The steps between permutations, for those who permute several states at once.
+/* The steps of a sponge without its permutations, for code that permutes several states at once.
  * The first adds as many bytes as the block has room for, and returns how many that was. */
 size_t wz_sponge_fill(wz_sponge *sponge, const uint8_t *data, size_t length);
 void wz_sponge_pad(wz_sponge *sponge);
@@ -73,8 +73,9 @@ void wz_sponge_pad(wz_sponge *sponge);
 void wz_hemera_start_leaf(const wezk_hemera *hemera, wz_hemera_state *state, uint64_t counter,
                           unsigned flags);
 
-/* A parent takes `turn` = 0, 1, ... of its children's lanes before each of these permutations. */
-static inline unsigned wz_hemera_node_turns(const wezk_hemera *hemera)
+/* The permutations that make a parent. Before each, wz_hemera_add_children adds the next rate's
+ * worth of the children's lanes; `turn` counts from 0. */
+static inline unsigned wz_hemera_node_permutations(const wezk_hemera *hemera)
 {
     return 2 * hemera->profile->digest_lanes / WZ_HEMERA_RATE;
 }

@@ -22,12 +22,12 @@ wz_hemera_job wz_hemera_node_job(const wezk_hemera *hemera, uint64_t count, bool
                            .start.state.lane[WZ_LANE_FLAGS] = WZ_FLAG_PARENT | is_root};
 }
 
-uint64_t wz_hemera_job_turns(const wezk_hemera *hemera, const wz_hemera_job *job)
+uint64_t wz_hemera_job_permutations(const wezk_hemera *hemera, const wz_hemera_job *job)
 {
     switch (job->kind) {
     case WZ_JOB_SQUEEZE: return job->out_size / hemera->digest_size;
     case WZ_JOB_SPONGE: return job->in_size / WZ_HEMERA_BLOCK + 1 + (job->leaf_flags != 0);
-    case WZ_JOB_NODE: return wz_hemera_node_turns(hemera);
+    case WZ_JOB_NODE: return wz_hemera_node_permutations(hemera);
     default: return 1;
     }
 }

@@ -4,8 +4,9 @@
 
 #include "hemera/hemera.h"
 
-/* The most permutations that one GPU invocation does in a dispatch. Longer chains are resumed. */
-enum { WZ_HEMERA_TURNS = 256 };
+/* A chain is permutations that must follow one another. This is the longest that a GPU invocation
+ * does in one dispatch; a longer one is resumed in the next. */
+enum { WZ_HEMERA_MAX_CHAIN = 256 };
 
 /* The log of the most chunks in a slice, whose bytes the kernels count in 31 bits. */
 enum { WZ_HEMERA_MAX_SLICE_LOG = 18 };
@@ -39,20 +40,20 @@ typedef struct {
     uint64_t counter;           /* of the first leaf */
 } wz_hemera_job;
 
-/* Jobs without their arrays. */
+/* These leave the arrays, `in` and `out`, for the caller to set. */
 wz_hemera_job wz_hemera_leaf_job(const wezk_hemera *hemera, uint64_t length, uint64_t piece_size,
                                  uint64_t counter, bool is_root);
 wz_hemera_job wz_hemera_node_job(const wezk_hemera *hemera, uint64_t count, bool is_root);
 
 /* Permutations for each item. */
-uint64_t wz_hemera_job_turns(const wezk_hemera *hemera, const wz_hemera_job *job);
+uint64_t wz_hemera_job_permutations(const wezk_hemera *hemera, const wz_hemera_job *job);
 
 /* ---- Listed work: leaves and parents of any shape, over a table of digests ---- */
 
 /* The kernels read both of these as they are. */
 typedef struct {
     uint64_t counter;
-    uint32_t offset, length; /* of its bytes, which take fewer than WZ_HEMERA_TURNS blocks */
+    uint32_t offset, length; /* of its bytes, which take fewer than WZ_HEMERA_MAX_CHAIN blocks */
     uint32_t flags, out;
 } wz_listed_leaf;
 

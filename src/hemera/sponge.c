@@ -120,7 +120,7 @@ void wz_hemera_node(const wezk_hemera *hemera, void *digest, const void *left, c
                     bool is_root)
 {
     wz_hemera_state state = {.lane[WZ_LANE_FLAGS] = WZ_FLAG_PARENT | is_root};
-    for (unsigned turn = 0; turn < wz_hemera_node_turns(hemera); turn++) {
+    for (unsigned turn = 0; turn < wz_hemera_node_permutations(hemera); turn++) {
         wz_hemera_add_children(hemera, &state, left, right, turn);
         wz_hemera_permute(hemera, &state);
     }

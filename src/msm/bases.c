@@ -123,7 +123,7 @@ static wezk_status try_glv(wezk_bases *bases, read_job given, bool in_subgroup)
 
 static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
 {
-    /* Relative to BN254's G1. */
+    /* The cost of an addition, relative to one in G1 over four limbs. */
     double weight = bases->group->fq->limbs == 4 ? 1 : 2;
     if (bases->group->degree == 2) weight *= 2.5;
     double points = weight * (double)bases->count;

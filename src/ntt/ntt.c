@@ -20,8 +20,8 @@ typedef struct {
     void *out_host;
     wz_span out;
     bool needs_gpu;
-    bool in_place; /* the host's output is also an input */
-    bool spoilt;   /* and the GPU has written some of it, so the CPU cannot start again */
+    bool in_place;    /* the host's output is also an input */
+    bool overwritten; /* and the GPU has written some of it, so the CPU cannot start again */
 } call;
 
 static wezk_status begin(call *c, wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan,
@@ -42,7 +42,7 @@ static bool overlap(const void *a, const void *b, size_t length)
     return (uintptr_t)a - (uintptr_t)b < length || (uintptr_t)b - (uintptr_t)a < length;
 }
 
-static wezk_status take(call *c, operand *op, wezk_input in, const char *name)
+static wezk_status check_operand(call *c, operand *op, wezk_input in, const char *name)
 {
     op->host = (wz_values){c->plan->ntt.domain.field, name, in.host, c->count};
     if (in.buffer) c->needs_gpu = true;
@@ -70,7 +70,7 @@ static void fit_arrays(const call *c, wz_shape shape, unsigned arrays)
     wz_workspace_fit(c->gpu, &c->plan->workspace, layout);
 }
 
-static void bring(const call *c, const wz_array *to, const operand *from)
+static void copy_in(const call *c, const wz_array *to, const operand *from)
 {
     if (from->span.buffer) {
         wz_array view = wz_array_view(c->gpu, to->shape, from->span);
@@ -95,7 +95,7 @@ static wezk_status deliver(call *c, const wz_array *result)
         wz_array_download(c->gpu, c->out_host, result);
     }
     wezk_status status = wz_gpu_send(c->gpu, WEZK_OK);
-    c->spoilt = c->in_place && wz_gpu_arrivals(c->gpu) != arrivals;
+    c->overwritten = c->in_place && wz_gpu_arrivals(c->gpu) != arrivals;
     if (status != WEZK_OK) wz_gpu_ntt_reset(c->gpu, &c->plan->ntt);
     return status;
 }
@@ -110,7 +110,7 @@ static wezk_status transform_on_gpu(call *c, const wz_transform *transform, cons
     if (!direct) fit_arrays(c, shape, 1);
     wz_array data = direct ? wz_array_view(c->gpu, shape, c->out)
                            : wz_workspace_array(c->gpu, &c->plan->workspace, 0, shape);
-    if (!in_place) bring(c, &data, in);
+    if (!in_place) copy_in(c, &data, in);
     wz_gpu_transform(c->gpu, &c->plan->ntt, transform, &data);
     wezk_status status = deliver(c, direct ? NULL : &data);
     wz_array_free(c->gpu, &data);
@@ -124,7 +124,7 @@ static wezk_status quotient_on_gpu(call *c, bool divide, const operand in[3])
     fit_arrays(c, shape, WZ_COUNT(arrays));
     for (unsigned i = 0; i < WZ_COUNT(arrays); i++) {
         arrays[i] = wz_workspace_array(c->gpu, &c->plan->workspace, i, shape);
-        bring(c, &arrays[i], &in[i]);
+        copy_in(c, &arrays[i], &in[i]);
     }
     wz_gpu_quotient job = {&arrays[0], &arrays[1], &arrays[2], .divide = divide};
     wz_fe_from_u64(c->plan->ntt.domain.field, job.scale.limb, 1);
@@ -191,9 +191,11 @@ static wezk_status quotient_on_cpu(const call *c, bool divide, const operand in[
 
 /* ---- The calls ---- */
 
+/* Whether the CPU is to do the job: from the start, or again after the GPU has failed. */
 static bool is_for_cpu(const call *c, wezk_status gpu_status)
 {
-    return !c->gpu || (!c->spoilt && !c->needs_gpu && wz_fall_back(c->ctx, "the NTT", gpu_status));
+    return !c->gpu ||
+           (!c->overwritten && !c->needs_gpu && wz_fall_back(c->ctx, "the NTT", gpu_status));
 }
 
 wezk_status wezk_ntt(wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan, unsigned flags,
@@ -204,7 +206,7 @@ wezk_status wezk_ntt(wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan, un
     call c;
     operand input;
     wezk_status status = begin(&c, ctx, out, plan, count);
-    if (status == WEZK_OK) status = take(&c, &input, in, "input");
+    if (status == WEZK_OK) status = check_operand(&c, &input, in, "input");
     if (status == WEZK_OK) status = choose(&c, "the NTT", 1, 2);
     if (status != WEZK_OK || count == 0) return status;
 
@@ -237,9 +239,9 @@ wezk_status wezk_h_polynomial(wezk_context *ctx, wezk_output out, wezk_ntt_plan 
     if (status == WEZK_OK && !is_coset(&plan->ntt.domain))
         status = wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
                          "the plan needs a shift that is not a power of its root");
-    if (status == WEZK_OK) status = take(&job, &inputs[0], a, "a's");
-    if (status == WEZK_OK) status = take(&job, &inputs[1], b, "b's");
-    if (status == WEZK_OK) status = take(&job, &inputs[2], c, "c's");
+    if (status == WEZK_OK) status = check_operand(&job, &inputs[0], a, "a's");
+    if (status == WEZK_OK) status = check_operand(&job, &inputs[1], b, "b's");
+    if (status == WEZK_OK) status = check_operand(&job, &inputs[2], c, "c's");
     if (status == WEZK_OK) status = choose(&job, "the H polynomial", 7, 4);
     if (status != WEZK_OK) return status;
 

@@ -4,7 +4,7 @@
 
 enum { ORDER = 255, LOG_OF_ZERO = 2 * ORDER + 1 };
 
-/* Straight from the definition, for the tables. */
+/* A product straight from the definition, for making the tables. */
 static unsigned slow_mul(bool kuro, unsigned a, unsigned b, unsigned bits)
 {
     if (bits == 1) return a & b;
@@ -51,7 +51,7 @@ void wz_tower_field_init(wz_tower_field *field, wezk_tower tower)
 
 /* ---- One step up the tower, from the operations on the halves ---- */
 
-/* Inlining makes the calls direct. */
+/* These take the narrower operations as pointers, and inlining makes those calls direct. */
 #define STEP static inline __attribute__((always_inline)) wz_tower_value
 
 typedef wz_tower_value halves;

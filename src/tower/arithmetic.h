@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     bool kuro;
     unsigned bits;
-    uint16_t log[256]; /* that of zero leads to zeros in `exp`, whatever is added to it */
+    uint16_t log[256]; /* zero's is so large that any sum with it finds 0 in `exp` */
     uint8_t exp[1024], times_constant[256];
 } wz_tower_field;
 

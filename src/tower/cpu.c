@@ -54,7 +54,7 @@ static void element_range(void *user, size_t begin, size_t end)
     }
 }
 
-/* Without a call, which is what the compiler's built-in becomes for a plain x86-64 target. */
+/* Written out, because on plain x86-64 the compiler's built-in becomes a library call. */
 static inline uint64_t popcount(uint64_t a)
 {
     a -= a >> 1 & 0x5555555555555555;

@@ -4,8 +4,8 @@
 
 #include "tower/arithmetic.h"
 
-/* The image of each value of each nibble of an element. For elements narrower than 32 bits it goes
- * on to cover a word of them. */
+/* The image of each value of each nibble of an element. For elements narrower than 32 bits, the
+ * table maps a whole word of them at once. */
 typedef struct {
     wz_tower_value images[32][16];
 } wz_tower_map;

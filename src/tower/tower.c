@@ -44,7 +44,8 @@ static wezk_status take_operand(wezk_context *ctx, wz_tower_job *job, unsigned i
 
 static wz_estimate estimate(const wz_tower_job *job)
 {
-    /* Seconds for each byte of a product; Karatsuba makes each level half as dear again. */
+    /* Seconds for each byte of a product; with Karatsuba it grows by half each time the width
+     * doubles. */
     double product = 1.3e-9;
     for (unsigned bits = 8; bits < job->tower.bits; bits *= 2) product *= 1.5;
     double products = job->op == WZ_TOWER_POW      ? 1.5 * wz_tower_bit_length(job->exponent)

@@ -165,7 +165,7 @@ void wz_backend_free(wz_memory *memory)
 /* This waits only for the text to be accepted. The driver goes on with it, and with other kernels,
  * until the first dispatch needs it. */
 wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char *name,
-                                const char *wgsl, wz_layout layout)
+                                const char *wgsl, wz_bindings layout)
 {
     (void)backend;
     wz_pipeline *pipeline = wz_alloc(1, sizeof *pipeline);

@@ -57,7 +57,7 @@ void wz_backend_free(wz_memory *memory)
 }
 
 wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char *name,
-                                const char *wgsl, wz_layout layout)
+                                const char *wgsl, wz_bindings layout)
 {
     return NULL;
 }

@@ -104,7 +104,8 @@ static bool is_sound(wz_backend *backend)
 
 void wz_backend_submit(wz_backend *backend)
 {
-    /* Commands that are finished but not submitted are never freed, nor are the buffers they name.
+    /* wgpu-native leaks a command buffer that is finished but not submitted, and the buffers that
+     * it names. So after a failure the encoder is dropped unfinished.
      */
     if (backend->encoder && is_sound(backend)) {
         /* Errors in recorded commands surface only here. */

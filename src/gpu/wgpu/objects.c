@@ -7,7 +7,7 @@
  * threads. So a thread that compiles says here where its own errors go. */
 static _Thread_local wz_error *compile_error;
 
-void wz_wgpu_note(wz_error *slot, WGPUStringView message)
+void wz_wgpu_keep_first(wz_error *slot, WGPUStringView message)
 {
     if (slot->message[0]) return;
     if (!message.data || message.length == 0) message = wz_wgpu_string("no reason was given");
@@ -19,8 +19,8 @@ void wz_backend_report(wz_backend *backend, bool lost, const char *message, size
     if (lost)
         atomic_store(&backend->lost, true);
     else
-        wz_wgpu_note(compile_error ? compile_error : &backend->failure,
-                     (WGPUStringView){message, length});
+        wz_wgpu_keep_first(compile_error ? compile_error : &backend->failure,
+                           (WGPUStringView){message, length});
 }
 
 bool wz_wgpu_check_lost(wz_backend *backend)
@@ -100,7 +100,8 @@ void *wz_backend_mapped(wz_backend *backend, wz_memory *memory)
     if (memory->state == WZ_MAPPING && !wz_wgpu_check_lost(backend))
         wgpuDevicePoll(backend->device, memory->last_use != 0, &memory->last_use);
     if (wz_wgpu_check_lost(backend) || memory->state != WZ_MAPPED) {
-        wz_wgpu_note(&backend->failure, wz_wgpu_string("a staging buffer could not be mapped"));
+        wz_wgpu_keep_first(&backend->failure,
+                           wz_wgpu_string("a staging buffer could not be mapped"));
         return NULL;
     }
     if (wz_backend_failure(backend)) return NULL;
@@ -114,7 +115,7 @@ void wz_backend_unmap(wz_memory *memory)
     memory->state = WZ_UNMAPPED;
 }
 
-static WGPUBindGroupLayout make_layout(WGPUDevice device, wz_layout layout)
+static WGPUBindGroupLayout make_layout(WGPUDevice device, wz_bindings layout)
 {
     WGPUBindGroupLayoutEntry entries[WZ_MAX_BINDINGS + 2];
     for (unsigned i = 0; i < layout.count + 2; i++) {
@@ -132,7 +133,7 @@ static WGPUBindGroupLayout make_layout(WGPUDevice device, wz_layout layout)
 }
 
 static void build(wz_pipeline *pipeline, WGPUDevice device, WGPUShaderModule module,
-                  const char *name, wz_layout layout)
+                  const char *name, wz_bindings layout)
 {
     pipeline->storage_count = layout.count;
     pipeline->layout = make_layout(device, layout);
@@ -148,7 +149,7 @@ static void build(wz_pipeline *pipeline, WGPUDevice device, WGPUShaderModule mod
 }
 
 wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char *name,
-                                const char *wgsl, wz_layout layout)
+                                const char *wgsl, wz_bindings layout)
 {
     wz_pipeline *pipeline = wz_alloc(1, sizeof *pipeline);
     error->message[0] = '\0';

@@ -71,7 +71,8 @@ static void survey_adapters(survey *found)
     found->count = 0;
     if (!found->instance) return;
 
-    /* The call takes no capacity, and asking for the count first would double its cost. */
+    /* This call cannot be told the size of the array, and asking for the count first would double
+     * its cost. So the array is far larger than any machine needs. */
     WGPUAdapter handles[16 * MAX_FOUND];
     size_t count = wgpuInstanceEnumerateAdapters(found->instance, NULL, handles);
     for (size_t i = 0; i < count; i++) {
@@ -128,7 +129,7 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
     if (status == WGPURequestDeviceStatus_Success)
         backend->device = device;
     else
-        wz_wgpu_note(&backend->failure, message);
+        wz_wgpu_keep_first(&backend->failure, message);
 }
 
 static void request_device(wz_backend *backend, WGPUAdapter adapter, bool portable)

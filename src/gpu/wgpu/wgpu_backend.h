@@ -58,6 +58,6 @@ static inline WGPUStringView wz_wgpu_string(const char *string)
 bool wz_wgpu_check_lost(wz_backend *backend);
 
 /* Keep `message` in `slot` unless it already holds one. */
-void wz_wgpu_note(wz_error *slot, WGPUStringView message);
+void wz_wgpu_keep_first(wz_error *slot, WGPUStringView message);
 
 #endif

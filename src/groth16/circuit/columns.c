@@ -7,21 +7,22 @@ typedef struct {
     const wezk_circuit *circuit;
 } transpose_job;
 
-/* A counting sort. Counts go two places up, so that filling leaves each start where it belongs. */
+/* A counting sort. Wire i is counted in starts[i + 2]. After the running sum, starts[i + 1] is its
+ * cursor, and filling moves that on to the start of wire i + 1. */
 static void transpose(void *user, size_t index, unsigned worker)
 {
     (void)worker;
     const transpose_job *job = user;
     const wz_matrix *matrix = &job->circuit->matrices[index];
     uint32_t *starts = job->columns[index].starts;
-    wz_entry *entries = job->columns[index].entries;
+    wz_column_entry *entries = job->columns[index].entries;
 
     for (uint32_t i = 0; i < wz_term_count(matrix); i++) starts[matrix->terms[i].variable + 2]++;
     for (uint32_t wire = 0; wire < job->circuit->wires; wire++)
         starts[wire + 2] += starts[wire + 1];
     for (uint32_t row = 0, i = 0; row < matrix->rows; row++)
         for (; i < matrix->ends[row]; i++)
-            entries[starts[matrix->terms[i].variable + 1]++] = (wz_entry){row, i};
+            entries[starts[matrix->terms[i].variable + 1]++] = (wz_column_entry){row, i};
 }
 
 wezk_status wz_columns_make(wezk_context *ctx, wz_columns columns[WZ_MATRICES],
@@ -31,7 +32,7 @@ wezk_status wz_columns_make(wezk_context *ctx, wz_columns columns[WZ_MATRICES],
     for (int m = 0; m < WZ_MATRICES; m++) {
         const wz_matrix *matrix = &circuit->matrices[m];
         columns[m] = (wz_columns){matrix->terms, wz_alloc(circuit->wires + 2, sizeof(uint32_t)),
-                                  wz_alloc(wz_term_count(matrix), sizeof(wz_entry))};
+                                  wz_alloc(wz_term_count(matrix), sizeof(wz_column_entry))};
         allocated = allocated && columns[m].starts && columns[m].entries;
     }
     if (!allocated) return wz_out_of_memory(&ctx->error, "the circuit's columns");

@@ -7,13 +7,13 @@
 typedef struct {
     uint32_t row;
     uint32_t term; /* its position among the matrix's terms */
-} wz_entry;
+} wz_column_entry;
 
 /* Wire i has the entries from starts[i] to starts[i + 1], by ascending row. */
 typedef struct {
     const wezk_term *terms;
     uint32_t *starts;
-    wz_entry *entries;
+    wz_column_entry *entries;
 } wz_columns;
 
 /* They work as long as the circuit lives. Free them after a failure too. */

@@ -19,7 +19,7 @@ wezk_status wz_check_witness(wz_error *error, uint32_t wires, const wezk_scalar 
                              size_t count)
 {
     static const wezk_scalar one = {{1}};
-    /* Scripts look for these words, which snarkjs and rapidsnark share. */
+    /* Scripts look for these words, which are those of snarkjs and rapidsnark. */
     if (count != wires)
         return wz_fail(error, WEZK_ERR_ARGUMENT,
                        "Invalid witness length. Circuit: %" PRIu32 ", witness: %zu", wires, count);
@@ -39,7 +39,7 @@ void wz_accumulate(const wz_field *fr, wz_scalar *total, const wezk_scalar *coef
 
 wz_scalar wz_product_of_totals(const wz_field *fr, const wz_scalar *a, const wz_scalar *b)
 {
-    /* Each total lacks a factor R, and so does their product. */
+    /* Each total is divided by R and so is their Montgomery product, which makes three in all. */
     wz_scalar product;
     wz_fe_mul(fr, product.limb, a->limb, b->limb);
     for (int i = 0; i < 3; i++) wz_fe_from_plain(fr, product.limb, product.limb);

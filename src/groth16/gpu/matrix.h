@@ -27,7 +27,7 @@ static inline bool wz_gpu_matrix_streams(const wz_gpu_matrix *matrix, size_t sli
 /* Start compiling what the products need. */
 void wz_gpu_matrix_prepare(wz_gpu *gpu, const wz_field *f);
 
-/* The longest slice that is any use. */
+/* The log of the terms in a slice, where no budget asks for fewer. */
 unsigned wz_gpu_matrix_slice_log(const wz_gpu *gpu);
 
 wz_shape wz_terms_shape(const wz_key_parts *parts, unsigned slice_log);
@@ -46,7 +46,7 @@ void wz_gpu_matrix_free(wz_gpu *gpu, wz_gpu_matrix *matrix);
 wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t slice,
                                 const wz_array *a, const wz_array *b, const wz_array *witness);
 
-/* The field element by which those values are scaled. */
+/* Those rows hold their values times this field element. */
 wz_scalar wz_gpu_matrix_scale(const wz_gpu *gpu, const wz_field *f);
 
 #endif

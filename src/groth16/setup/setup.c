@@ -32,8 +32,9 @@ wezk_status wz_setup_start(wz_error *error, wz_key_data *key, const wezk_circuit
 
 /* ---- Short sums ---- */
 
-/* A base times k, where k or -k is the coefficient, whichever is smaller: most are near 0 or r.
- * Digit i of k in non-adjacent form is bit i + 1 of 3k less bit i + 1 of k, and 3k < 2^256. */
+/* A chain adds up several multiples with one series of doublings. This is one of them: a base times
+ * k, where k or -k is the coefficient, whichever is smaller: most are near 0 or r. Digit i of k in
+ * non-adjacent form is bit i + 1 of 3k less bit i + 1 of k, and 3k < 2^256. */
 typedef struct {
     const uint64_t *base;
     wz_scalar once, thrice;

@@ -1,4 +1,5 @@
-// The field's base in standard WGSL, whose widest product is that of two 16-bit halves.
+// The operations that field.wgsl needs, in standard WGSL, whose widest product is that of two
+// 16-bit halves.
 
 // In: b <= p. A sum that wraps is left below p, so adding back B - 1 cannot wrap again.
 fn add(a: Lane, b: Lane) -> Lane {

@@ -1,4 +1,4 @@
-// The field's base in the wide tier.
+// The operations that field.wgsl needs, with 64-bit integers.
 
 fn join(a: Lane) -> u64 {
     return u64(a.x) | (u64(a.y) << 32u);

@@ -79,9 +79,10 @@ static void deliver(wz_gpu *gpu, wz_hemera_array out, view staged)
         wz_gpu_download(gpu, out.host + out.offset, staged.binding.length, staged.binding);
 }
 
-/* Run `count` invocations of `turns` permutations each. The first binding is filled in here. */
-static void launch(wezk_hemera *hemera, wz_gpu *gpu, wz_hemera_job_kind kind, uint64_t count,
-                   uint64_t turns, wz_dispatch dispatch)
+/* Run `count` invocations of `permutations` permutations each. The first binding is filled in here.
+ */
+static void dispatch_chains(wezk_hemera *hemera, wz_gpu *gpu, wz_hemera_job_kind kind,
+                            uint64_t count, uint64_t permutations, wz_dispatch dispatch)
 {
     if (count == 0) return;
     if (!hemera->gpu_constants.buffer) {
@@ -91,7 +92,7 @@ static void launch(wezk_hemera *hemera, wz_gpu *gpu, wz_hemera_job_kind kind, ui
     unsigned workgroup = wz_hemera_workgroup(wz_gpu_target(gpu));
     dispatch.kernel = wz_hemera_kernel(hemera, gpu, kind);
     dispatch.groups = wz_div_up(count, workgroup);
-    dispatch.cost = workgroup * turns * PERMUTATION_COST;
+    dispatch.cost = workgroup * permutations * PERMUTATION_COST;
     dispatch.bindings[0] = hemera->gpu_constants;
     wz_gpu_dispatch(gpu, &dispatch);
 }
@@ -109,8 +110,8 @@ static void run_squeeze(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *j
     view out = lone ? (view){0} : stage_output(hemera, job->out, job->count * job->out_size);
     wz_span saved = wz_workspace_span(&hemera->workspace, WZ_HEMERA_STATES);
 
-    for (uint64_t done = 0; done < steps && !wz_gpu_failed(gpu); done += WZ_HEMERA_TURNS) {
-        uint64_t part = wz_min(steps - done, WZ_HEMERA_TURNS);
+    for (uint64_t done = 0; done < steps && !wz_gpu_failed(gpu); done += WZ_HEMERA_MAX_CHAIN) {
+        uint64_t part = wz_min(steps - done, WZ_HEMERA_MAX_CHAIN);
         wz_hemera_array target = wz_hemera_skip(job->out, done * width);
         if (lone) out = stage_output(hemera, target, part * width);
         squeeze_params params = {
@@ -124,8 +125,8 @@ static void run_squeeze(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *j
             .resume = done > 0,
             .suspend = done + part < steps,
         };
-        launch(hemera, gpu, job->kind, job->count, part,
-               WITH(params, in.binding, out.binding, saved));
+        dispatch_chains(hemera, gpu, job->kind, job->count, part,
+                        WITH(params, in.binding, out.binding, saved));
         if (lone) deliver(gpu, target, out);
     }
     if (!lone) deliver(gpu, job->out, out);
@@ -133,7 +134,7 @@ static void run_squeeze(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *j
 
 static void run_sponges(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job)
 {
-    const uint64_t reach = WZ_HEMERA_REACH;
+    const uint64_t chain_bytes = WZ_HEMERA_CHAIN_BYTES;
     bool lone = job->count == 1;
     uint64_t last = job->in_length - (job->count - 1) * job->in_size;
     uint64_t longest = lone ? last : job->in_size, filled = job->start.length % WZ_HEMERA_BLOCK;
@@ -144,7 +145,7 @@ static void run_sponges(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *j
     for (uint64_t done = 0; done <= longest && !wz_gpu_failed(gpu);) {
         /* A short last piece drops out when it is finished, and another becomes the last. */
         uint64_t count = job->count - (done > last), last_size = done > last ? longest : last;
-        uint64_t left = wz_min(longest - done, reach);
+        uint64_t left = wz_min(longest - done, chain_bytes);
         if (lone) in = stage_input(hemera, gpu, job, done, left);
         sponge_params params = {
             .start = job->start.state,
@@ -157,13 +158,13 @@ static void run_sponges(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *j
             .in_offset = in.offset + (lone ? 0 : (uint32_t)done),
             .in_stride = (uint32_t)job->in_size,
             .left = (uint32_t)left,
-            .last_left = (uint32_t)wz_min(last_size - done, reach),
+            .last_left = (uint32_t)wz_min(last_size - done, chain_bytes),
             .out_offset = (uint32_t)(out.offset / job->out_size),
             .resume = done > 0,
         };
-        launch(hemera, gpu, job->kind, count, left / WZ_HEMERA_BLOCK + 2,
-               WITH(params, in.binding, out.binding, saved));
-        done += reach - filled;
+        dispatch_chains(hemera, gpu, job->kind, count, left / WZ_HEMERA_BLOCK + 2,
+                        WITH(params, in.binding, out.binding, saved));
+        done += chain_bytes - filled;
         filled = 0;
     }
     deliver(gpu, job->out, out);
@@ -177,8 +178,8 @@ static void run_nodes(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job
                           .count = (uint32_t)job->count,
                           .in_offset = (uint32_t)(in.offset / job->out_size),
                           .out_offset = (uint32_t)(out.offset / job->out_size)};
-    launch(hemera, gpu, job->kind, job->count, wz_hemera_node_turns(hemera),
-           WITH(params, in.binding, out.binding));
+    dispatch_chains(hemera, gpu, job->kind, job->count, wz_hemera_node_permutations(hemera),
+                    WITH(params, in.binding, out.binding));
     deliver(gpu, job->out, out);
 }
 
@@ -254,8 +255,8 @@ static void run_levels(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_lists *
     node_params params = {.listed = true};
     for (size_t i = 0; i < WZ_COUNT(lists->nodes); i++) {
         params.count = (uint32_t)lists->nodes[i].count;
-        launch(hemera, gpu, WZ_JOB_NODE, params.count, wz_hemera_node_turns(hemera),
-               WITH(params, {0}, digests, list));
+        dispatch_chains(hemera, gpu, WZ_JOB_NODE, params.count, wz_hemera_node_permutations(hemera),
+                        WITH(params, {0}, digests, list));
         params.in_offset += params.count;
     }
 }
@@ -269,9 +270,9 @@ void wz_hemera_gpu_lists(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_lists
     wz_span leaves =
         upload_list(hemera, gpu, WZ_HEMERA_LIST, &lists->leaves, sizeof(wz_listed_leaf));
     sponge_params params = {.count = (uint32_t)lists->leaves.count, .listed = true};
-    uint64_t turns = lists->bytes.count / wz_max(params.count, 1) / WZ_HEMERA_BLOCK + 2;
-    launch(hemera, gpu, WZ_JOB_SPONGE, params.count, turns,
-           WITH(params, bytes, digests, {0}, leaves));
+    uint64_t permutations = lists->bytes.count / wz_max(params.count, 1) / WZ_HEMERA_BLOCK + 2;
+    dispatch_chains(hemera, gpu, WZ_JOB_SPONGE, params.count, permutations,
+                    WITH(params, bytes, digests, {0}, leaves));
     run_levels(hemera, gpu, lists, digests);
     wz_gpu_download(gpu, lists->digests.items, digests.length, digests);
 }

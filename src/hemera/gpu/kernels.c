@@ -52,8 +52,9 @@ static void write_profile(wz_text *out, const wz_target *target, const void *arg
 {
     const wz_hemera_profile *profile = argument;
     const tier *field = target->wide ? &wide : &portable;
-    wz_text_printf(out, "const WORKGROUP = %uu;\nconst TURNS = %uu;\nconst DIGEST_QUADS = %uu;\n",
-                   wz_hemera_workgroup(target), WZ_HEMERA_TURNS, profile->digest_lanes / 4);
+    wz_text_printf(out,
+                   "const WORKGROUP = %uu;\nconst MAX_CHAIN = %uu;\nconst DIGEST_QUADS = %uu;\n",
+                   wz_hemera_workgroup(target), WZ_HEMERA_MAX_CHAIN, profile->digest_lanes / 4);
     wz_text_printf(out, "const FULL_ROUNDS = %uu;\nconst PARTIAL_ROUNDS = %uu;\n",
                    profile->full_rounds, profile->partial_rounds);
     write_matrices(out, field, profile);

@@ -15,10 +15,10 @@ wz_workspace_layout wz_hemera_job_layout(const wezk_hemera *hemera, const wz_hem
     bool lone = job->count == 1, resumes = false;
     if (job->kind == WZ_JOB_SPONGE) {
         uint64_t longest = lone ? job->in_length : job->in_size;
-        resumes = job->start.length % WZ_HEMERA_BLOCK + longest >= WZ_HEMERA_REACH;
-        if (lone) in = wz_min(in, WZ_HEMERA_REACH);
+        resumes = job->start.length % WZ_HEMERA_BLOCK + longest >= WZ_HEMERA_CHAIN_BYTES;
+        if (lone) in = wz_min(in, WZ_HEMERA_CHAIN_BYTES);
     } else if (job->kind == WZ_JOB_SQUEEZE) {
-        uint64_t each_dispatch = WZ_HEMERA_TURNS * hemera->digest_size;
+        uint64_t each_dispatch = WZ_HEMERA_MAX_CHAIN * hemera->digest_size;
         resumes = job->out_size > each_dispatch;
         if (lone) out = wz_min(out, each_dispatch);
     }

@@ -13,7 +13,7 @@ enum {
 };
 
 /* The message bytes that a sponge takes in one dispatch. */
-enum { WZ_HEMERA_REACH = WZ_HEMERA_TURNS * WZ_HEMERA_BLOCK };
+enum { WZ_HEMERA_CHAIN_BYTES = WZ_HEMERA_MAX_CHAIN * WZ_HEMERA_BLOCK };
 
 /* An item that is too large for a slice is a job by itself. So where a job has one item, its long
  * side, a sponge's input or a stream's output, has room for only a dispatch's worth. */

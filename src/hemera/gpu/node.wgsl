@@ -10,7 +10,7 @@ struct Params {
     out_offset: u32,
 }
 
-struct Family {
+struct Node {
     left: u32,
     right: u32,
     flags: u32,
@@ -20,11 +20,11 @@ struct Family {
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read> pairs: array<Quad>;
 @group(0) @binding(3) var<storage, read_write> digests: array<Quad>;
-@group(0) @binding(4) var<storage, read> list: array<Family>;
+@group(0) @binding(4) var<storage, read> list: array<Node>;
 
 // Quad i of the left child followed by the right.
-fn child_quad(family: Family, i: u32) -> Quad {
-    let at = select(family.left, family.right, i >= DIGEST_QUADS) * DIGEST_QUADS + i % DIGEST_QUADS;
+fn child_quad(node: Node, i: u32) -> Quad {
+    let at = select(node.left, node.right, i >= DIGEST_QUADS) * DIGEST_QUADS + i % DIGEST_QUADS;
     if params.listed != 0u {
         return canonical_quad(digests[at]);
     }
@@ -39,19 +39,19 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
     }
     var s = unpack_state(params.start);
     let left = params.in_offset + 2u * item;
-    var family = Family(left, left + 1u, s[2][1].x, params.out_offset + item);
+    var node = Node(left, left + 1u, s[2][1].x, params.out_offset + item);
     if params.listed != 0u {
-        family = list[params.in_offset + item];
+        node = list[params.in_offset + item];
     }
-    s[2][1].x = family.flags;
+    s[2][1].x = node.flags;
 
     for (var turn = 0u; turn < DIGEST_QUADS; turn++) {
-        s[0] = add_quad(s[0], child_quad(family, 2u * turn));
-        s[1] = add_quad(s[1], child_quad(family, 2u * turn + 1u));
+        s[0] = add_quad(s[0], child_quad(node, 2u * turn));
+        s[1] = add_quad(s[1], child_quad(node, 2u * turn + 1u));
         s = permute(s);
     }
-    digests[family.out * DIGEST_QUADS] = canonical_quad(s[0]);
+    digests[node.out * DIGEST_QUADS] = canonical_quad(s[0]);
     if DIGEST_QUADS == 2u {
-        digests[family.out * DIGEST_QUADS + 1u] = canonical_quad(s[1]);
+        digests[node.out * DIGEST_QUADS + 1u] = canonical_quad(s[1]);
     }
 }

@@ -93,7 +93,8 @@ fn seventh_power(x: Lane) -> Lane {
     return mul(mul(square, x), mul(square, square));
 }
 
-// The state turns past one quad's worth of code, which compiles sooner than four and runs as fast.
+// The loop rotates the state through one quad's code, which compiles sooner than four and runs as
+// fast.
 fn full_sboxes(state: State, round: u32) -> State {
     var s = state;
     for (var i = 0u; i < 4u; i++) {

@@ -1,5 +1,5 @@
 // Hash one message in each invocation, and perhaps make a leaf of it. The messages are evenly
-// spaced pieces or come from a list. A piece with more than TURNS blocks takes several dispatches.
+// spaced pieces or come from a list. A piece with more than MAX_CHAIN blocks takes several dispatches.
 
 struct Params {
     start: PackedState,
@@ -12,7 +12,7 @@ struct Params {
     filled: u32,       // bytes of the first block that `start` has taken, a multiple of 4
     in_offset: u32,    // of the first piece's next byte
     in_stride: u32,
-    left: u32,         // bytes to go in a piece, or at least TURNS blocks
+    left: u32,         // bytes to go in a piece, or at least MAX_CHAIN blocks
     last_left: u32,
     out_offset: u32,   // in digests
     resume: u32,       // take the states from `saved`
@@ -100,8 +100,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
     }
 
     let blocks = (params.filled + message.left) / BLOCK + 1u;
-    let turns = select(blocks + u32(message.leaf_flags != 0u), TURNS, blocks > TURNS);
-    for (var turn = 0u; turn < turns; turn++) {
+    let permutations = select(blocks + u32(message.leaf_flags != 0u), MAX_CHAIN, blocks > MAX_CHAIN);
+    for (var turn = 0u; turn < permutations; turn++) {
         if turn < blocks {
             s[0] = add_quad(s[0], message_quad(message, turn * BLOCK));
             s[1] = add_quad(s[1], message_quad(message, turn * BLOCK + BLOCK / 2u));
@@ -112,7 +112,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
         s = permute(s);
     }
 
-    if blocks > TURNS {
+    if blocks > MAX_CHAIN {
         saved[item] = s;
         return;
     }

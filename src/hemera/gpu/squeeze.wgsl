@@ -5,7 +5,7 @@ struct Params {
     count: u32,
     steps: u32,
     width: u32,          // quads written in each step
-    first_permuted: u32, // 1 if step 0 writes the state as it came
+    first_permuted: u32, // the first step to permute: 1 if step 0 writes the state as it came
     in_offset: u32,
     out_offset: u32,
     out_stride: u32,

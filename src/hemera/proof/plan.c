@@ -64,7 +64,7 @@ wz_slot wz_plan_leaf(wz_plan *plan, const uint8_t *key, const void *data, size_t
                      uint64_t counter, bool is_root)
 {
     size_t key_length = key ? WEZK_HEMERA_SPARSE_KEY_BYTES : 0;
-    if (length >= WZ_HEMERA_TURNS * WZ_HEMERA_BLOCK - key_length)
+    if (length >= WZ_HEMERA_MAX_CHAIN * WZ_HEMERA_BLOCK - key_length)
         return long_leaf(plan, wz_hemera_leaf_job(plan->hemera, length, length, counter, is_root),
                          key, data);
     wz_hemera_lists *lists = &plan->lists;

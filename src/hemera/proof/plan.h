@@ -1,5 +1,6 @@
 /* Irregular work, such as the paths of many proofs, written down so that an engine can do it all at
- * once. Digests are named by their place in the plan's table.
+ * once. A digest is named by its slot, its place in the plan's table, which has nothing to do with
+ * the slots of a sparse tree.
  *
  * The first failure is kept in `status`, and whatever is added after it is dropped. */
 #ifndef WZ_HEMERA_PROOF_PLAN_H

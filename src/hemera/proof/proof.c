@@ -128,7 +128,7 @@ wezk_status wezk_hemera_verify(wezk_hemera *hemera, bool *verdicts, const wezk_h
         siblings += wz_min(claim->proof.sibling_count, WEZK_HEMERA_MAX_PATH);
     }
     wz_hemera_cost cost = wz_hemera_tree_cost("the inclusion proofs", length);
-    cost.permutations += (double)(siblings * wz_hemera_node_turns(hemera));
+    cost.permutations += (double)(siblings * wz_hemera_node_permutations(hemera));
     cost.host_bytes += (double)(2 * siblings * hemera->digest_size);
     return wz_plan_judge(hemera, verdicts, claims, count, add_claim, cost);
 }

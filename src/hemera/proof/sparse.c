@@ -228,7 +228,8 @@ wezk_status wezk_hemera_sparse_root(wezk_hemera_sparse *tree, void *root)
 
 /* ---- Proofs ---- */
 
-/* A branch's digest at a level below the root, where an absent key's path passes it by. */
+/* A branch's digest as lifted to a level below the root: that at which it is a sibling on an absent
+ * key's path. */
 static void lift(const wezk_hemera_sparse *tree, uint8_t *digest, const branch *at, unsigned level)
 {
     wezk_hemera *hemera = tree->hemera;

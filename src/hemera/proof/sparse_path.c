@@ -30,7 +30,7 @@ void wz_plan_sentinels(wz_plan *plan, unsigned depth)
 wz_hemera_cost wz_sparse_cost(const wezk_hemera *hemera, const char *what, uint64_t paths,
                               unsigned depth)
 {
-    double chain = depth * wz_hemera_node_turns(hemera);
+    double chain = depth * wz_hemera_node_permutations(hemera);
     return (wz_hemera_cost){what, (double)paths * chain, chain,
                             (double)paths * depth * sizeof(wz_listed_node)};
 }
@@ -91,7 +91,7 @@ wezk_status wezk_hemera_sparse_verify(wezk_hemera *hemera, bool *verdicts,
             return wz_fail(&hemera->ctx->error, WEZK_ERR_ARGUMENT,
                            "claim %zu has NULL for its root, siblings or value", i);
         cost.permutations += (double)blocks;
-        if (blocks >= WZ_HEMERA_TURNS) cost.chain += (double)blocks;
+        if (blocks >= WZ_HEMERA_MAX_CHAIN) cost.chain += (double)blocks;
     }
     return wz_plan_judge(hemera, verdicts, &(claim_list){claims, depth}, count, add_claim, cost);
 }

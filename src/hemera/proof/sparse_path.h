@@ -14,7 +14,7 @@ static inline bool wz_sparse_goes_right(const uint8_t *key, unsigned level, unsi
 
 wezk_status wz_sparse_check_depth(wezk_hemera *hemera, uint32_t depth);
 
-/* The digest of an empty subtree whose top is at `level`, below the root. */
+/* A sentinel: the digest of an empty subtree whose top is at `level`, below the root. */
 const uint8_t *wz_sparse_sentinel(wezk_hemera *hemera, unsigned level);
 
 /* Put the sentinels first in an empty plan, so that each one's slot is its level. */

@@ -40,8 +40,8 @@ wz_hemera_cost wz_hemera_tree_cost(const char *what, uint64_t length)
 {
     uint64_t chunks = wz_hemera_chunks(length);
     return (wz_hemera_cost){.what = what,
-                            .permutations = (double)chunks * (WZ_CHUNK_TURNS + 2),
-                            .chain = WZ_CHUNK_TURNS + 2 * wz_log2_ceil(chunks),
+                            .permutations = (double)chunks * (WZ_CHUNK_PERMUTATIONS + 2),
+                            .chain = WZ_CHUNK_PERMUTATIONS + 2 * wz_log2_ceil(chunks),
                             .host_bytes = (double)length};
 }
 

@@ -4,7 +4,7 @@
 
 #include "hemera/engine.h"
 
-enum { WZ_CHUNK_TURNS = WEZK_HEMERA_CHUNK_BYTES / WZ_HEMERA_BLOCK + 2 };
+enum { WZ_CHUNK_PERMUTATIONS = WEZK_HEMERA_CHUNK_BYTES / WZ_HEMERA_BLOCK + 2 };
 
 static inline uint64_t wz_hemera_chunks(uint64_t length)
 {

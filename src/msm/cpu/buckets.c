@@ -12,7 +12,8 @@ enum {
     CACHE_LINE = 64
 };
 
-/* The batch keeps four coordinates for each addition, then two elements of Fq. */
+/* For each addition the batch keeps its two points, and then two elements of Fq: the product of the
+ * earlier additions' denominators, and its own. */
 enum { X1, Y1, X2, Y2, SCRATCH };
 
 static const uint32_t NO_BUCKET = UINT32_MAX;
@@ -27,7 +28,7 @@ struct wz_buckets {
     uint32_t bound_for[BATCH];
 };
 
-/* The hot loops are stamped out for each size of coordinate. */
+/* The hot loops are compiled once for each size of coordinate, with its shape as a constant. */
 typedef struct {
     unsigned limbs, degree;
 } shape;
@@ -215,8 +216,9 @@ const uint64_t *wz_buckets_get(const wz_buckets *b, size_t bucket)
 
 /* ---- Weighing ---- */
 
-/* Running sums would cost two full additions for each bucket. Instead see the buckets as a grid,
- * and add each to a bucket for its row and one for its column; only those need running sums. */
+/* Weighing is the sum of (i + 1) * bucket i. Running sums would cost two full additions for each
+ * bucket. Instead see the buckets as a grid, and add each to a bucket for its row and one for its
+ * column; only those need running sums. */
 typedef struct {
     unsigned log_columns;
     uint32_t rows, columns;

@@ -1,8 +1,8 @@
 /* Pippenger's method with signed digits.
  *
- * A first pass sorts each block of terms into those that add nothing, those with the scalar 1, and
- * the rest, which are "large". A task then sums one window of the large scalars, or the ones, over
- * a range of blocks. */
+ * A first pass divides each block of terms into those that add nothing, those with the scalar 1,
+ * and the rest, which are "large". A task then sums one window of the large scalars, or the ones,
+ * over a range of blocks. */
 #include "msm/cpu/sum.h"
 
 #include <stdatomic.h>
@@ -22,7 +22,8 @@ enum {
 /* Counted in affine additions. */
 static const double BUCKET_COST = 2, TASK_COST = 400;
 
-/* Positions within a block: of its large terms from the front, and of its ones from the back. */
+/* The terms of a block that add something. `position` lists the large ones from its front, and the
+ * ones from its back. */
 typedef struct {
     uint16_t large, ones;
     uint16_t position[BLOCK];
@@ -63,7 +64,7 @@ typedef struct {
 
 /* ---- Planning ---- */
 
-static void sort_blocks(void *user, size_t begin, size_t end)
+static void classify_blocks(void *user, size_t begin, size_t end)
 {
     const plan *p = user;
     const wz_group *g = p->job.group;
@@ -78,14 +79,14 @@ static void sort_blocks(void *user, size_t begin, size_t end)
     }
 }
 
-static bool sort_terms(wezk_context *ctx, plan *p, const wz_msm_job *job)
+static bool classify_terms(wezk_context *ctx, plan *p, const wz_msm_job *job)
 {
     p->job = *job;
     p->job.group = wz_group_copy(&p->room, job->group, wz_plain_cpu(&ctx->tuning));
     p->block_count = wz_div_up(job->count, BLOCK);
     p->blocks = wz_alloc(p->block_count, sizeof *p->blocks);
     if (!p->blocks) return false;
-    wz_parallel_ranges(ctx->pool, job->count, 16 * BLOCK, sort_blocks, p);
+    wz_parallel_ranges(ctx->pool, job->count, 16 * BLOCK, classify_blocks, p);
     for (size_t i = 0; i < p->block_count; i++) {
         p->large += p->blocks[i].large;
         p->ones += p->blocks[i].ones;
@@ -175,17 +176,17 @@ static int longest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-/* Each job is planned for its share of the threads. */
+/* Each job is planned for a part of the threads, in proportion to its cost. */
 static bool make_plans(run *r, const wz_msm_job *jobs)
 {
     double total = 0;
     for (size_t i = 0; i < r->plan_count; i++) {
-        if (!sort_terms(r->ctx, &r->plans[i], &jobs[i])) return false;
+        if (!classify_terms(r->ctx, &r->plans[i], &jobs[i])) return false;
         total += rough_cost(&r->plans[i]);
     }
     for (plan *p = r->plans; p < r->plans + r->plan_count; p++) {
-        double share = wz_pool_threads(r->ctx->pool) * rough_cost(p) / total;
-        choose_windows(p, wz_max(1, (size_t)(share + 0.5)),
+        double threads = wz_pool_threads(r->ctx->pool) * rough_cost(p) / total;
+        choose_windows(p, wz_max(1, (size_t)(threads + 0.5)),
                        wz_tuned(&r->ctx->tuning, &wz_knob_window_bits, 0));
         p->partial = wz_alloc(task_count(p), sizeof *p->partial);
         if (!p->partial) return false;

@@ -26,9 +26,9 @@ const SIGN = 0x80000000u;
 // In real witnesses one bucket often gets most digits, and its counter would take them one at a
 // time. So a workgroup picks one of its buckets, the more popular the more likely, and claims room
 // in that one for all its invocations at once.
-var<workgroup> favourite: atomic<u32>;
-var<workgroup> favoured: atomic<u32>;
-var<workgroup> claimed: u32;
+var<workgroup> favourite: atomic<u32>; // that bucket
+var<workgroup> favoured: atomic<u32>; // how many invocations have it
+var<workgroup> claimed: u32; // where their entries start
 
 fn scalar_word(i: u32, word: u32) -> u32 {
     return scalars[8u * i + word] & select(0xffffffffu, ~SIGN, word == 7u);

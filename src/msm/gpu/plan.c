@@ -7,7 +7,7 @@
 enum {
     LEAST_WIDTH = 2,
     MOST_WIDTH = 20,
-    SPARSE_WIDTHS = 4, /* by which the best windows narrow when nearly all scalars are tiny */
+    SPARSE_WIDTHS = 4, /* bits that the best windows lose when nearly all scalars are tiny */
     /* Several times what the largest GPUs run at once, so that they finish evenly. */
     THREADS = 1 << 18,
     SOFTWARE_THREADS = 1 << 10

@@ -62,8 +62,8 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
 uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits,
                            const wz_msm_limits *limits);
 
-/* Limits under which the working memory is in proportion to 2^scale, if the slices are no longer
- * than that. From WZ_FULL_SCALE on they cost no speed. */
+/* Limits that keep the working memory in proportion to 2^scale, given slices of at most 2^scale
+ * terms. From WZ_FULL_SCALE on they cost no speed. */
 enum { WZ_LEAST_SCALE = 10, WZ_FULL_SCALE = 23 };
 wz_msm_limits wz_msm_limits_at(const wz_gpu *gpu, const wz_msm_size *size, unsigned scale);
 

@@ -265,8 +265,9 @@ void wz_gpu_msm_queue(wz_gpu *gpu, wz_workspace *workspace, wz_gpu_msm *sums, si
     }
 }
 
-/* Horner's rule over the bits. A window of w bits has 2^(w - 1) buckets, so its top bit has no sum,
- * and the sum of all its buckets counts once, at its lowest bit. */
+/* Horner's rule over the bits. A window's slot 0 has the sum of all its buckets, which weighs 1,
+ * and slot j + 1 has the sum that weighs 2^j. A window of w bits has 2^(w - 1) buckets, so its top
+ * bit has no sum and is only a doubling. */
 static void combine_windows(wz_point *out, const wz_gpu_msm *sum)
 {
     const wz_group *g = sum->bases->group;

@@ -11,7 +11,7 @@ typedef struct {
     uint64_t count;          /* at most the number of bases */
     unsigned bits;
     double density; /* the fraction that is not tiny: a hint for choosing the windows */
-    bool unreduced; /* the array holds any 256-bit integers instead, to be taken modulo r */
+    bool unreduced; /* the array may hold any 256-bit integers, to be taken modulo r */
     uint64_t first; /* where in the array they start, unless they are unreduced */
 } wz_gpu_scalars;
 

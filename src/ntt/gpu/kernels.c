@@ -13,8 +13,9 @@ static unsigned limbs_per_word(wz_limbs limbs)
     return limbs.bits <= 16 ? 2 : 1;
 }
 
-/* Elements change hands half at a time. Workgroup memory is what limits how many workgroups a
- * processor can hold, and with whole elements there are too few to hide each other's waits. */
+/* Invocations exchange elements through workgroup memory, half of the limbs at a time. That memory
+ * limits how many workgroups a processor can hold, and with room for whole elements there would be
+ * too few to hide each other's waits. */
 static unsigned half_words(wz_limbs limbs)
 {
     return (unsigned)wz_div_up(limbs.count, 2 * limbs_per_word(limbs));
@@ -58,22 +59,22 @@ static void write_tile(wz_text *out, const wz_target *target, const wz_field *f)
     write_half(out, limbs, "high", half_words(limbs) * limbs_per_word(limbs));
 }
 
-const wz_recipe wz_ntt_passes[WZ_ENDS] = {
+const wz_recipe wz_ntt_passes[WZ_FUSED_STEPS] = {
     {{"ntt-pass", wz_wgsl_ntt_gpu_pass},
      4,
-     .includes = {"const ENDS = PLAIN;"},
+     .includes = {"const FUSED = PLAIN;"},
      .write = write_tile},
     {{"ntt-pass-product", wz_wgsl_ntt_gpu_pass},
      7,
-     .includes = {"const ENDS = PRODUCT;"},
+     .includes = {"const FUSED = PRODUCT;"},
      .write = write_tile},
     {{"ntt-pass-scaled", wz_wgsl_ntt_gpu_pass},
      6,
-     .includes = {"const ENDS = SCALED;"},
+     .includes = {"const FUSED = SCALED;"},
      .write = write_tile},
     {{"ntt-pass-quotient", wz_wgsl_ntt_gpu_pass},
      7,
-     .includes = {"const ENDS = QUOTIENT;"},
+     .includes = {"const FUSED = QUOTIENT;"},
      .write = write_tile},
 };
 const wz_recipe wz_ntt_powers = {{"ntt-powers", wz_wgsl_ntt_gpu_powers}};
@@ -85,7 +86,7 @@ void wz_ntt_list_kernels(wz_catalogue *catalogue)
     catalogue->add(catalogue, &wz_ntt_reverse, NULL);
     for (size_t c = 0; wz_curves[c]; c++) {
         const wz_curve *curve = wz_curves[c];
-        for (size_t i = 0; i < WZ_ENDS; i++)
+        for (size_t i = 0; i < WZ_FUSED_STEPS; i++)
             wz_field_list_kernel(catalogue, &wz_ntt_passes[i], curve->fr);
         wz_field_list_kernel(catalogue, &wz_ntt_powers, curve->fr);
         wz_field_list_kernel(catalogue, &wz_ntt_cross, curve->fr);

@@ -5,7 +5,7 @@
 // natural order to bit-reversed, and going up takes it back. Both use the butterfly a +- w b, after
 // which values have grown by only 2 p: from any 256-bit input, ten stages stay below 26 p.
 //
-// ENDS fuses a pointwise step into the pass.
+// FUSED fuses a pointwise step into the pass.
 const PLAIN = 0u;
 const PRODUCT = 1u; // the input is first * second
 const SCALED = 2u; // the output is multiplied by k0, and by first[i] if that is a table
@@ -28,10 +28,11 @@ struct Params {
 @group(0) @binding(3) var<storage, read> first: array<Packed>;
 @group(0) @binding(4) var<storage, read> second: array<Packed>;
 
-// Past the end any element will do, and with no branch the four loads overlap.
+// An index past the end loads the last element, which is never stored. A branch would keep an
+// invocation's four loads from overlapping.
 fn load_input(at: u32) -> Fp {
     let i = min(at, params.count - 1u);
-    if ENDS == PRODUCT {
+    if FUSED == PRODUCT {
         return fp_mul(fp_unpack(first[i]), fp_unpack(second[i]));
     }
     return fp_unpack(data[i]);
@@ -42,12 +43,12 @@ fn store_output(i: u32, x: Fp) {
         return;
     }
     var y: Fp;
-    if ENDS == SCALED {
+    if FUSED == SCALED {
         y = fp_mul(x, fp_unpack(params.k0));
         if params.has_table == 1u {
             y = fp_mul(y, fp_unpack(first[i & ((1u << params.log_n) - 1u)]));
         }
-    } else if ENDS == QUOTIENT {
+    } else if FUSED == QUOTIENT {
         let product = fp_mul(fp_unpack(first[i]), fp_unpack(second[i]));
         y = fp_dot(product, fp_unpack(params.k0), x, fp_unpack(params.k1));
     } else {
@@ -74,8 +75,8 @@ struct Four {
     x3: Fp,
 }
 
-// Hands the elements at `held` to whoever wants them, and takes those at `wanted`. A round puts
-// where the last one took, so it can start without a barrier.
+// Puts this invocation's elements in the tile at `held`, and takes those at `wanted`. It writes the
+// slots that it read in the round before, so it needs no barrier to start.
 fn exchange(four: Four, held: vec4<u32>, wanted: vec4<u32>) -> Four {
     let put = spread(held);
     let take = spread(wanted);
@@ -110,16 +111,19 @@ fn spread(at: vec4<u32>) -> vec4<u32> {
     return at ^ (((at >> vec4(5u)) & vec4(1u)) * 0x0au) ^ (((at >> vec4(6u)) & vec4(1u)) * 0x15u);
 }
 
-// The bits of a tile that are not stages are neighbouring columns, for whole cache lines.
+// The log of a tile's columns. A pass with fewer than TILE_LOG stages fills its tile with
+// neighbouring elements, so that it reads whole cache lines.
 fn columns() -> u32 {
     return min(params.low, TILE_LOG - params.stages);
 }
 
-// The bits between the columns and the stages come from the workgroup, as do all above the tile.
+// The number of an index's bits between the columns' and the stages'. These come from the
+// workgroup's position, as do all above the tile.
 fn gap() -> u32 {
     return params.low - columns();
 }
 
+// The indices in `data` of four places in the tile.
 fn indices(group: u32, at: vec4<u32>) -> vec4<u32> {
     let origin = ((group & ((1u << gap()) - 1u)) << columns()) |
         ((group >> gap()) << (TILE_LOG + gap()));
@@ -147,6 +151,7 @@ fn stage_bits(round: u32) -> vec2<u32> {
     return vec2(select(bit + 1u, bit - 1u, up), bit);
 }
 
+// The places in the tile of an invocation's Four, in a round that pairs these bits.
 fn places(lane: u32, bits: vec2<u32>) -> vec4<u32> {
     let lower = min(bits.x, bits.y);
     let base = ((lane >> lower) << (lower + 2u)) | (lane & ((1u << lower) - 1u));
@@ -164,7 +169,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
         let bits = stage_bits(round);
         at = places(lane, bits);
         i = indices(group_index(id), at);
-        // Asked for now, to arrive during the exchange, even if this round skips some.
+        // The twiddles are loaded early, needed or not, so that they arrive during the exchange.
         let w = twiddles[twiddle_index(i.x, bits.x + gap())];
         let w_low = twiddles[twiddle_index(i.x, bits.y + gap())];
         let w_high = twiddles[twiddle_index(i.z, bits.y + gap())];
@@ -194,7 +199,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
                     fp_add(four.x2, four.x3), fp_sub(four.x2, four.x3));
     }
 
-    // One copy of the code, which is long for some ENDS.
+    // A loop, because store_output is inlined and can be long.
     for (var k = 0u; k < 4u; k++) {
         store_output(i.x, four.x0);
         i = i.yzwx;

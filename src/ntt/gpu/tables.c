@@ -60,8 +60,9 @@ static void fill(wz_gpu *gpu, wz_span table, const wz_field *f, powers params)
                {table}, (uint64_t)1 << 20);
 }
 
-/* After the stages between slices, slice s holds a polynomial that is still to be evaluated on the
- * points shift * root^j with j = reversed(s) modulo the number of slices. */
+/* The twiddles for descending stages. After the stages between slices, slice s holds a polynomial
+ * that is still to be evaluated on the points shift * root^j with j = reversed(s) modulo the number
+ * of slices. */
 static wz_array descending_tables(wz_gpu *gpu, const wz_domain *points)
 {
     const wz_field *f = points->field;

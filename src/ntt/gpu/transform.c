@@ -10,8 +10,8 @@ enum { MAX_PASSES = 16, REVERSE_WORKGROUP = 256 };
 /* All the stages of a transform, without any reordering. */
 typedef struct {
     bool inverse, ascending;
-    wz_ends ends; /* fused into the first pass if it is WZ_PRODUCT, and otherwise into the last */
-    const wz_array *first, *second;
+    wz_fused_step fused; /* in the first pass if it is WZ_PRODUCT, and otherwise in the last */
+    const wz_array *first, *second; /* its operands, as in pass.wgsl */
     wz_scalar k0, k1;
 } stages;
 
@@ -23,7 +23,7 @@ typedef struct {
     wz_domain points;
     unsigned local, outer; /* stages within a slice, and between slices */
     const wz_array *tables;
-} sweep;
+} transform_run;
 
 static bool is_one(const wz_field *f, const wz_scalar *a)
 {
@@ -36,14 +36,14 @@ static wz_span slice_of(const wz_array *array, size_t slice)
 }
 
 /* Which slice of its own transform this one is. */
-static uint32_t position(const sweep *s, size_t slice)
+static uint32_t position(const transform_run *s, size_t slice)
 {
     return (uint32_t)(slice % wz_pow2(s->outer));
 }
 
 /* An inverse transform on a coset ends by multiplying coefficient k by shift^-k. The table has the
  * powers for the first slice, and k0 takes the factor by which another slice's differ. */
-static wz_span unshift(const sweep *s, wz_scalar *k0, size_t slice)
+static wz_span unshift(const transform_run *s, wz_scalar *k0, size_t slice)
 {
     const wz_domain *domain = &s->ntt->domain;
     const wz_field *f = domain->field;
@@ -59,7 +59,8 @@ static wz_span unshift(const sweep *s, wz_scalar *k0, size_t slice)
     return slice_of(wz_ntt_unshift(s->gpu, s->ntt, reversed), 0);
 }
 
-static void pass(const sweep *s, size_t slice, wz_ends ends, unsigned low, unsigned count)
+static void pass(const transform_run *s, size_t slice, wz_fused_step fused, unsigned low,
+                 unsigned count)
 {
     const wz_target *target = wz_gpu_target(s->gpu);
     const wz_field *f = s->points.field;
@@ -80,35 +81,36 @@ static void pass(const sweep *s, size_t slice, wz_ends ends, unsigned low, unsig
         .k1 = s->job.k1,
     };
     wz_span first = slice_of(s->job.first, slice), second = slice_of(s->job.second, slice);
-    if (ends == WZ_SCALED) {
+    if (fused == WZ_SCALED) {
         first = unshift(s, &params.k0, slice);
         params.has_table = first.length > 0;
     }
-    if (ends == WZ_SCALED || ends == WZ_QUOTIENT) {
+    if (fused == WZ_SCALED || fused == WZ_QUOTIENT) {
         wz_to_device(target, f, params.k0.limb, params.k0.limb);
         wz_to_device(target, f, params.k1.limb, params.k1.limb);
     }
-    wz_gpu_run(s->gpu, wz_field_kernel(s->gpu, &wz_ntt_passes[ends], f),
+    wz_gpu_run(s->gpu, wz_field_kernel(s->gpu, &wz_ntt_passes[fused], f),
                wz_div_up(params.count, wz_pow2(wz_ntt_tile_log(target, f))), WZ_PARAMS(params),
                {data, slice_of(s->tables, table), first, second}, (uint64_t)1 << 21);
 }
 
-/* The first stage of each pass, and after them the total. The lowest pass is contiguous and takes
- * all it can. The others share the rest in even numbers, which waste no round, and so keep room
- * for neighbouring columns. */
+/* Cut `total` stages into passes, and return how many. `lows` gets the first stage of each, and
+ * then the total. The lowest pass reads adjacent elements and takes all the stages that it can. The
+ * others divide the rest equally, which leaves room in their tiles for neighbouring columns, and in
+ * even numbers, since a round does two stages. */
 static unsigned plan_passes(unsigned lows[MAX_PASSES + 1], unsigned total, unsigned tile_log)
 {
     unsigned count = (unsigned)wz_max(wz_div_up(total, tile_log), 1);
     lows[0] = 0;
     lows[1] = (unsigned)wz_min(total, tile_log);
     for (unsigned i = 1; i < count; i++) {
-        uint64_t left = total - lows[i], share = wz_round_up(wz_div_up(left, count - i), 2);
-        lows[i + 1] = lows[i] + (unsigned)wz_min(wz_min(share, tile_log), left);
+        uint64_t left = total - lows[i], even_part = wz_round_up(wz_div_up(left, count - i), 2);
+        lows[i + 1] = lows[i] + (unsigned)wz_min(wz_min(even_part, tile_log), left);
     }
     return count;
 }
 
-static void local_stages(const sweep *s, wz_ends opening, wz_ends closing)
+static void local_stages(const transform_run *s, wz_fused_step opening, wz_fused_step closing)
 {
     unsigned lows[MAX_PASSES + 1];
     unsigned count =
@@ -116,21 +118,21 @@ static void local_stages(const sweep *s, wz_ends opening, wz_ends closing)
     for (size_t slice = 0; slice < s->data->slice_count; slice++) {
         for (unsigned i = 0; i < count; i++) {
             unsigned at = s->job.ascending ? i : count - 1 - i;
-            wz_ends ends = i == 0 ? opening : WZ_PLAIN;
-            if (i + 1 == count && closing != WZ_PLAIN) ends = closing;
-            pass(s, slice, ends, lows[at], lows[at + 1] - lows[at]);
+            wz_fused_step fused = i == 0 ? opening : WZ_PLAIN;
+            if (i + 1 == count && closing != WZ_PLAIN) fused = closing;
+            pass(s, slice, fused, lows[at], lows[at + 1] - lows[at]);
         }
     }
 }
 
-static void pointwise(const sweep *s, wz_ends ends)
+static void pointwise(const transform_run *s, wz_fused_step fused)
 {
-    for (size_t slice = 0; ends != WZ_PLAIN && slice < s->data->slice_count; slice++)
-        pass(s, slice, ends, 0, 0);
+    for (size_t slice = 0; fused != WZ_PLAIN && slice < s->data->slice_count; slice++)
+        pass(s, slice, fused, 0, 0);
 }
 
 /* The stage that pairs slices 2^bit apart. Its twiddles are as powers.wgsl describes. */
-static void cross_stage(const sweep *s, unsigned bit)
+static void cross_stage(const transform_run *s, unsigned bit)
 {
     const wz_target *target = wz_gpu_target(s->gpu);
     const wz_field *f = s->points.field;
@@ -158,16 +160,16 @@ static void cross_stage(const sweep *s, unsigned bit)
 static void run_stages(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_array *data, stages job)
 {
     unsigned local = wz_ntt_local_log(gpu, &ntt->domain);
-    sweep s = {gpu,
-               ntt,
-               data,
-               job,
-               wz_ntt_points(&ntt->domain, job.inverse),
-               local,
-               ntt->domain.log_n - local,
-               wz_ntt_twiddles(gpu, ntt, job.inverse, job.ascending)};
-    wz_ends opening = job.ends == WZ_PRODUCT ? job.ends : WZ_PLAIN;
-    wz_ends closing = job.ends == WZ_PRODUCT ? WZ_PLAIN : job.ends;
+    transform_run s = {gpu,
+                       ntt,
+                       data,
+                       job,
+                       wz_ntt_points(&ntt->domain, job.inverse),
+                       local,
+                       ntt->domain.log_n - local,
+                       wz_ntt_twiddles(gpu, ntt, job.inverse, job.ascending)};
+    wz_fused_step opening = job.fused == WZ_PRODUCT ? job.fused : WZ_PLAIN;
+    wz_fused_step closing = job.fused == WZ_PRODUCT ? WZ_PLAIN : job.fused;
     if (s.outer == 0) {
         local_stages(&s, opening, closing);
     } else if (job.ascending) {
@@ -223,7 +225,7 @@ void wz_gpu_transform(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_transform *transfor
 {
     stages job = {transform->inverse, transform->input_reversed};
     if (transform->inverse) {
-        job.ends = WZ_SCALED;
+        job.fused = WZ_SCALED;
         job.k0 = inverse_size(&ntt->domain);
     }
     run_stages(gpu, ntt, data, job);
@@ -233,14 +235,15 @@ void wz_gpu_transform(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_transform *transfor
 void wz_gpu_quotient_prepare(wz_gpu *gpu, const wz_quotient *quotient)
 {
     const wz_field *f = quotient->coset.field;
-    for (wz_ends ends = 0; ends < WZ_ENDS; ends++)
-        if (ends != WZ_SCALED || quotient->divide) wz_field_kernel(gpu, &wz_ntt_passes[ends], f);
+    for (wz_fused_step fused = 0; fused < WZ_FUSED_STEPS; fused++)
+        if (fused != WZ_SCALED || quotient->divide) wz_field_kernel(gpu, &wz_ntt_passes[fused], f);
     wz_field_kernel(gpu, &wz_ntt_powers, f);
 }
 
-/* No transform divides by n, and a product of two scaled values loses one radix, so by the end
- * a * b holds (n scale)^2 / radix times its value and c holds n scale times its own, or, if it was
- * made by multiplying, n scale^2 / radix. The last pass undoes all of that. */
+/* The constants k0 and k1 of the last pass. No transform divides by n, and a product of two scaled
+ * values loses one radix, so by the end a * b holds (n scale)^2 / radix times its value and c holds
+ * n scale times its own, or, if it was made by multiplying, n scale^2 / radix. The last pass undoes
+ * all of that. */
 static void quotient_factors(const wz_gpu *gpu, stages *last, const wz_domain *coset,
                              const wz_gpu_quotient *job)
 {

@@ -56,7 +56,8 @@ fn tower_scale8(a: u32, b: u32, ones: u32) -> u32 {
     return tower_scale4(a, b, ones) ^ tower_scale4(tower_x8(a), b >> 4u, ones);
 }
 
-// From here on X comes last, so that every byte of b picks from the same eight multiples of a.
+// From here on the product by X comes last, so that the same eight multiples of `a` serve every
+// byte of `b`.
 fn tower_scale16(a: u32, b: u32, ones: u32) -> u32 {
     return tower_scale8(a, b, ones) ^ tower_x16(tower_scale8(a, b >> 8u, ones));
 }

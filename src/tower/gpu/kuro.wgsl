@@ -11,8 +11,8 @@ fn tower_v2(a: u32) -> u32 { return tower_x2(a); }
 fn tower_v4(a: u32) -> u32 { return tower_x4(tower_v2(a)); }
 fn tower_v8(a: u32) -> u32 { return tower_x8(tower_v4(a)); }
 
-// That rule doubles the work at each width. From here it is cheaper to let each byte of a pick from
-// the multiples of a constant, which the compiler works out: v times 1, 2^8, 2^16 and 2^24.
+// That rule doubles the work at each width. From here it is cheaper to multiply each byte of `a` by
+// a constant, whose multiples the compiler works out: v times 1, 2^8, 2^16 and 2^24.
 // tower_v16 takes a single element, in the low half of the word.
 fn tower_v16(a: u32) -> u32 {
     return tower_scale8(0x8000u, a, 1u) ^ tower_scale8(0x80deu, a >> 8u, 1u);

@@ -1,4 +1,5 @@
-// Square and multiply, through one call of product(), since each is slow to compile.
+// Square and multiply, through one call of product(), since every call is inlined and slow to
+// compile.
 fn power(a: vec4u) -> vec4u {
     var result = ONE;
     for (var step = 2u * params.exponent_bits; step > 0u; step--) {
