@@ -41,9 +41,25 @@ static void add(wz_catalogue *catalogue, const wz_shader *shader, const wz_varia
 wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit, void *user)
 {
     /* WebGPU's default limits, or those of a typical discrete card. */
-    const wz_target portable = {false, false, 256 << 20, 128 << 20, 16 << 10, 256, &ctx->tuning};
-    const wz_target wide = {true, false, 1 << 30, 1 << 30, 48 << 10, 1024, &ctx->tuning};
-    listing list = {{ctx->options.portable ? &portable : &wide, add}, ctx, visit, user, WEZK_OK};
+    const wz_target portable = {.wide = false,
+                                .software = false,
+                                .max_buffer = 256 << 20,
+                                .max_binding = 128 << 20,
+                                .max_workgroup_bytes = 16 << 10,
+                                .max_workgroup_size = 256,
+                                .tuning = &ctx->tuning};
+    const wz_target wide = {.wide = true,
+                            .software = false,
+                            .max_buffer = 1 << 30,
+                            .max_binding = 1 << 30,
+                            .max_workgroup_bytes = 48 << 10,
+                            .max_workgroup_size = 1024,
+                            .tuning = &ctx->tuning};
+    listing list = {.catalogue = {.target = ctx->options.portable ? &portable : &wide, .add = add},
+                    .ctx = ctx,
+                    .visit = visit,
+                    .user = user,
+                    .status = WEZK_OK};
     for (size_t i = 0; i < WZ_COUNT(modules); i++) modules[i](&list.catalogue);
     return list.status;
 }

@@ -23,7 +23,8 @@ wezk_status wezk_buffer_create(wezk_context *ctx, wezk_buffer **buffer, uint64_t
     wezk_buffer *made = wz_alloc(1, sizeof *made);
     if (!made) return wz_out_of_memory(&ctx->error, "a device buffer");
 
-    *made = (wezk_buffer){ctx, wz_gpu_alloc(gpu, length, "a device buffer"), length};
+    *made = (wezk_buffer){
+        .ctx = ctx, .span = wz_gpu_alloc(gpu, length, "a device buffer"), .length = length};
     status = wz_gpu_send(gpu, WEZK_OK);
     if (status == WEZK_OK)
         *buffer = made;
@@ -73,7 +74,7 @@ wezk_status wz_check_input(wezk_context *ctx, wz_span *span, wezk_input input, u
 wezk_status wz_check_output(wezk_context *ctx, wz_span *span, wezk_output output, uint64_t length,
                             const char *name)
 {
-    wezk_input same = {output.host, output.buffer, output.offset};
+    wezk_input same = {.host = output.host, .buffer = output.buffer, .offset = output.offset};
     return wz_check_input(ctx, span, same, length, name);
 }
 

@@ -79,7 +79,7 @@ typedef struct {
 
 static inline const wz_group *wz_group_copy(wz_group_room *room, const wz_group *g, bool portable)
 {
-    *room = (wz_group_room){*g, wz_field_copy(g->fq, portable)};
+    *room = (wz_group_room){.group = *g, .fq = wz_field_copy(g->fq, portable)};
     room->group.fq = &room->fq;
     return &room->group;
 }

@@ -18,18 +18,23 @@ static void write_over_group(wz_text *out, const wz_target *target, const void *
     /* A product in Fq2 is a loop around one fp_dot, a third longer than a product in Fq. Its rows
      * are long enough without unrolling, so a G2 kernel is never hot. */
     const wz_recipe *recipe = self->recipe;
-    wz_code_size size = {recipe->products * (2 + g->degree) / 3, recipe->hot && g->degree == 1};
+    wz_code_size size = {.products = recipe->products * (2 + g->degree) / 3,
+                         .hot = recipe->hot && g->degree == 1};
     wz_write_recipe(out, target, recipe, g->fq, size);
 }
 
 wz_kernel *wz_group_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_group *g)
 {
-    return wz_instance_kernel(gpu, (wz_instance){recipe, g, g->name, write_over_group});
+    return wz_instance_kernel(
+        gpu,
+        (wz_instance){.recipe = recipe, .over = g, .name = g->name, .write = write_over_group});
 }
 
 void wz_group_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_group *g)
 {
-    wz_instance_list_kernel(catalogue, (wz_instance){recipe, g, g->name, write_over_group});
+    wz_instance_list_kernel(
+        catalogue,
+        (wz_instance){.recipe = recipe, .over = g, .name = g->name, .write = write_over_group});
 }
 
 uint64_t wz_group_cost(const wz_target *target, const wz_group *g, uint64_t products)

@@ -204,7 +204,10 @@ static void run_thread(void *user, size_t thread, unsigned worker)
 void wz_pairing(const wz_curve *curve, wz_pool *pool, wz_fq12 *out, const wz_pair *pairs,
                 size_t count)
 {
-    product p = {curve, pairs, count, wz_min(count, wz_min(wz_pool_threads(pool), MAX_THREADS))};
+    product p = {.curve = curve,
+                 .pairs = pairs,
+                 .count = count,
+                 .threads = wz_min(count, wz_min(wz_pool_threads(pool), MAX_THREADS))};
     wz_parallel(pool, p.threads, run_thread, &p);
     wz_fq12_set_one(curve, out);
     for (size_t i = 0; i < p.threads; i++) wz_fq12_mul(curve, out, out, &p.partial[i]);

@@ -59,15 +59,19 @@ static void write_over_field(wz_text *out, const wz_target *target, const void *
 {
     const wz_instance *self = argument;
     wz_write_recipe(out, target, self->recipe, self->over,
-                    (wz_code_size){self->recipe->products, self->recipe->hot});
+                    (wz_code_size){.products = self->recipe->products, .hot = self->recipe->hot});
 }
 
 wz_kernel *wz_field_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_field *f)
 {
-    return wz_instance_kernel(gpu, (wz_instance){recipe, f, f->name, write_over_field});
+    return wz_instance_kernel(
+        gpu,
+        (wz_instance){.recipe = recipe, .over = f, .name = f->name, .write = write_over_field});
 }
 
 void wz_field_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_field *f)
 {
-    wz_instance_list_kernel(catalogue, (wz_instance){recipe, f, f->name, write_over_field});
+    wz_instance_list_kernel(
+        catalogue,
+        (wz_instance){.recipe = recipe, .over = f, .name = f->name, .write = write_over_field});
 }

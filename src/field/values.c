@@ -23,5 +23,8 @@ static wezk_status read_values(const wz_source *source, wz_error *error, void *o
 
 wz_source wz_values_source(const wz_values *values)
 {
-    return (wz_source){read_values, values, 0, (uint64_t)values->count * sizeof(wz_scalar), true};
+    return (wz_source){.read = read_values,
+                       .state = values,
+                       .length = (uint64_t)values->count * sizeof(wz_scalar),
+                       .concurrent = true};
 }

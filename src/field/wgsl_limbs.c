@@ -25,7 +25,7 @@ wz_limbs wz_field_limbs(const wz_target *target, const wz_field *f)
     widest = (unsigned)wz_min(widest, wz_tuned(target->tuning, &wz_knob_limb_bits, widest));
     /* As few limbs as possible, and then as narrow as possible. */
     unsigned count = (unsigned)wz_div_up(needed, widest);
-    return (wz_limbs){count, (unsigned)wz_div_up(needed, count)};
+    return (wz_limbs){.count = count, .bits = (unsigned)wz_div_up(needed, count)};
 }
 
 void wz_device_radix(const wz_target *target, const wz_field *f, uint64_t *out)
@@ -195,9 +195,12 @@ static unsigned choose_unroll(const wz_target *target, unsigned count, wz_code_s
 void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, wz_code_size size)
 {
     wz_limbs limbs = wz_field_limbs(target, f);
-    wz_limb_writer w = {out,          limbs.count,
-                        limbs.bits,   (1U << limbs.bits) - 1,
-                        target->wide, target->wide ? "u64" : ""};
+    wz_limb_writer w = {.out = out,
+                        .count = limbs.count,
+                        .bits = limbs.bits,
+                        .mask = (1U << limbs.bits) - 1,
+                        .wide = target->wide,
+                        .cast = target->wide ? "u64" : ""};
     for (unsigned i = 0; i < w.count; i++) w.p[i] = bits_of(f, f->modulus, i * w.bits, w.bits);
 
     wz_text_printf(out, "%s\n", wz_wgsl_field_field);

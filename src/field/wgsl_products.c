@@ -117,7 +117,7 @@ static void write_product(const wz_limb_writer *w, product_kind kind, unsigned u
         [SQUARE] = "fn fp_sqr(a: Fp) -> Fp {\n",
         [DOT] = "fn fp_dot(a: Fp, b: Fp, c: Fp, d: Fp) -> Fp {\n    var y = c;\n",
     };
-    product op = {w, kind, rows_between_sweeps(w, kind)};
+    product op = {.w = w, .kind = kind, .room = rows_between_sweeps(w, kind)};
     wz_text_printf(w->out, "\n%s    var x = a;\n    var m: u32;\n", openings[kind]);
     const char *column = w->wide ? "u64" : "u32";
     wz_text_printf(w->out, "    var low: %s;\n", column);

@@ -9,14 +9,14 @@ static wz_array cut(wz_gpu *gpu, wz_shape shape)
 {
     uint64_t total = wz_shape_bytes(shape);
     uint64_t step = (uint64_t)shape.item_bytes << shape.slice_log;
-    wz_array array = {shape, wz_div_up(total, step)};
+    wz_array array = {.shape = shape, .slice_count = wz_div_up(total, step)};
     array.slices = wz_alloc(array.slice_count, sizeof *array.slices);
     if (!array.slices) {
         wz_gpu_fail(gpu, WEZK_ERR_MEMORY, "out of memory for a list of slices");
         return (wz_array){0};
     }
     for (size_t i = 0; i < array.slice_count; i++)
-        array.slices[i] = (wz_span){NULL, i * step, wz_min(step, total - i * step)};
+        array.slices[i] = (wz_span){.offset = i * step, .length = wz_min(step, total - i * step)};
     return array;
 }
 

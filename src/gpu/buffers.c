@@ -55,13 +55,13 @@ wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label)
     *buffer = (wz_buffer){.memory = memory, .length = size, .label = label};
     gpu->held += size;
     gpu->peak = wz_max(gpu->peak, gpu->held);
-    return (wz_span){buffer, 0, wz_round_up(length, 4)};
+    return (wz_span){.buffer = buffer, .length = wz_round_up(length, 4)};
 }
 
 void wz_gpu_wipe(wz_gpu *gpu, const wz_buffer *buffer)
 {
     if (!wz_gpu_recover(gpu)) return;
-    wz_backend_clear(gpu->backend, (wz_range){buffer->memory, 0, buffer->length});
+    wz_backend_clear(gpu->backend, (wz_range){.memory = buffer->memory, .length = buffer->length});
     wz_gpu_submit(gpu);
 }
 
@@ -87,7 +87,7 @@ bool wz_gpu_range(wz_gpu *gpu, wz_range *range, wz_span span)
                     span.length, span.offset, buffer ? buffer->label : "nothing");
         return false;
     }
-    *range = (wz_range){buffer->memory, span.offset, span.length};
+    *range = (wz_range){.memory = buffer->memory, .offset = span.offset, .length = span.length};
     return true;
 }
 

@@ -33,7 +33,8 @@ static wz_range push_uniform(wz_gpu *gpu, const void *data, size_t size)
     unsigned slot = gpu->uniforms_used++;
     memset(gpu->uniform_data[slot], 0, WZ_MAX_PARAMS);
     if (size) memcpy(gpu->uniform_data[slot], data, size);
-    return (wz_range){gpu->uniforms, slot * WZ_MAX_PARAMS, WZ_MAX_PARAMS};
+    return (wz_range){
+        .memory = gpu->uniforms, .offset = slot * WZ_MAX_PARAMS, .length = WZ_MAX_PARAMS};
 }
 
 static bool bind_storage(wz_gpu *gpu, wz_range *ranges, const wz_dispatch *dispatch)

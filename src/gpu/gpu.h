@@ -31,7 +31,7 @@ typedef struct {
 
 static inline wz_span wz_span_part(wz_span span, uint64_t offset, uint64_t length)
 {
-    return (wz_span){span.buffer, span.offset + offset, length};
+    return (wz_span){.buffer = span.buffer, .offset = span.offset + offset, .length = length};
 }
 
 /* ---- Opening ---- */

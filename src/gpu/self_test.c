@@ -5,7 +5,7 @@
 /* Some software drivers silently leave a loop after 65535 turns. */
 enum { WORKGROUP = 32, COUNT = 2 * WORKGROUP, STEPS = 100000 };
 
-static const wz_shader shader = {"self-test", wz_wgsl_gpu_self_test};
+static const wz_shader shader = {.name = "self-test", .source = wz_wgsl_gpu_self_test};
 
 static void write_product(wz_text *out, const wz_target *target, const void *unused)
 {
@@ -14,7 +14,7 @@ static void write_product(wz_text *out, const wz_target *target, const void *unu
                    target->wide ? "u32((u64(a) * u64(b)) >> 32u) ^ (a * b)" : "a * b");
 }
 
-static const wz_variant variant = {"product", write_product, NULL};
+static const wz_variant variant = {.name = "product", .write = write_product};
 
 void wz_gpu_list_kernels(wz_catalogue *catalogue)
 {

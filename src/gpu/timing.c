@@ -46,7 +46,7 @@ void wz_gpu_collect_times(wz_gpu *gpu)
     wz_memory *resolved = wz_gpu_memory(gpu, WZ_MEMORY_TIMESTAMPS, length, "timestamps");
     if (resolved) {
         wz_backend_resolve(gpu->backend, resolved, 2 * count);
-        wz_range all = {resolved, 0, length};
+        wz_range all = {.memory = resolved, .length = length};
         wz_gpu_deliver(gpu, wz_gpu_download_range(gpu, ticks, length, all));
         wz_backend_free(resolved);
     }

@@ -81,7 +81,7 @@ static void upload_piece(wz_gpu *gpu, wz_range to, fill_job job, size_t length, 
     memset(job.mapped + length, 0, padded - length);
     wz_backend_unmap(slot->memory);
     to.offset += job.offset;
-    wz_backend_copy(gpu->backend, to, (wz_range){slot->memory, 0, padded});
+    wz_backend_copy(gpu->backend, to, (wz_range){.memory = slot->memory, .length = padded});
     wz_gpu_submit(gpu);
     wz_backend_map(gpu->backend, slot->memory);
 }
@@ -94,8 +94,8 @@ void wz_gpu_upload(wz_gpu *gpu, wz_span to, const wz_source *from, size_t unit)
     size_t grain = wz_max(GRAIN / unit, 1) * unit;
     size_t piece = wz_max(PIECE / grain, 1) * grain;
     for (uint64_t done = 0; done < from->length && !wz_gpu_failed(gpu); done += piece)
-        upload_piece(gpu, range, (fill_job){from, done, NULL}, wz_min(piece, from->length - done),
-                     grain);
+        upload_piece(gpu, range, (fill_job){.source = from, .offset = done},
+                     wz_min(piece, from->length - done), grain);
 }
 
 void wz_gpu_write(wz_gpu *gpu, wz_span to, const void *data, size_t length)
@@ -119,7 +119,7 @@ void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket)
 {
     for (; gpu->delivered < ticket && !wz_gpu_failed(gpu); gpu->delivered++) {
         wz_staging *slot = &gpu->downloads[gpu->delivered % WZ_DOWNLOAD_SLOTS];
-        drain_job job = {slot->out, wz_backend_mapped(gpu->backend, slot->memory)};
+        drain_job job = {.out = slot->out, .mapped = wz_backend_mapped(gpu->backend, slot->memory)};
         if (!job.mapped) continue;
         wz_parallel_ranges(gpu->options.pool, slot->length, GRAIN, drain_range, &job);
         gpu->arrivals++;
@@ -141,8 +141,9 @@ uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range f
         if (wz_gpu_failed(gpu) || !reserve(gpu, slot, WZ_MEMORY_DOWNLOAD, padded)) break;
 
         wz_backend_unmap(slot->memory);
-        wz_backend_copy(gpu->backend, (wz_range){slot->memory, 0, padded},
-                        (wz_range){from.memory, from.offset + done, padded});
+        wz_backend_copy(
+            gpu->backend, (wz_range){.memory = slot->memory, .length = padded},
+            (wz_range){.memory = from.memory, .offset = from.offset + done, .length = padded});
         wz_gpu_submit(gpu);
         wz_backend_map(gpu->backend, slot->memory);
         slot->out = (char *)out + done;

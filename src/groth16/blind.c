@@ -78,7 +78,7 @@ static void blind(wezk_context *ctx, wezk_proof *proof, blinding *b)
     for (int i = RS_DELTA_1; i <= R_B1; i++)
         wz_point_add_secret(g1, &sums[WZ_QUERY_C], &sums[WZ_QUERY_C], &products[i]);
 
-    *proof = (wezk_proof){b->vkey->curve->id};
+    *proof = (wezk_proof){.curve = b->vkey->curve->id};
     wz_point_to_plain(g1, proof->a, &sums[WZ_QUERY_A]);
     wz_point_to_plain(g2, proof->b, &sums[WZ_QUERY_B2]);
     wz_point_to_plain(g1, proof->c, &sums[WZ_QUERY_C]);
@@ -87,7 +87,7 @@ static void blind(wezk_context *ctx, wezk_proof *proof, blinding *b)
 wezk_status wz_blind(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
                      const wz_point sums[WZ_QUERIES])
 {
-    blinding b = {vkey};
+    blinding b = {.vkey = vkey};
     memcpy(b.sums, sums, sizeof b.sums);
     wezk_status status = draw_blinders(ctx, &b);
     if (status == WEZK_OK) blind(ctx, proof, &b);

@@ -67,7 +67,7 @@ static wezk_status load_terms(prover *p)
     if (status != WEZK_OK) return status;
 
     p->term_count = (size_t)(p->parts.terms.length / sizeof(wz_term));
-    term_check check = {p};
+    term_check check = {.prover = p};
     status = wz_parallel_try(ctx->pool, &ctx->error, p->term_count, 8 * GRAIN, check_terms, &check);
     return status == WEZK_OK && check.out_of_order ? sort_terms(p) : status;
 }
@@ -100,8 +100,10 @@ static wezk_status load_query(prover *p, wz_query query)
 
     wz_group_room room;
     const wz_group *g = wz_query_group(p->parts.curve, query);
-    point_check check = {&p->parts, wz_group_copy(&room, g, wz_plain_cpu(&ctx->tuning)), query,
-                         points};
+    point_check check = {.parts = &p->parts,
+                         .group = wz_group_copy(&room, g, wz_plain_cpu(&ctx->tuning)),
+                         .query = query,
+                         .points = points};
     return wz_parallel_try(ctx->pool, &ctx->error, (size_t)wz_share_count(&p->parts, query), GRAIN,
                            check_points, &check);
 }
@@ -144,7 +146,7 @@ static wezk_status copy_values(const prover *p, const char *what, wz_scalar *to,
                                size_t count)
 {
     wezk_context *ctx = p->ctx;
-    wz_values values = {&p->fr, what, from, count};
+    wz_values values = {.field = &p->fr, .what = what, .data = from, .count = count};
     wz_source source = wz_values_source(&values);
     return wz_source_read_all(&source, &ctx->error, ctx->pool, to);
 }
@@ -216,9 +218,10 @@ static wezk_status sum_queries(const prover *p, wz_point sums[WZ_QUERIES])
     wz_msm_job jobs[WZ_QUERIES];
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
         const wz_scalar *scalars = query == WZ_QUERY_H ? p->a : p->witness;
-        jobs[query] = (wz_msm_job){wz_query_group(p->parts.curve, query), p->queries[query],
-                                   scalars + wz_share_start(&p->parts, query),
-                                   (size_t)wz_share_count(&p->parts, query)};
+        jobs[query] = (wz_msm_job){.group = wz_query_group(p->parts.curve, query),
+                                   .bases = p->queries[query],
+                                   .scalars = scalars + wz_share_start(&p->parts, query),
+                                   .count = (size_t)wz_share_count(&p->parts, query)};
     }
     return wz_msm_cpu_many(p->ctx, sums, jobs, WZ_QUERIES, "prove");
 }

@@ -8,7 +8,7 @@ enum { SNARKJS_GENERATOR = 5, BELLMAN_GENERATOR = 7, MANY_PROOFS = 1000 };
 
 wz_quotient wz_snarkjs_quotient(const wz_field *fr, unsigned log_n)
 {
-    wz_quotient quotient = {{fr, log_n}, false};
+    wz_quotient quotient = {.coset = {.field = fr, .log_n = log_n}, .divide = false};
     wz_fe_root_of_unity(fr, quotient.coset.root.limb, SNARKJS_GENERATOR, log_n);
     wz_fe_root_of_unity(fr, quotient.coset.shift.limb, SNARKJS_GENERATOR, log_n + 1);
     return quotient;
@@ -16,7 +16,7 @@ wz_quotient wz_snarkjs_quotient(const wz_field *fr, unsigned log_n)
 
 wz_quotient wz_bellman_quotient(const wz_field *fr, unsigned log_n)
 {
-    wz_quotient quotient = {{fr, log_n}, true};
+    wz_quotient quotient = {.coset = {.field = fr, .log_n = log_n}, .divide = true};
     wz_fe_root_of_unity(fr, quotient.coset.root.limb, BELLMAN_GENERATOR, log_n);
     wz_fe_from_u64(fr, quotient.coset.shift.limb, BELLMAN_GENERATOR);
     return quotient;
@@ -36,7 +36,9 @@ static wz_estimate estimate(const wz_key_parts *parts, uint32_t proofs)
     double points = 3.0 * parts->wires + 1.5 * (double)wz_pow2(parts->quotient.coset.log_n);
     double limbs = parts->curve->fq->limbs, work = points * limbs * limbs / parts->share.count;
     double times = proofs ? proofs : MANY_PROOFS;
-    return (wz_estimate){"the key", times * work * 4.5e-7, times * (0.004 + work * 2e-9)};
+    return (wz_estimate){.what = "the key",
+                         .cpu_seconds = times * work * 4.5e-7,
+                         .gpu_seconds = times * (0.004 + work * 2e-9)};
 }
 
 static wezk_status start_engine(wezk_context *ctx, wezk_key *key, const wz_engine *engine)
@@ -107,7 +109,7 @@ wezk_status wz_key_create(wezk_context *ctx, wezk_key **key, const wz_key_data *
 {
     *key = wz_alloc(1, sizeof **key);
     if (!*key) return wz_out_of_memory(&ctx->error, "a key");
-    **key = (wezk_key){ctx, data->parts};
+    **key = (wezk_key){.ctx = ctx, .parts = data->parts};
 
     wezk_status status = wz_vkey_create(ctx, &(*key)->vkey, data);
     /* Without it, proofs would not be blinded. */

@@ -68,7 +68,7 @@ static wezk_status prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
 wezk_status wezk_prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                        const wezk_scalar *witness, size_t count)
 {
-    return prove(ctx, proof, key, &(wz_assignment){witness}, count);
+    return prove(ctx, proof, key, &(wz_assignment){.witness = witness}, count);
 }
 
 wezk_status wezk_prove_rows(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
@@ -82,7 +82,9 @@ wezk_status wezk_prove_rows(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
                        "the number of rows is %zu, but the key takes from %" PRIu64 " to %" PRIu64,
                        rows, least, most);
-    return prove(ctx, proof, key, &(wz_assignment){witness, a, b, rows}, count);
+    return prove(ctx, proof, key,
+                 &(wz_assignment){.witness = witness, .a_rows = a, .b_rows = b, .row_count = rows},
+                 count);
 }
 
 /* ---- Partial sums ---- */
@@ -91,9 +93,9 @@ wezk_status wezk_prove_partial(wezk_context *ctx, wezk_partial *partial, wezk_ke
                                const wezk_scalar *witness, size_t count)
 {
     wz_point sums[WZ_QUERIES];
-    wezk_status status = make_sums(ctx, sums, key, &(wz_assignment){witness}, count);
+    wezk_status status = make_sums(ctx, sums, key, &(wz_assignment){.witness = witness}, count);
     if (status == WEZK_OK) {
-        *partial = (wezk_partial){key->parts.curve->id, key->parts.share};
+        *partial = (wezk_partial){.curve = key->parts.curve->id, .share = key->parts.share};
         strncpy(partial->device, device_name(key), sizeof partial->device);
         for (wz_query query = 0; query < WZ_QUERIES; query++)
             wz_point_to_plain(wz_query_group(key->parts.curve, query), partial->sums[query],

@@ -40,8 +40,10 @@ wz_source wz_share_points(const wz_key_parts *parts, wz_query query)
 {
     wz_source all = parts->queries[query];
     if (query == WZ_QUERY_C)
-        all =
-            (wz_source){read_padded_c, parts, 0, padding_bytes(parts) + all.length, all.concurrent};
+        all = (wz_source){.read = read_padded_c,
+                          .state = parts,
+                          .length = padding_bytes(parts) + all.length,
+                          .concurrent = all.concurrent};
     uint64_t bytes = wz_affine_bytes(wz_query_group(parts->curve, query));
     return wz_source_part(&all, wz_share_start(parts, query) * bytes,
                           wz_share_count(parts, query) * bytes);

@@ -130,12 +130,14 @@ static node_digests find_digests(const cpu_work *work, wz_hemera_state *state, s
     if (job) {
         *state = job->start.state;
         const uint8_t *pair = job->in.host + job->in.offset + item * job->in_size;
-        return (node_digests){pair, pair + work->hemera->digest_size, job_output(job, item)};
+        return (node_digests){
+            .left = pair, .right = pair + work->hemera->digest_size, .out = job_output(job, item)};
     }
     const wz_listed_node *node = &work->nodes[item];
     *state = (wz_hemera_state){.lane[WZ_LANE_FLAGS] = node->flags};
-    return (node_digests){listed_digest(work, node->left), listed_digest(work, node->right),
-                          listed_digest(work, node->out)};
+    return (node_digests){.left = listed_digest(work, node->left),
+                          .right = listed_digest(work, node->right),
+                          .out = listed_digest(work, node->out)};
 }
 
 static void node_bunch(const void *user, size_t first, size_t count)
@@ -182,6 +184,9 @@ void wz_hemera_cpu_lists(const wezk_hemera *hemera, const wz_hemera_lists *lists
     run_on_threads((cpu_work){.hemera = hemera, .bunch = sponge_bunch, .lists = lists}, leaves,
                    lists->bytes.count / wz_max(leaves, 1) / WZ_HEMERA_BLOCK + 2);
     for (size_t level = 0; level < WZ_COUNT(lists->nodes); level++)
-        run_on_threads((cpu_work){hemera, node_bunch, NULL, lists, lists->nodes[level].items},
+        run_on_threads((cpu_work){.hemera = hemera,
+                                  .bunch = node_bunch,
+                                  .lists = lists,
+                                  .nodes = lists->nodes[level].items},
                        lists->nodes[level].count, wz_hemera_node_permutations(hemera));
 }

@@ -15,10 +15,16 @@ static const wz_workspace_kind memory = {
     .labels = {[PART_POINTS] = "points", [PART_ENDS] = "chains"}};
 
 static const wz_recipe products = {
-    {"chain-products", wz_wgsl_measure_chain}, 1, true, .includes = {"const ADDITIONS = false;"}};
+    .shader = {.name = "chain-products", .source = wz_wgsl_measure_chain},
+    .products = 1,
+    .hot = true,
+    .includes = {"const ADDITIONS = false;"}};
 /* Unrolled as far as the MSM's own kernel is. */
 static const wz_recipe additions = {
-    {"chain-additions", wz_wgsl_measure_chain}, 6, true, .includes = {"const ADDITIONS = true;"}};
+    .shader = {.name = "chain-additions", .source = wz_wgsl_measure_chain},
+    .products = 6,
+    .hot = true,
+    .includes = {"const ADDITIONS = true;"}};
 
 void wz_chain_list_kernels(wz_catalogue *catalogue)
 {
@@ -94,7 +100,10 @@ wezk_status wezk_run_chains(wezk_context *ctx, wezk_curve curve, wezk_chain kind
         wz_choose_engine(ctx, &gpu, (wz_estimate){.what = "this benchmark", .needs_gpu = true});
     if (status != WEZK_OK) return status;
     const wz_group *g = wz_group_find(curve, kind == WEZK_CHAIN_G2 ? WEZK_G2 : WEZK_G1);
-    chain c = {wz_gpu_target(gpu), g, kind != WEZK_CHAIN_PRODUCT, steps};
+    chain c = {.target = wz_gpu_target(gpu),
+               .group = g,
+               .additions = kind != WEZK_CHAIN_PRODUCT,
+               .steps = steps};
     uint64_t points[POINTS * sizeof(wz_affine) / 8],
         *ends = wz_alloc(chains, 2 * wz_affine_bytes(g));
     if (!ends) return wz_out_of_memory(&ctx->error, "the chains");

@@ -38,11 +38,13 @@ wezk_status wezk_generator_multiples(wezk_context *ctx, void *points, wezk_curve
                                      wezk_group group, const wezk_scalar *scalars, size_t count)
 {
     const wz_group *g = wz_group_find(curve, group);
-    wz_values values = {g->fr, "scalar", scalars, count};
+    wz_values values = {.field = g->fr, .what = "scalar", .data = scalars, .count = count};
     wz_source source = wz_values_source(&values);
     wz_scalar *aligned = wz_alloc(count, sizeof *aligned);
     uint64_t *multiples = wz_alloc(count, wz_affine_bytes(g));
-    wz_estimate estimate = {"the multiples", 1e-5 * (double)count, 0.05 + 1e-7 * (double)count};
+    wz_estimate estimate = {.what = "the multiples",
+                            .cpu_seconds = 1e-5 * (double)count,
+                            .gpu_seconds = 0.05 + 1e-7 * (double)count};
     wz_gpu *gpu = NULL;
 
     wezk_status status = aligned && multiples ? wz_choose_engine(ctx, &gpu, estimate)
@@ -51,7 +53,8 @@ wezk_status wezk_generator_multiples(wezk_context *ctx, void *points, wezk_curve
     if (status == WEZK_OK)
         status = (gpu ? wz_fixed_base_gpu : wz_fixed_base_cpu)(ctx, g, multiples, aligned, count);
     if (status == WEZK_OK)
-        wz_parallel_ranges(ctx->pool, count, 1 << 12, convert, &(conversion){g, multiples, points});
+        wz_parallel_ranges(ctx->pool, count, 1 << 12, convert,
+                           &(conversion){.group = g, .from = multiples, .to = points});
     wz_free(multiples);
     wz_free(aligned);
     return status;

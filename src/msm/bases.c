@@ -103,7 +103,7 @@ static wezk_status try_glv(wezk_bases *bases, read_job given, bool in_subgroup)
 {
     given.subgroup = !in_subgroup;
     wezk_status status = load_on_cpu(bases, given);
-    image_job job = {bases};
+    image_job job = {.bases = bases};
     if (status == WEZK_OK) {
         job.pairs = wz_alloc(bases->count, 2 * wz_affine_bytes(bases->group));
         if (!job.pairs) status = wz_out_of_memory(&bases->ctx->error, "the bases");
@@ -127,8 +127,9 @@ static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
     double weight = bases->group->fq->limbs == 4 ? 1 : 2;
     if (bases->group->degree == 2) weight *= 2.5;
     double points = weight * (double)bases->count;
-    return (wz_estimate){"the bases", sums * points * 4.5e-6,
-                         sums * (weight * 1e-3 + points * 1e-8)};
+    return (wz_estimate){.what = "the bases",
+                         .cpu_seconds = sums * points * 4.5e-6,
+                         .gpu_seconds = sums * (weight * 1e-3 + points * 1e-8)};
 }
 
 static void leave_gpu(wezk_bases *bases)
@@ -142,8 +143,9 @@ static void leave_gpu(wezk_bases *bases)
 
 wezk_status wz_bases_move_to_cpu(wezk_bases *bases)
 {
-    wezk_status status =
-        load_on_cpu(bases, (read_job){bases->group, bases->given, bases->montgomery});
+    wezk_status status = load_on_cpu(
+        bases,
+        (read_job){.group = bases->group, .points = bases->given, .montgomery = bases->montgomery});
     if (status == WEZK_OK) leave_gpu(bases);
     return status;
 }
@@ -165,7 +167,7 @@ static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_
     wz_gpu *gpu;
     wezk_status status = wz_choose_engine(bases->ctx, &gpu, estimate(bases, options->sums));
     if (status != WEZK_OK) return status;
-    read_job given = {bases->group, points, options->montgomery};
+    read_job given = {.group = bases->group, .points = points, .montgomery = options->montgomery};
     if (!gpu) return load_on_cpu(bases, given);
     if (glv_pays(bases, options)) status = try_glv(bases, given, options->in_subgroup);
     if (status == WEZK_OK && !bases->glv) status = load_on_gpu(bases, given);
@@ -197,7 +199,7 @@ wezk_status wz_bases_create(wezk_context *ctx, wezk_bases **bases, wezk_curve cu
 
     wezk_bases *made = wz_alloc(1, sizeof *made);
     if (!made) return wz_out_of_memory(&ctx->error, "the bases");
-    *made = (wezk_bases){ctx, g, count};
+    *made = (wezk_bases){.ctx = ctx, .group = g, .count = count};
     wz_stage(ctx, "loading bases");
     status = load(made, points, &chosen, once);
     wz_stage(ctx, NULL);

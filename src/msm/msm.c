@@ -93,10 +93,13 @@ static void queue_on_gpu(wz_gpu *gpu, pending_sum *p)
     const wezk_bases *bases = p->job->bases;
     size_t count = p->job->count;
     wz_source source = wz_values_source(&p->on_host);
-    wz_gpu_scalars scalars = {NULL, &source, count, bases->group->fr->bits, 1};
+    wz_gpu_scalars scalars = {
+        .source = &source, .count = count, .bits = bases->group->fr->bits, .density = 1};
     wz_array view = {0};
     if (p->on_device.buffer) {
-        wz_shape shape = {count, sizeof(wz_scalar), bases->resident.points.shape.slice_log};
+        wz_shape shape = {.count = count,
+                          .item_bytes = sizeof(wz_scalar),
+                          .slice_log = bases->resident.points.shape.slice_log};
         view = wz_array_view(gpu, shape, p->on_device);
         scalars.array = &view;
         scalars.unreduced = true;
@@ -104,7 +107,8 @@ static void queue_on_gpu(wz_gpu *gpu, pending_sum *p)
         scalars.density = wz_scalar_density(p->on_host.data, count);
     }
     if (bases->glv) {
-        source = (wz_source){read_halves, p, 0, 2 * source.length, true};
+        source = (wz_source){
+            .read = read_halves, .state = p, .length = 2 * source.length, .concurrent = true};
         scalars.count *= 2;
         scalars.bits = WZ_GLV_BITS;
     }
@@ -119,7 +123,10 @@ static wezk_status start_sum(wezk_context *ctx, pending_sum *p, const wezk_msm_j
     const wezk_bases *bases = job->bases;
     drop_fetched(p);
     p->job = job;
-    p->on_host = (wz_values){bases->group->fr, "scalar", job->scalars.host, job->count};
+    p->on_host = (wz_values){.field = bases->group->fr,
+                             .what = "scalar",
+                             .data = job->scalars.host,
+                             .count = job->count};
     wezk_status status = check_job(ctx, &p->on_device, job);
     if (status == WEZK_OK && p->on_device.buffer && (bases->points || bases->glv))
         status = fetch_scalars(ctx, p);
@@ -213,7 +220,8 @@ wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t co
 wezk_status wezk_msm(wezk_context *ctx, void *out, const wezk_bases *bases, wezk_input scalars,
                      size_t count)
 {
-    return wezk_msm_many(ctx, &(wezk_msm_job){out, bases, scalars, count}, 1);
+    return wezk_msm_many(
+        ctx, &(wezk_msm_job){.out = out, .bases = bases, .scalars = scalars, .count = count}, 1);
 }
 
 wezk_status wezk_msm_once(wezk_context *ctx, void *out, wezk_curve curve, wezk_group group,

@@ -208,7 +208,8 @@ static void run_passes(const arrays *a, const wz_scalar *twiddles, bool to_rever
     unsigned strided = (unsigned)wz_div_up(rest, MAX_STRIDED_STAGES);
     for (unsigned step = 0; step <= strided; step++) {
         unsigned index = to_reversed ? strided - step : step;
-        pass p = {a, twiddles, to_reversed, .stages = adjacent};
+        pass p = {
+            .arrays = a, .twiddles = twiddles, .to_reversed = to_reversed, .stages = adjacent};
         if (index > 0) {
             p.low = adjacent + rest * (index - 1) / strided;
             p.stages = adjacent + rest * index / strided - p.low;
@@ -253,7 +254,8 @@ wezk_status wz_ntt_cpu(wezk_context *ctx, const wz_transform *transform, wz_scal
     wz_field f = wz_field_copy(transform->domain.field, wz_plain_cpu(&ctx->tuning));
     wz_scalar *twiddles = wz_alloc(twiddle_count(transform->domain.log_n), sizeof *twiddles);
     if (!twiddles) return wz_out_of_memory(&ctx->error, "the transform");
-    arrays all = {ctx->pool, &f, transform->domain.log_n, data, batch};
+    arrays all = {
+        .pool = ctx->pool, .f = &f, .log_n = transform->domain.log_n, .data = data, .batch = batch};
     run_transform(&all, transform, twiddles);
     wz_free(twiddles);
     return WEZK_OK;
@@ -296,9 +298,10 @@ wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_s
     if (!twiddles) return wz_out_of_memory(&ctx->error, "the transforms");
 
     /* The coefficients stay in bit-reversed order between the two transforms. */
-    arrays each[] = {{ctx->pool, &f, coset->log_n, a, 1},
-                     {ctx->pool, &f, coset->log_n, b, 1},
-                     {ctx->pool, &f, coset->log_n, c, 1}};
+    arrays first = {.pool = ctx->pool, .f = &f, .log_n = coset->log_n, .data = a, .batch = 1};
+    arrays each[] = {first, first, first};
+    each[1].data = b;
+    each[2].data = c;
     make_twiddles(each, twiddles, inverse(&f, coset->root));
     for (size_t i = 0; i < WZ_COUNT(each); i++) {
         run_passes(&each[i], twiddles, true);
@@ -307,9 +310,14 @@ wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_s
     make_twiddles(each, twiddles, coset->root);
     for (size_t i = 0; i < WZ_COUNT(each); i++) run_passes(&each[i], twiddles, false);
 
-    pointwise p = {&f, a, b, c, quotient->divide ? over_vanishing(&f, coset) : (wz_scalar){{1}}};
+    pointwise p = {.f = &f,
+                   .a = a,
+                   .b = b,
+                   .c = c,
+                   .factor = quotient->divide ? over_vanishing(&f, coset) : (wz_scalar){{1}}};
     wz_parallel_ranges(ctx->pool, element_count(each), GRAIN, combine, &p);
-    if (quotient->divide) run_transform(each, &(wz_transform){*coset, .inverse = true}, twiddles);
+    if (quotient->divide)
+        run_transform(each, &(wz_transform){.domain = *coset, .inverse = true}, twiddles);
     wz_free(twiddles);
     return WEZK_OK;
 }

@@ -33,7 +33,11 @@ static wezk_status begin(call *c, wezk_context *ctx, wezk_output out, wezk_ntt_p
     if (batch > wz_min(PTRDIFF_MAX / sizeof(wz_scalar), wz_pow2(40)) >> log_n)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%zu transforms of 2^%u are too many", batch,
                        log_n);
-    *c = (call){ctx, plan, .count = batch << log_n, out.host, .needs_gpu = out.buffer};
+    *c = (call){.ctx = ctx,
+                .plan = plan,
+                .count = batch << log_n,
+                .out_host = out.host,
+                .needs_gpu = out.buffer};
     return wz_check_output(ctx, &c->out, out, c->count * sizeof(wz_scalar), "out");
 }
 
@@ -44,7 +48,8 @@ static bool overlap(const void *a, const void *b, size_t length)
 
 static wezk_status check_operand(call *c, operand *op, wezk_input in, const char *name)
 {
-    op->host = (wz_values){c->plan->ntt.domain.field, name, in.host, c->count};
+    op->host = (wz_values){
+        .field = c->plan->ntt.domain.field, .what = name, .data = in.host, .count = c->count};
     if (in.buffer) c->needs_gpu = true;
     if (overlap(in.host, c->out_host, c->count * sizeof(wz_scalar))) c->in_place = true;
     return wz_check_input(c->ctx, &op->span, in, c->count * sizeof(wz_scalar), name);
@@ -54,8 +59,10 @@ static wezk_status choose(call *c, const char *what, unsigned transforms, unsign
 {
     double scalars = (double)c->count, butterflies = scalars * c->plan->ntt.domain.log_n / 2;
     return wz_choose_engine(c->ctx, &c->gpu,
-                            (wz_estimate){what, transforms * butterflies * 25e-9,
-                                          3e-4 + arrays_moved * scalars * 4e-9, c->needs_gpu});
+                            (wz_estimate){.what = what,
+                                          .cpu_seconds = transforms * butterflies * 25e-9,
+                                          .gpu_seconds = 3e-4 + arrays_moved * scalars * 4e-9,
+                                          .needs_gpu = c->needs_gpu});
 }
 
 /* ---- On the GPU ---- */
@@ -126,7 +133,7 @@ static wezk_status quotient_on_gpu(call *c, bool divide, const operand in[3])
         arrays[i] = wz_workspace_array(c->gpu, &c->plan->workspace, i, shape);
         copy_in(c, &arrays[i], &in[i]);
     }
-    wz_gpu_quotient job = {&arrays[0], &arrays[1], &arrays[2], .divide = divide};
+    wz_gpu_quotient job = {.a = &arrays[0], .b = &arrays[1], .c = &arrays[2], .divide = divide};
     wz_fe_from_u64(c->plan->ntt.domain.field, job.scale.limb, 1);
     wz_gpu_quotient_queue(c->gpu, &c->plan->ntt, &job);
     wezk_status status = deliver(c, job.c);
@@ -156,7 +163,7 @@ static wezk_status gather_range(void *user, wz_error *error, size_t first, size_
 
 static wezk_status gather(const call *c, wz_scalar *to, const operand *from, bool montgomery)
 {
-    gathering job = {&from->host, to, montgomery};
+    gathering job = {.from = &from->host, .to = to, .montgomery = montgomery};
     return wz_parallel_try(c->ctx->pool, &c->ctx->error, c->count, GRAIN, gather_range, &job);
 }
 
@@ -182,7 +189,7 @@ static wezk_status quotient_on_cpu(const call *c, bool divide, const operand in[
     wezk_status status = WEZK_OK;
     for (size_t i = 0; i < 3 && status == WEZK_OK; i++)
         status = gather(c, all + i * n, &in[i], true);
-    wz_quotient quotient = {c->plan->ntt.domain, divide};
+    wz_quotient quotient = {.coset = c->plan->ntt.domain, .divide = divide};
     if (status == WEZK_OK) status = wz_quotient_cpu(c->ctx, &quotient, all, all + n, all + 2 * n);
     if (status == WEZK_OK) memcpy(c->out_host, all, n * sizeof *all);
     wz_free_secret(all, n, 3 * sizeof *all);
@@ -210,8 +217,10 @@ wezk_status wezk_ntt(wezk_context *ctx, wezk_output out, wezk_ntt_plan *plan, un
     if (status == WEZK_OK) status = choose(&c, "the NTT", 1, 2);
     if (status != WEZK_OK || count == 0) return status;
 
-    wz_transform transform = {plan->ntt.domain, flags & WEZK_NTT_INVERSE,
-                              flags & WEZK_NTT_INPUT_REVERSED, flags & WEZK_NTT_OUTPUT_REVERSED};
+    wz_transform transform = {.domain = plan->ntt.domain,
+                              .inverse = flags & WEZK_NTT_INVERSE,
+                              .input_reversed = flags & WEZK_NTT_INPUT_REVERSED,
+                              .output_reversed = flags & WEZK_NTT_OUTPUT_REVERSED};
     wz_stage(ctx, "NTT");
     if (c.gpu) status = transform_on_gpu(&c, &transform, &input);
     if (is_for_cpu(&c, status)) status = transform_on_cpu(&c, &transform, &input);

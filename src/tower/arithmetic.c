@@ -33,7 +33,7 @@ static inline uint64_t invert8(const wz_tower_field *f, uint64_t a)
 void wz_tower_field_init(wz_tower_field *field, wezk_tower tower)
 {
     bool kuro = tower.basis == WEZK_TOWER_KURO;
-    *field = (wz_tower_field){kuro, tower.bits, .log = {LOG_OF_ZERO}};
+    *field = (wz_tower_field){.kuro = kuro, .bits = tower.bits, .log = {LOG_OF_ZERO}};
 
     uint8_t times_generator[256] = {0};
     for (unsigned bit = 1; bit < 256; bit *= 2) {

@@ -89,8 +89,10 @@ static void bit_range(void *user, size_t begin, size_t end)
 
 wezk_status wz_tower_cpu(wezk_context *ctx, const wz_tower_job *job)
 {
-    work w = {job, job->operands[0].host, job->operands[wz_tower_operands(job->op) - 1].host,
-              wz_tower_byte_mask(job->tower.bits)};
+    work w = {.job = job,
+              .a = job->operands[0].host,
+              .b = job->operands[wz_tower_operands(job->op) - 1].host,
+              .mask = wz_tower_byte_mask(job->tower.bits)};
     if (job->op > WZ_TOWER_MAP) wz_tower_field_init(&w.field, job->tower);
     bool bitwise = job->op < WZ_TOWER_MAP;
     size_t grain = bitwise ? 1 << 18 : job->op == WZ_TOWER_POW ? 1 << 9 : 1 << 14;

@@ -96,19 +96,22 @@ static wezk_status on_elements(wezk_context *ctx, wz_tower_job job, arrays given
 wezk_status wezk_tower_add(wezk_context *ctx, wezk_output out, wezk_tower field, wezk_input a,
                            wezk_input b, size_t count)
 {
-    return on_elements(ctx, (wz_tower_job){WZ_TOWER_XOR, field}, (arrays){out, a, b}, count);
+    return on_elements(ctx, (wz_tower_job){.op = WZ_TOWER_XOR, .tower = field},
+                       (arrays){.out = out, .a = a, .b = b}, count);
 }
 
 wezk_status wezk_tower_mul(wezk_context *ctx, wezk_output out, wezk_tower field, wezk_input a,
                            wezk_input b, size_t count)
 {
-    return on_elements(ctx, (wz_tower_job){WZ_TOWER_MUL, field}, (arrays){out, a, b}, count);
+    return on_elements(ctx, (wz_tower_job){.op = WZ_TOWER_MUL, .tower = field},
+                       (arrays){.out = out, .a = a, .b = b}, count);
 }
 
 wezk_status wezk_tower_invert(wezk_context *ctx, wezk_output out, wezk_tower field, wezk_input a,
                               size_t count)
 {
-    return on_elements(ctx, (wz_tower_job){WZ_TOWER_INVERT, field}, (arrays){out, a}, count);
+    return on_elements(ctx, (wz_tower_job){.op = WZ_TOWER_INVERT, .tower = field},
+                       (arrays){.out = out, .a = a}, count);
 }
 
 wezk_status wezk_tower_square(wezk_context *ctx, wezk_output out, wezk_tower field, wezk_input a,
@@ -128,22 +131,23 @@ wezk_status wezk_tower_frobenius(wezk_context *ctx, wezk_output out, wezk_tower 
     wz_tower_map map;
     wz_tower_field_init(&tables, field);
     wz_tower_frobenius_map(&map, &tables, (unsigned)(times % field.bits));
-    return on_elements(ctx, (wz_tower_job){WZ_TOWER_MAP, field, .map = &map}, (arrays){out, a},
-                       count);
+    return on_elements(ctx, (wz_tower_job){.op = WZ_TOWER_MAP, .tower = field, .map = &map},
+                       (arrays){.out = out, .a = a}, count);
 }
 
 wezk_status wezk_tower_convert(wezk_context *ctx, wezk_output out, wezk_tower field,
                                wezk_tower_basis to, wezk_input a, size_t count)
 {
-    wezk_tower target = {to, field.bits};
+    wezk_tower target = {.basis = to, .bits = field.bits};
     wezk_status status = check_field(&ctx->error, target);
     if (status != WEZK_OK) return status;
     wz_tower_field tables;
     wz_tower_map map;
     wz_tower_field_init(&tables, target);
     wz_tower_conversion_map(&map, &tables);
-    wz_tower_job job = {to == field.basis ? WZ_TOWER_COPY : WZ_TOWER_MAP, field, .map = &map};
-    return on_elements(ctx, job, (arrays){out, a}, count);
+    wz_tower_job job = {
+        .op = to == field.basis ? WZ_TOWER_COPY : WZ_TOWER_MAP, .tower = field, .map = &map};
+    return on_elements(ctx, job, (arrays){.out = out, .a = a}, count);
 }
 
 /* The least exponent with the same powers: reduced modulo 2^bits - 1, but 0 only if it was. */
@@ -162,8 +166,9 @@ wezk_status wezk_tower_pow(wezk_context *ctx, wezk_output out, wezk_tower field,
     wezk_status status = check_field(&ctx->error, field);
     if (status != WEZK_OK) return status;
     wz_tower_value whole = {wz_load64(exponent), wz_load64(exponent + 8)};
-    wz_tower_job job = {WZ_TOWER_POW, field, .exponent = reduce_exponent(whole, field.bits)};
-    return on_elements(ctx, job, (arrays){out, a}, count);
+    wz_tower_job job = {
+        .op = WZ_TOWER_POW, .tower = field, .exponent = reduce_exponent(whole, field.bits)};
+    return on_elements(ctx, job, (arrays){.out = out, .a = a}, count);
 }
 
 /* ---- Packed bits ---- */
@@ -182,18 +187,20 @@ static wezk_status on_bits(wezk_context *ctx, wz_tower_job job, arrays given, ui
 wezk_status wezk_packed_xor(wezk_context *ctx, wezk_output out, wezk_input a, wezk_input b,
                             uint64_t bits)
 {
-    return on_bits(ctx, (wz_tower_job){WZ_TOWER_XOR}, (arrays){out, a, b}, bits);
+    return on_bits(ctx, (wz_tower_job){.op = WZ_TOWER_XOR}, (arrays){.out = out, .a = a, .b = b},
+                   bits);
 }
 
 wezk_status wezk_packed_and(wezk_context *ctx, wezk_output out, wezk_input a, wezk_input b,
                             uint64_t bits)
 {
-    return on_bits(ctx, (wz_tower_job){WZ_TOWER_AND}, (arrays){out, a, b}, bits);
+    return on_bits(ctx, (wz_tower_job){.op = WZ_TOWER_AND}, (arrays){.out = out, .a = a, .b = b},
+                   bits);
 }
 
 wezk_status wezk_packed_not(wezk_context *ctx, wezk_output out, wezk_input a, uint64_t bits)
 {
-    return on_bits(ctx, (wz_tower_job){WZ_TOWER_NOT}, (arrays){out, a}, bits);
+    return on_bits(ctx, (wz_tower_job){.op = WZ_TOWER_NOT}, (arrays){.out = out, .a = a}, bits);
 }
 
 static wezk_status count_bits(wezk_context *ctx, uint64_t *total, wz_tower_op op, arrays given,
@@ -201,7 +208,7 @@ static wezk_status count_bits(wezk_context *ctx, uint64_t *total, wz_tower_op op
 {
     if (!total) return wz_null_argument(&ctx->error, "total");
     uint64_t sum = 0;
-    wezk_status status = on_bits(ctx, (wz_tower_job){op, .total = &sum}, given, bits);
+    wezk_status status = on_bits(ctx, (wz_tower_job){.op = op, .total = &sum}, given, bits);
     if (status == WEZK_OK) *total = sum;
     return status;
 }

@@ -53,7 +53,9 @@ static void begin_timed_pass(wz_backend *backend, uint32_t timestamp)
         backend->timestamps = wgpuDeviceCreateQuerySet(
             backend->device,
             &(WGPUQuerySetDescriptor){.type = WGPUQueryType_Timestamp, .count = WZ_MAX_TIMESTAMPS});
-    WGPUComputePassTimestampWrites writes = {backend->timestamps, timestamp, timestamp + 1};
+    WGPUComputePassTimestampWrites writes = {.querySet = backend->timestamps,
+                                             .beginningOfPassWriteIndex = timestamp,
+                                             .endOfPassWriteIndex = timestamp + 1};
     backend->pass = wgpuCommandEncoderBeginComputePass(
         encoder(backend), &(WGPUComputePassDescriptor){.timestampWrites = &writes});
 }

@@ -20,7 +20,7 @@ void wz_backend_report(wz_backend *backend, bool lost, const char *message, size
         atomic_store(&backend->lost, true);
     else
         wz_wgpu_keep_first(compile_error ? compile_error : &backend->failure,
-                           (WGPUStringView){message, length});
+                           (WGPUStringView){.data = message, .length = length});
 }
 
 bool wz_wgpu_check_lost(wz_backend *backend)

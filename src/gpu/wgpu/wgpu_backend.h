@@ -49,7 +49,7 @@ static inline bool wz_wgpu_inherited(const wz_backend *backend)
 
 static inline WGPUStringView wz_wgpu_string(const char *string)
 {
-    return (WGPUStringView){string, WGPU_STRLEN};
+    return (WGPUStringView){.data = string, .length = WGPU_STRLEN};
 }
 
 /* wgpu-native tells of a lost device only when asked for an encoder. Elsewhere it reports some

@@ -82,7 +82,7 @@ static wezk_status append(wezk_builder *builder, value_list *list, const wezk_sc
         if (!values) return wz_out_of_memory(error, "the witness");
         if (list->count) memcpy(values, list->values, list->count * sizeof *values);
         wz_free_secret(list->values, list->count, sizeof *values);
-        *list = (value_list){values, list->count, capacity};
+        *list = (value_list){.values = values, .count = list->count, .capacity = capacity};
     }
     list->values[list->count++] = *value;
     return WEZK_OK;
@@ -201,7 +201,7 @@ static wezk_status make_witness(wz_error *error, wezk_values *witness, const wez
         values[wire] = *value_of(builder, wire);
     for (uint32_t i = 0; i < builder->privates.count; i++)
         values[wire_of(builder, PRIVATE | i)] = builder->privates.values[i];
-    *witness = (wezk_values){values, wire_count(builder)};
+    *witness = (wezk_values){.scalars = values, .count = wire_count(builder)};
     return WEZK_OK;
 }
 

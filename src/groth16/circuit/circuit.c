@@ -90,7 +90,8 @@ wezk_status wz_circuit_finish(wezk_context *ctx, wezk_circuit *circuit)
         for (int m = 0; m < WZ_MATRICES && status == WEZK_OK; m++) {
             wezk_term *term;
             status = wz_matrix_add_row(&circuit->matrices[m], &ctx->error, &term, m == WZ_A);
-            if (status == WEZK_OK && m == WZ_A) *term = (wezk_term){wire, {{1}}};
+            if (status == WEZK_OK && m == WZ_A)
+                *term = (wezk_term){.variable = wire, .coefficient = {{1}}};
         }
     }
     return status;
@@ -132,7 +133,7 @@ static wezk_status read_terms(const wz_source *source, wz_error *error, void *ou
         wezk_sum b = wz_row(&circuit->matrices[WZ_B], row);
         const wezk_term *given = at < a.count ? &a.terms[at] : &b.terms[at - a.count];
 
-        wz_term term = {at < a.count ? WZ_A : WZ_B, row, given->variable};
+        wz_term term = {.matrix = at < a.count ? WZ_A : WZ_B, .row = row, .wire = given->variable};
         wz_scalar coefficient = wz_scalar_load(&given->coefficient);
         wz_fe_mul(fr, coefficient.limb, coefficient.limb, r_cubed.limb);
         memcpy(term.coefficient, &coefficient, sizeof coefficient);
@@ -144,5 +145,8 @@ static wezk_status read_terms(const wz_source *source, wz_error *error, void *ou
 wz_source wz_circuit_terms(const wezk_circuit *circuit)
 {
     uint64_t count = terms_before(circuit, circuit->matrices[WZ_A].rows);
-    return (wz_source){read_terms, circuit, 0, count * sizeof(wz_term), true};
+    return (wz_source){.read = read_terms,
+                       .state = circuit,
+                       .length = count * sizeof(wz_term),
+                       .concurrent = true};
 }

@@ -38,7 +38,7 @@ static inline uint32_t wz_row_start(const wz_matrix *matrix, uint32_t row)
 static inline wezk_sum wz_row(const wz_matrix *matrix, uint32_t row)
 {
     uint32_t start = wz_row_start(matrix, row);
-    return (wezk_sum){matrix->terms + start, matrix->ends[row] - start};
+    return (wezk_sum){.terms = matrix->terms + start, .count = matrix->ends[row] - start};
 }
 
 static inline uint32_t wz_term_count(const wz_matrix *matrix)

@@ -22,7 +22,8 @@ static void transpose(void *user, size_t index, unsigned worker)
         starts[wire + 2] += starts[wire + 1];
     for (uint32_t row = 0, i = 0; row < matrix->rows; row++)
         for (; i < matrix->ends[row]; i++)
-            entries[starts[matrix->terms[i].variable + 1]++] = (wz_column_entry){row, i};
+            entries[starts[matrix->terms[i].variable + 1]++] =
+                (wz_column_entry){.row = row, .term = i};
 }
 
 wezk_status wz_columns_make(wezk_context *ctx, wz_columns columns[WZ_MATRICES],
@@ -31,12 +32,15 @@ wezk_status wz_columns_make(wezk_context *ctx, wz_columns columns[WZ_MATRICES],
     bool allocated = true;
     for (int m = 0; m < WZ_MATRICES; m++) {
         const wz_matrix *matrix = &circuit->matrices[m];
-        columns[m] = (wz_columns){matrix->terms, wz_alloc(circuit->wires + 2, sizeof(uint32_t)),
-                                  wz_alloc(wz_term_count(matrix), sizeof(wz_column_entry))};
+        columns[m] =
+            (wz_columns){.terms = matrix->terms,
+                         .starts = wz_alloc(circuit->wires + 2, sizeof(uint32_t)),
+                         .entries = wz_alloc(wz_term_count(matrix), sizeof(wz_column_entry))};
         allocated = allocated && columns[m].starts && columns[m].entries;
     }
     if (!allocated) return wz_out_of_memory(&ctx->error, "the circuit's columns");
-    wz_parallel(ctx->pool, WZ_MATRICES, transpose, &(transpose_job){columns, circuit});
+    wz_parallel(ctx->pool, WZ_MATRICES, transpose,
+                &(transpose_job){.columns = columns, .circuit = circuit});
     return WEZK_OK;
 }
 

@@ -81,7 +81,8 @@ wezk_status wz_circuit_check(wezk_context *ctx, uint32_t *broken, const wezk_cir
 {
     if (!circuit) return wz_null_argument(&ctx->error, "the circuit");
     wezk_status status = wz_check_witness(&ctx->error, circuit->wires, witness, count);
-    wz_values values = {circuit->curve->fr, "witness", witness, count};
+    wz_values values = {
+        .field = circuit->curve->fr, .what = "witness", .data = witness, .count = count};
     if (status == WEZK_OK) status = wz_values_check(&values, &ctx->error, 0, count);
     if (status != WEZK_OK) return status;
     check_job job = {.circuit = circuit, .witness = witness, .broken = UINT32_MAX};

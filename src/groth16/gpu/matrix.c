@@ -12,12 +12,11 @@
 enum { QUOTA = 8 /* terms for each invocation */, MAX_SLICE_LOG = 23 };
 
 static const wz_recipe multiply = {
-    {"groth16-terms", wz_wgsl_groth16_gpu_terms},
-    1,
+    .shader = {.name = "groth16-terms", .source = wz_wgsl_groth16_gpu_terms},
+    .products = 1,
     .includes = {wz_wgsl_segmented_sum, wz_wgsl_segmented_leftovers, wz_wgsl_groth16_gpu_rows}};
 static const wz_recipe merge = {
-    {"groth16-merge", wz_wgsl_groth16_gpu_merge},
-    0,
+    .shader = {.name = "groth16-merge", .source = wz_wgsl_groth16_gpu_merge},
     .includes = {wz_wgsl_segmented_leftovers, wz_wgsl_groth16_gpu_rows}};
 
 void wz_groth16_list_kernels(wz_catalogue *catalogue)
@@ -42,7 +41,9 @@ unsigned wz_gpu_matrix_slice_log(const wz_gpu *gpu)
 
 wz_shape wz_terms_shape(const wz_key_parts *parts, unsigned slice_log)
 {
-    return (wz_shape){parts->terms.length / sizeof(wz_term), sizeof(wz_term), slice_log};
+    return (wz_shape){.count = parts->terms.length / sizeof(wz_term),
+                      .item_bytes = sizeof(wz_term),
+                      .slice_log = slice_log};
 }
 
 wz_workspace_layout wz_gpu_matrix_layout(wz_shape terms, uint64_t streamed)
@@ -124,9 +125,15 @@ static wezk_status upload_slice(wezk_context *ctx, wz_span span, wz_gpu_matrix *
     const wz_key_parts *parts = matrix->parts;
     uint64_t count = terms_in_slice(matrix, index);
     atomic_bool unsorted = false;
-    slice_reader slice = {parts, (uint64_t)index << matrix->terms.shape.slice_log, count,
-                          &matrix->rows[index], &unsorted};
-    wz_source checked = {read_terms, &slice, 0, count * sizeof(wz_term), parts->terms.concurrent};
+    slice_reader slice = {.parts = parts,
+                          .first = (uint64_t)index << matrix->terms.shape.slice_log,
+                          .count = count,
+                          .rows = &matrix->rows[index],
+                          .unsorted = &unsorted};
+    wz_source checked = {.read = read_terms,
+                         .state = &slice,
+                         .length = count * sizeof(wz_term),
+                         .concurrent = parts->terms.concurrent};
     wz_gpu_upload(ctx->gpu, span, &checked, sizeof(wz_term));
     if (!unsorted || wz_gpu_failed(ctx->gpu)) return WEZK_OK;
     return upload_sorted(ctx, span, slice.rows, &checked);
@@ -181,7 +188,7 @@ wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t
     uint32_t count = (uint32_t)(terms.length / sizeof(wz_term));
     struct {
         uint32_t threads, count, first_row, first_wire;
-    } params = {(uint32_t)wz_div_up(count, QUOTA), count};
+    } params = {.threads = (uint32_t)wz_div_up(count, QUOTA), .count = count};
     wz_segmented_sum sum = {
         .add = {.kernel = wz_field_kernel(gpu, &multiply, f),
                 .groups = wz_div_up(params.threads, workgroup),

@@ -41,7 +41,11 @@ static wz_gpu_plan plan_at(const wz_gpu *gpu, const wz_key_parts *parts, unsigne
     wz_gpu_plan plan = unlimited_plan(gpu, parts);
     plan.term_slice_log = plan.slice_log = (unsigned)wz_min(plan.slice_log, scale);
     uint64_t count = wz_max(wz_share_count(parts, WZ_QUERY_A), wz_share_count(parts, WZ_QUERY_H));
-    wz_msm_size size = {curve->g2, count, (double)count, curve->fr->bits, plan.slice_log};
+    wz_msm_size size = {.group = curve->g2,
+                        .count = count,
+                        .live = (double)count,
+                        .bits = curve->fr->bits,
+                        .slice_log = plan.slice_log};
     plan.limits = wz_msm_limits_at(gpu, &size, scale);
 
     /* At worst the witness's four sums use one sort, with G2's first as the prover has it. */

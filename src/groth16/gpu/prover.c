@@ -111,7 +111,7 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
     prover->parts = parts;
     prover->plan = plan;
     prover->ntt.domain = parts->quotient.coset;
-    prover->rules = (wz_msm_rules){plan.limits, proceed, prover};
+    prover->rules = (wz_msm_rules){.limits = plan.limits, .proceed = proceed, .user = prover};
     for (size_t i = 0; i < WZ_QUERIES; i++) prover->sums[i].bases = &prover->bases[order[i]];
 
     status = load(prover, parts);
@@ -129,7 +129,8 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
 static void upload_values(const gpu_prover *prover, const wz_array *to, const char *what,
                           const void *values, size_t count)
 {
-    wz_values checked = {prover->parts->curve->fr, what, values, count};
+    wz_values checked = {
+        .field = prover->parts->curve->fr, .what = what, .data = values, .count = count};
     wz_source source = wz_values_source(&checked);
     wz_array_upload(prover->ctx->gpu, to, &source);
 }
@@ -158,11 +159,10 @@ static wz_scalar queue_rows(gpu_prover *prover, const wz_assignment *assignment)
 
 static wz_gpu_scalars scalars_for(const gpu_prover *prover, wz_query query, const wz_array *array)
 {
-    return (wz_gpu_scalars){array,
-                            NULL,
-                            prover->bases[query].count,
-                            prover->parts->curve->fr->bits,
-                            1,
+    return (wz_gpu_scalars){.array = array,
+                            .count = prover->bases[query].count,
+                            .bits = prover->parts->curve->fr->bits,
+                            .density = 1,
                             .first = wz_share_start(prover->parts, query)};
 }
 
@@ -181,9 +181,12 @@ static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
     if (prover->status != WEZK_OK) return;
 
     wz_stage(ctx, "rows");
-    wz_gpu_quotient job = {&prover->a, &prover->b,
-                           &prover->c, queue_rows(prover, assignment),
-                           true,       prover->parts->quotient.divide};
+    wz_gpu_quotient job = {.a = &prover->a,
+                           .b = &prover->b,
+                           .c = &prover->c,
+                           .scale = queue_rows(prover, assignment),
+                           .multiply = true,
+                           .divide = prover->parts->quotient.divide};
     if (prover->status != WEZK_OK) return;
     wz_stage(ctx, "transforms");
     wz_gpu_quotient_queue(gpu, &prover->ntt, &job);

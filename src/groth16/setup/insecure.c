@@ -84,7 +84,7 @@ static wezk_status evaluate_lagrange(wz_trapdoor *trapdoor, wz_domain domain, ui
 {
     wezk_context *ctx = trapdoor->ctx;
     const wz_field *fr = domain.field;
-    lagrange_job job = {domain, trapdoor->secrets[TAU], .out = trapdoor->lagrange};
+    lagrange_job job = {.domain = domain, .tau = trapdoor->secrets[TAU], .out = trapdoor->lagrange};
     wz_scalar inverse_order;
     wz_fe_from_u64(fr, inverse_order.limb, order);
     wz_fe_invert(fr, inverse_order.limb, inverse_order.limb);
@@ -178,11 +178,15 @@ static void set_sources(wz_trapdoor *trapdoor, wz_key_data *key)
                                             trapdoor->k + bound, trapdoor->lagrange};
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
         multiples *m = &trapdoor->queries[query];
-        *m = (multiples){trapdoor, wz_query_group(parts->curve, query), scalars[query]};
-        parts->queries[query] = (wz_source){read_multiples, m, 0, wz_query_bytes(parts, query)};
+        *m = (multiples){.trapdoor = trapdoor,
+                         .g = wz_query_group(parts->curve, query),
+                         .scalars = scalars[query]};
+        parts->queries[query] =
+            (wz_source){.read = read_multiples, .state = m, .length = wz_query_bytes(parts, query)};
     }
-    trapdoor->ic = (multiples){trapdoor, g1, trapdoor->k};
-    key->ic = (wz_source){read_multiples, &trapdoor->ic, 0, bound * wz_affine_bytes(g1)};
+    trapdoor->ic = (multiples){.trapdoor = trapdoor, .g = g1, .scalars = trapdoor->k};
+    key->ic = (wz_source){
+        .read = read_multiples, .state = &trapdoor->ic, .length = bound * wz_affine_bytes(g1)};
 }
 
 static void set_fixed_point(wz_key_data *key, int which, const wz_scalar *secret)
@@ -201,7 +205,8 @@ static wz_estimate estimate(const wz_key_parts *parts)
 {
     double points = 6.0 * parts->wires + (double)wz_pow2(parts->quotient.coset.log_n);
     double limbs = parts->curve->fq->limbs, work = points * limbs * limbs;
-    return (wz_estimate){"the setup", work * 3e-7, 0.1 + work * 3e-9};
+    return (wz_estimate){
+        .what = "the setup", .cpu_seconds = work * 3e-7, .gpu_seconds = 0.1 + work * 3e-9};
 }
 
 wezk_status wz_setup_insecure(wezk_context *ctx, wz_trapdoor **trapdoor, wz_key_data *key,

@@ -25,8 +25,11 @@ wezk_status wz_setup_start(wz_error *error, wz_key_data *key, const wezk_circuit
         return wz_fail(error, WEZK_ERR_ARGUMENT,
                        "the circuit has %" PRIu32 " rows, but a key on %s holds at most 2^%u",
                        circuit->matrices[WZ_A].rows, curve->name, curve->fr->two_adicity - 1);
-    *key = (wz_key_data){{curve, circuit->wires, circuit->publics,
-                          wz_snarkjs_quotient(curve->fr, log_n), wz_circuit_terms(circuit)}};
+    *key = (wz_key_data){.parts = {.curve = curve,
+                                   .wires = circuit->wires,
+                                   .publics = circuit->publics,
+                                   .quotient = wz_snarkjs_quotient(curve->fr, log_n),
+                                   .terms = wz_circuit_terms(circuit)}};
     return WEZK_OK;
 }
 
@@ -106,7 +109,7 @@ static void chain_add(chain *c, const uint64_t *base, wz_scalar coefficient)
     bool negated = is_less(&opposite, &coefficient);
     wz_scalar k = negated ? opposite : coefficient;
     chain_term *term = &c->terms[c->count++];
-    *term = (chain_term){base, k, tripled(&k), negated};
+    *term = (chain_term){.base = base, .once = k, .thrice = tripled(&k), .negated = negated};
     c->bits = (unsigned)wz_max(c->bits, bit_length(&term->thrice));
 }
 
@@ -135,7 +138,7 @@ static void sum_short_columns(void *user, size_t begin, size_t end)
 {
     const combination *job = user;
     wz_point sums[WIRE_GRAIN];
-    chain c = {job->g};
+    chain c = {.g = job->g};
     for (size_t i = begin; i < end; i++) {
         size_t wire = job->first + i;
         c.total = (wz_point){{0}};
@@ -221,10 +224,13 @@ wezk_status wz_setup_from_lagrange(wezk_context *ctx, uint64_t **points, wz_key_
     wz_stage(ctx, "sum the columns");
     wz_columns columns[WZ_MATRICES];
     combination jobs[] = {
-        {g1, columns, {[WZ_A] = lagrange->g1}, a},
-        {g1, columns, {[WZ_B] = lagrange->g1}, b1},
-        {g2, columns, {[WZ_B] = lagrange->g2}, b2},
-        {g1, columns, {lagrange->beta_g1, lagrange->alpha_g1, lagrange->g1}, k},
+        {.g = g1, .columns = columns, .bases = {[WZ_A] = lagrange->g1}, .points = a},
+        {.g = g1, .columns = columns, .bases = {[WZ_B] = lagrange->g1}, .points = b1},
+        {.g = g2, .columns = columns, .bases = {[WZ_B] = lagrange->g2}, .points = b2},
+        {.g = g1,
+         .columns = columns,
+         .bases = {[WZ_A] = lagrange->beta_g1, [WZ_B] = lagrange->alpha_g1, [WZ_C] = lagrange->g1},
+         .points = k},
     };
     wezk_status status = wz_columns_make(ctx, columns, circuit);
     if (status == WEZK_OK) status = combine_all(ctx, jobs, WZ_COUNT(jobs), parts->wires);

@@ -35,8 +35,9 @@ typedef struct {
 static view view_of(wz_hemera_array array, uint64_t length)
 {
     uint32_t offset = array.offset % WZ_BINDING_ALIGN;
-    return (view){wz_span_part(array.span, array.offset - offset, wz_round_up(offset + length, 4)),
-                  offset};
+    return (view){
+        .binding = wz_span_part(array.span, array.offset - offset, wz_round_up(offset + length, 4)),
+        .offset = offset};
 }
 
 /* The first `length` bytes of a part of the workspace. */
@@ -64,7 +65,7 @@ static view stage_input(const wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_
     } else {
         wz_gpu_write(gpu, copy, in.host + in.offset, length);
     }
-    return (view){copy, given.offset};
+    return (view){.binding = copy, .offset = given.offset};
 }
 
 static view stage_output(const wezk_hemera *hemera, wz_hemera_array out, uint64_t length)

@@ -4,17 +4,18 @@
 
 #include "wgsl.h"
 
-static const wz_shader squeeze = {"hemera-squeeze", wz_wgsl_hemera_gpu_squeeze};
-static const wz_shader sponge = {"hemera-sponge", wz_wgsl_hemera_gpu_sponge};
-static const wz_shader node = {"hemera-node", wz_wgsl_hemera_gpu_node};
+static const wz_shader squeeze = {.name = "hemera-squeeze", .source = wz_wgsl_hemera_gpu_squeeze};
+static const wz_shader sponge = {.name = "hemera-sponge", .source = wz_wgsl_hemera_gpu_sponge};
+static const wz_shader node = {.name = "hemera-node", .source = wz_wgsl_hemera_gpu_node};
 
 typedef struct {
     const char *source;
     unsigned limbs, limb_bits; /* that its `scale` cuts a lane into */
 } tier;
 
-static const tier wide = {wz_wgsl_hemera_gpu_field_wide, 3, 24};
-static const tier portable = {wz_wgsl_hemera_gpu_field_portable, 5, 13};
+static const tier wide = {.source = wz_wgsl_hemera_gpu_field_wide, .limbs = 3, .limb_bits = 24};
+static const tier portable = {
+    .source = wz_wgsl_hemera_gpu_field_portable, .limbs = 5, .limb_bits = 13};
 
 unsigned wz_hemera_workgroup(const wz_target *target)
 {

@@ -70,8 +70,11 @@ wz_slot wz_plan_leaf(wz_plan *plan, const uint8_t *key, const void *data, size_t
     wz_hemera_lists *lists = &plan->lists;
     if (lists->bytes.count + key_length + length > plan->limit) wz_plan_run(plan);
 
-    wz_listed_leaf leaf = {counter, (uint32_t)lists->bytes.count, (uint32_t)(key_length + length),
-                           WZ_FLAG_CHUNK | is_root, wz_plan_digest(plan, NULL)};
+    wz_listed_leaf leaf = {.counter = counter,
+                           .offset = (uint32_t)lists->bytes.count,
+                           .length = (uint32_t)(key_length + length),
+                           .flags = WZ_FLAG_CHUNK | is_root,
+                           .out = wz_plan_digest(plan, NULL)};
     uint8_t *bytes = wz_plan_extend(plan, &lists->bytes, leaf.length, 1);
     wz_listed_leaf *entry = wz_plan_extend(plan, &lists->leaves, 1, sizeof leaf);
     if (!bytes || !entry) return 0;
@@ -85,7 +88,9 @@ void wz_plan_node(wz_plan *plan, unsigned level, wz_slot out, wz_slot left, wz_s
                   bool is_root)
 {
     wz_listed_node *entry = wz_plan_extend(plan, &plan->lists.nodes[level], 1, sizeof *entry);
-    if (entry) *entry = (wz_listed_node){left, right, WZ_FLAG_PARENT | is_root, out};
+    if (entry)
+        *entry = (wz_listed_node){
+            .left = left, .right = right, .flags = WZ_FLAG_PARENT | is_root, .out = out};
     plan->nodes++;
 }
 
@@ -170,7 +175,7 @@ wezk_status wz_plan_judge(wezk_hemera *hemera, bool *verdicts, const void *claim
         wz_slot slot = add_claim(plan, &root, claims, i);
         open_claim *entry =
             slot == WZ_NO_SLOT ? NULL : wz_plan_extend(plan, &j.open, 1, sizeof *entry);
-        if (entry) *entry = (open_claim){i, root, slot};
+        if (entry) *entry = (open_claim){.index = i, .root = root, .slot = slot};
         if (i + 1 < count && !wz_plan_is_full(plan)) continue;
         give_verdicts(&j);
         if (plan->status == WEZK_OK)

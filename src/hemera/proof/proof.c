@@ -70,7 +70,12 @@ wezk_status wezk_hemera_tree_prove(const wezk_hemera_tree *tree, wezk_hemera_pro
     for (size_t i = 0; i < way.count; i++)
         memcpy((uint8_t *)siblings + i * size,
                wz_hemera_tree_digest(tree, way.siblings[i].start, way.siblings[i].end), size);
-    *proof = (wezk_hemera_proof){start, end, tree->chunks, way.left_marks, siblings, way.count};
+    *proof = (wezk_hemera_proof){.start = start,
+                                 .end = end,
+                                 .chunks = tree->chunks,
+                                 .left_marks = way.left_marks,
+                                 .siblings = siblings,
+                                 .sibling_count = way.count};
     return WEZK_OK;
 }
 
@@ -148,8 +153,8 @@ static bool split_branch(branch sides[2], branch at, const uint64_t *indices)
     size_t cut = at.first;
     while (cut < at.last && indices[cut] < middle) cut++;
     bool only_right = cut == at.first;
-    sides[only_right] = (branch){{at.node.start, middle}, at.first, cut};
-    sides[!only_right] = (branch){{middle, at.node.end}, cut, at.last};
+    sides[only_right] = (branch){.node = {at.node.start, middle}, .first = at.first, .last = cut};
+    sides[!only_right] = (branch){.node = {middle, at.node.end}, .first = cut, .last = at.last};
     return only_right || cut == at.last;
 }
 
@@ -184,8 +189,9 @@ static wezk_status count_siblings(wz_error *error, size_t *needed,
             return wz_fail(error, status, "chunk %" PRIu64 " is repeated or out of order",
                            indices[i]);
     }
-    *needed =
-        list_siblings(NULL, 0, NULL, (branch){{0, proof->chunks}, 0, proof->index_count}, indices);
+    *needed = list_siblings(
+        NULL, 0, NULL, (branch){.node = {0, proof->chunks}, .first = 0, .last = proof->index_count},
+        indices);
     return WEZK_OK;
 }
 
@@ -195,14 +201,20 @@ wezk_status wezk_hemera_tree_prove_batch(const wezk_hemera_tree *tree,
                                          size_t index_count)
 {
     wz_error *error = &tree->hemera->ctx->error;
-    wezk_hemera_batch_proof made = {tree->chunks, indices, index_count, siblings, 0};
+    wezk_hemera_batch_proof made = {.chunks = tree->chunks,
+                                    .indices = indices,
+                                    .index_count = index_count,
+                                    .siblings = siblings,
+                                    .sibling_count = 0};
     wezk_status status = count_siblings(error, &made.sibling_count, &made, WEZK_ERR_ARGUMENT);
     if (status != WEZK_OK) return status;
     if (siblings && capacity < made.sibling_count)
         return wz_fail(error, WEZK_ERR_ARGUMENT, "the proof has %zu siblings, but room for %zu",
                        made.sibling_count, capacity);
     if (siblings)
-        list_siblings(siblings, 0, tree, (branch){{0, tree->chunks}, 0, index_count}, indices);
+        list_siblings(siblings, 0, tree,
+                      (branch){.node = {0, tree->chunks}, .first = 0, .last = index_count},
+                      indices);
     *proof = made;
     return WEZK_OK;
 }
@@ -253,7 +265,8 @@ wezk_status wezk_hemera_verify_batch(wezk_hemera *hemera, const wezk_hemera_batc
 
     batch_walk walk = {.proof = proof, .data = data, .length = length};
     wz_plan_begin(&walk.plan, hemera, wz_hemera_tree_cost("the batch proof", length));
-    wz_slot top = plan_branch(&walk, (branch){{0, proof->chunks}, 0, count});
+    wz_slot top =
+        plan_branch(&walk, (branch){.node = {0, proof->chunks}, .first = 0, .last = count});
     if (wz_plan_run(&walk.plan) &&
         memcmp(wz_plan_result(&walk.plan, top), root, hemera->digest_size) != 0)
         walk.plan.status = wz_fail(error, WEZK_ERR_INVALID, "the proof leads to another root");

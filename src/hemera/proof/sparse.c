@@ -43,7 +43,7 @@ wezk_status wezk_hemera_sparse_create(wezk_hemera *hemera, wezk_hemera_sparse **
     if (status != WEZK_OK) return status;
     *tree = wz_alloc(1, sizeof **tree);
     if (!*tree) return wz_out_of_memory(&hemera->ctx->error, "a sparse tree");
-    **tree = (wezk_hemera_sparse){hemera, depth};
+    **tree = (wezk_hemera_sparse){.hemera = hemera, .depth = depth};
     return WEZK_OK;
 }
 
@@ -175,7 +175,7 @@ static wz_slot plan_branch(refresher *r, branch *at, unsigned level)
 
     planned_branch *entry = wz_plan_extend(plan, &r->planned, 1, sizeof *entry);
     if (!entry) return WZ_NO_SLOT;
-    *entry = (planned_branch){at, slot};
+    *entry = (planned_branch){.at = at, .slot = slot};
     return slot;
 }
 

@@ -31,8 +31,10 @@ wz_hemera_cost wz_sparse_cost(const wezk_hemera *hemera, const char *what, uint6
                               unsigned depth)
 {
     double chain = depth * wz_hemera_node_permutations(hemera);
-    return (wz_hemera_cost){what, (double)paths * chain, chain,
-                            (double)paths * depth * sizeof(wz_listed_node)};
+    return (wz_hemera_cost){.what = what,
+                            .permutations = (double)paths * chain,
+                            .chain = chain,
+                            .host_bytes = (double)paths * depth * sizeof(wz_listed_node)};
 }
 
 /* ---- Checking proofs ---- */
@@ -93,5 +95,6 @@ wezk_status wezk_hemera_sparse_verify(wezk_hemera *hemera, bool *verdicts,
         cost.permutations += (double)blocks;
         if (blocks >= WZ_HEMERA_MAX_CHAIN) cost.chain += (double)blocks;
     }
-    return wz_plan_judge(hemera, verdicts, &(claim_list){claims, depth}, count, add_claim, cost);
+    return wz_plan_judge(hemera, verdicts, &(claim_list){.claims = claims, .depth = depth}, count,
+                         add_claim, cost);
 }

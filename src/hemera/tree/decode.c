@@ -141,8 +141,10 @@ static wezk_status reserve_window(decoder *d, uint64_t real_length)
     unsigned log = (unsigned)wz_min(wz_hemera_slice_log(d->hemera, d->gpu), MOST_WINDOW_LOG);
     d->window = wz_min(wz_pow2(log), wz_hemera_chunks(real_length));
     size_t parents = d->window + WEZK_HEMERA_MAX_PATH;
-    d->leaves = (backlog){wz_alloc(d->window, CHUNK), wz_alloc(d->window, size)};
-    d->parents = (backlog){wz_alloc(parents, 2 * size), wz_alloc(parents, size)};
+    d->leaves =
+        (backlog){.bytes = wz_alloc(d->window, CHUNK), .expected = wz_alloc(d->window, size)};
+    d->parents =
+        (backlog){.bytes = wz_alloc(parents, 2 * size), .expected = wz_alloc(parents, size)};
     d->computed = wz_alloc(parents, size);
     if (d->leaves.bytes && d->leaves.expected && d->parents.bytes && d->parents.expected &&
         d->computed)

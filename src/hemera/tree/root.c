@@ -87,10 +87,10 @@ static wezk_status hash_levels(builder *b, uint8_t *top, uint64_t count, unsigne
     for (unsigned side = 0;; side ^= 1, level++, count = wz_div_up(count, 2)) {
         wz_hemera_array from = b->levels[side], to = b->levels[side ^ 1];
         if (b->kept)
-            copy(b, (wz_hemera_array){b->kept->levels[level] + (first >> level) * size}, from,
-                 count);
+            copy(b, (wz_hemera_array){.host = b->kept->levels[level] + (first >> level) * size},
+                 from, count);
         if (level == top_level) {
-            copy(b, (wz_hemera_array){top}, from, 1);
+            copy(b, (wz_hemera_array){.host = top}, from, 1);
             return b->gpu ? wz_gpu_send(b->gpu, WEZK_OK) : WEZK_OK;
         }
 
@@ -131,8 +131,8 @@ static wezk_status hash_slice(builder *b, uint64_t *count)
     uint64_t size = wz_min(CHUNK * wz_pow2(b->slice_log), b->length - b->position);
     wz_hemera_job job =
         wz_hemera_leaf_job(b->hemera, size, CHUNK, b->position / CHUNK, b->length <= CHUNK);
-    job.in =
-        b->buffer ? (wz_hemera_array){b->buffer + b->spent} : wz_hemera_skip(b->data, b->position);
+    job.in = b->buffer ? (wz_hemera_array){.host = b->buffer + b->spent}
+                       : wz_hemera_skip(b->data, b->position);
     job.out = wz_hemera_skip(b->levels[0], *count * job.out_size);
 
     wezk_status status = WEZK_OK;
@@ -181,7 +181,7 @@ static wezk_status hash_tops(builder *b)
 {
     wezk_status status = reserve_levels(b, b->groups);
     if (status != WEZK_OK) return status;
-    copy(b, b->levels[0], (wz_hemera_array){b->tops}, b->groups);
+    copy(b, b->levels[0], (wz_hemera_array){.host = b->tops}, b->groups);
     return hash_levels(b, b->tops, b->groups, b->group_log, 0,
                        b->group_log + wz_log2_ceil(b->groups), true);
 }

@@ -13,7 +13,7 @@ static wezk_hemera_tree *new_tree(wezk_hemera *hemera, uint64_t length)
         wz_free(tree);
         return NULL;
     }
-    *tree = (wezk_hemera_tree){hemera, length, chunks};
+    *tree = (wezk_hemera_tree){.hemera = hemera, .length = length, .chunks = chunks};
     for (unsigned level = 0; level <= height; level++) {
         tree->levels[level] = digests;
         digests += wz_div_up(chunks, wz_pow2(level)) * hemera->digest_size;

@@ -229,7 +229,11 @@ static grid lay_out(unsigned log_count)
 {
     unsigned log_columns = log_count / 2;
     uint32_t count = 1U << log_count, rows = count >> log_columns;
-    return (grid){log_columns, rows, 1U << log_columns, count, count + rows};
+    return (grid){.log_columns = log_columns,
+                  .rows = rows,
+                  .columns = 1U << log_columns,
+                  .first_row = count,
+                  .first_column = count + rows};
 }
 
 size_t wz_buckets_for_weighing(unsigned log_count)
@@ -258,8 +262,9 @@ void wz_buckets_weigh(wz_buckets *b, wz_point *sum, unsigned log_count)
         for (uint32_t column = 0; column < layout.columns; column++) {
             uint16_t bucket = (uint16_t)(row * layout.columns + column);
             if (!b->full[bucket]) continue;
-            entries[count++] = (wz_entry){layout.first_column + column, bucket};
-            if (row > 0) entries[count++] = (wz_entry){layout.first_row + row, bucket};
+            entries[count++] = (wz_entry){.bucket = layout.first_column + column, .point = bucket};
+            if (row > 0)
+                entries[count++] = (wz_entry){.bucket = layout.first_row + row, .point = bucket};
         }
         wz_buckets_add(b, b->points, entries, count);
     }

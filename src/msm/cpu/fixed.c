@@ -84,7 +84,8 @@ static void multiply_chunk(void *user, size_t chunk, unsigned worker)
         for (uint32_t i = 0; i < count; i++) {
             int32_t digit = wz_signed_digit(&j->scalars[first + i], window * j->width, j->width);
             if (digit != 0)
-                entries[listed++] = (wz_entry){i, (uint16_t)(abs(digit) - 1), digit < 0};
+                entries[listed++] = (wz_entry){
+                    .bucket = i, .point = (uint16_t)(abs(digit) - 1), .negate = digit < 0};
         }
         wz_buckets_add(buckets, table_row(j, window), entries, listed);
     }
@@ -99,7 +100,10 @@ wezk_status wz_fixed_base_cpu(wezk_context *ctx, const wz_group *g, uint64_t *po
                               const wz_scalar *scalars, size_t count)
 {
     wz_group_room room;
-    job j = {wz_group_copy(&room, g, wz_plain_cpu(&ctx->tuning)), scalars, points, count};
+    job j = {.g = wz_group_copy(&room, g, wz_plain_cpu(&ctx->tuning)),
+             .scalars = scalars,
+             .points = points,
+             .count = count};
     j.width = choose_width(g, count);
     unsigned windows = window_count(g, j.width), threads = wz_pool_threads(ctx->pool);
     j.table = wz_alloc(windows * wz_pow2(j.width - 1), wz_affine_bytes(g));

@@ -220,14 +220,16 @@ static size_t list_entries(wz_entry *entries, const task *t, size_t index)
 {
     const block *b = &t->plan->blocks[index];
     if (t->width == 0) {
-        for (size_t i = 0; i < b->ones; i++) entries[i] = (wz_entry){0, b->position[BLOCK - 1 - i]};
+        for (size_t i = 0; i < b->ones; i++)
+            entries[i] = (wz_entry){.bucket = 0, .point = b->position[BLOCK - 1 - i]};
         return b->ones;
     }
     const wz_scalar *scalars = t->plan->job.scalars + index * BLOCK;
     size_t count = 0;
     for (size_t i = 0; i < b->large; i++) {
         int32_t digit = wz_signed_digit(&scalars[b->position[i]], t->offset, t->width);
-        entries[count] = (wz_entry){abs(digit) - 1, b->position[i], digit < 0};
+        entries[count] =
+            (wz_entry){.bucket = abs(digit) - 1, .point = b->position[i], .negate = digit < 0};
         count += digit != 0;
     }
     return count;
@@ -290,7 +292,11 @@ static void release(run *r)
 wezk_status wz_msm_cpu_many(wezk_context *ctx, wz_point *sums, const wz_msm_job *jobs, size_t count,
                             const char *stage)
 {
-    run r = {ctx, stage, wz_alloc(count, sizeof(plan)), .plan_count = count, .sums = sums};
+    run r = {.ctx = ctx,
+             .stage = stage,
+             .plans = wz_alloc(count, sizeof(plan)),
+             .plan_count = count,
+             .sums = sums};
     wezk_status status;
     if (r.plans && make_plans(&r, jobs) && make_tasks(&r)) {
         wz_parallel(ctx->pool, r.task_count, run_task, &r);
@@ -307,5 +313,7 @@ wezk_status wz_msm_cpu_many(wezk_context *ctx, wz_point *sums, const wz_msm_job 
 wezk_status wz_msm_cpu(wezk_context *ctx, const wz_group *g, wz_point *sum, const uint64_t *bases,
                        const wz_scalar *scalars, size_t count)
 {
-    return wz_msm_cpu_many(ctx, sum, &(wz_msm_job){g, bases, scalars, count}, 1, "MSM");
+    return wz_msm_cpu_many(
+        ctx, sum, &(wz_msm_job){.group = g, .bases = bases, .scalars = scalars, .count = count}, 1,
+        "MSM");
 }

@@ -35,7 +35,7 @@ static void import(wz_gpu *gpu, const wz_gpu_bases *bases, wz_span points, uint6
     struct {
         uint32_t count, padding[3];
         wz_fe factor;
-    } params = {(uint32_t)(points.length / wz_affine_bytes(g)), .factor = bases->factor};
+    } params = {.count = (uint32_t)(points.length / wz_affine_bytes(g)), .factor = bases->factor};
     wz_gpu_run(gpu, wz_group_kernel(gpu, &wz_msm_import, g),
                wz_div_up(params.count, wz_field_workgroup(target)), WZ_PARAMS(params),
                {points, wz_array_part(&bases->reports, slice, 1)},

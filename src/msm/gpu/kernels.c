@@ -4,19 +4,22 @@
 #include "msm/msm.h"
 #include "wgsl.h"
 
-const wz_recipe wz_msm_import = {{"msm-import", wz_wgsl_msm_gpu_import}};
+const wz_recipe wz_msm_import = {
+    .shader = {.name = "msm-import", .source = wz_wgsl_msm_gpu_import}};
 const wz_recipe wz_msm_accumulate = {
-    {"msm-accumulate", wz_wgsl_msm_gpu_accumulate},
-    6,
+    .shader = {.name = "msm-accumulate", .source = wz_wgsl_msm_gpu_accumulate},
+    .products = 6,
     .hot = true,
     .includes = {wz_wgsl_segmented_sum, wz_wgsl_segmented_leftovers, wz_wgsl_msm_gpu_buckets},
     .lockstep = true};
-const wz_recipe wz_msm_fold = {{"msm-fold", wz_wgsl_msm_gpu_fold},
-                               8,
+const wz_recipe wz_msm_fold = {.shader = {.name = "msm-fold", .source = wz_wgsl_msm_gpu_fold},
+                               .products = 8,
                                .includes = {wz_wgsl_segmented_leftovers, wz_wgsl_msm_gpu_buckets}};
-const wz_recipe wz_msm_fixed = {{"msm-fixed", wz_wgsl_msm_gpu_fixed}};
-const wz_recipe wz_msm_export = {{"msm-export", wz_wgsl_msm_gpu_export}};
-const wz_recipe wz_msm_reduce = {{"msm-reduce", wz_wgsl_msm_gpu_reduce}};
+const wz_recipe wz_msm_fixed = {.shader = {.name = "msm-fixed", .source = wz_wgsl_msm_gpu_fixed}};
+const wz_recipe wz_msm_export = {
+    .shader = {.name = "msm-export", .source = wz_wgsl_msm_gpu_export}};
+const wz_recipe wz_msm_reduce = {
+    .shader = {.name = "msm-reduce", .source = wz_wgsl_msm_gpu_reduce}};
 
 static void write_text(wz_text *out, const wz_target *target, const void *text)
 {
@@ -28,9 +31,12 @@ static const struct {
     wz_shader shader;
     wz_variant variant;
 } sort_steps[WZ_SORT_STEPS] = {
-    {{"msm-sort", wz_wgsl_msm_gpu_digits}, {"count", write_text, "const SCATTER = false;\n"}},
-    {{"msm-sort", wz_wgsl_msm_gpu_offsets}, {"offsets", write_text, ""}},
-    {{"msm-sort", wz_wgsl_msm_gpu_digits}, {"scatter", write_text, "const SCATTER = true;\n"}},
+    {.shader = {.name = "msm-sort", .source = wz_wgsl_msm_gpu_digits},
+     .variant = {.name = "count", .write = write_text, .argument = "const SCATTER = false;\n"}},
+    {.shader = {.name = "msm-sort", .source = wz_wgsl_msm_gpu_offsets},
+     .variant = {.name = "offsets", .write = write_text, .argument = ""}},
+    {.shader = {.name = "msm-sort", .source = wz_wgsl_msm_gpu_digits},
+     .variant = {.name = "scatter", .write = write_text, .argument = "const SCATTER = true;\n"}},
 };
 
 wz_kernel *wz_msm_sort_kernel(wz_gpu *gpu, wz_sort_step step)

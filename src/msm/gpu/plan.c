@@ -13,14 +13,15 @@ enum {
     SOFTWARE_THREADS = 1 << 10
 };
 
-const wz_msm_limits wz_msm_unlimited = {LEAST_WIDTH, MOST_WIDTH, UINT32_MAX};
+const wz_msm_limits wz_msm_unlimited = {
+    .least_width = LEAST_WIDTH, .most_width = MOST_WIDTH, .threads = UINT32_MAX};
 
 /* Signed digits need one bit more than the scalars have. */
 wz_windows wz_split_evenly(unsigned bits, unsigned width)
 {
     unsigned count = (unsigned)wz_div_up(bits + 1, width);
     width = (unsigned)wz_div_up(bits + 1, count);
-    return (wz_windows){count, width, bits + 1 - count * (width - 1)};
+    return (wz_windows){.count = count, .width = width, .wide = bits + 1 - count * (width - 1)};
 }
 
 /* The cheapest windows whose buffers fit, counting in mixed additions: sorting a digit costs a
@@ -65,6 +66,6 @@ wz_msm_limits wz_msm_limits_at(const wz_gpu *gpu, const wz_msm_size *size, unsig
 {
     unsigned best = wz_choose_windows(gpu, size, &wz_msm_unlimited).width;
     unsigned most = (unsigned)wz_min(best, scale - 3);
-    return (wz_msm_limits){(unsigned)wz_max(most, LEAST_WIDTH + SPARSE_WIDTHS) - SPARSE_WIDTHS,
-                           most, 1U << (scale - 2)};
+    unsigned least = (unsigned)wz_max(most, LEAST_WIDTH + SPARSE_WIDTHS) - SPARSE_WIDTHS;
+    return (wz_msm_limits){.least_width = least, .most_width = most, .threads = 1U << (scale - 2)};
 }

@@ -86,8 +86,11 @@ static void sort_digits(const sort_group *s, wz_span scalars, wz_span report)
     uint32_t buckets = wz_bucket_count(windows);
     struct {
         uint32_t count, blocks, width, wide_windows, masked;
-    } params = {count, (uint32_t)wz_div_up(count, WZ_SORT_WORKGROUP), windows.width, windows.wide,
-                report.length > 0};
+    } params = {.count = count,
+                .blocks = (uint32_t)wz_div_up(count, WZ_SORT_WORKGROUP),
+                .width = windows.width,
+                .wide_windows = windows.wide,
+                .masked = report.length > 0};
     uint64_t groups = (uint64_t)params.blocks * windows.count;
 
     wz_span counters = part_of(s, WZ_PART_COUNTERS);
@@ -110,7 +113,8 @@ static void accumulate(const sort_group *s, unsigned sum, wz_span bases, uint64_
     uint64_t digits = terms * s->shape.windows.count; /* at most; the device has the true count */
     struct {
         uint32_t threads, least_quota;
-    } params = {wz_choose_threads(gpu, g, digits, s->shape.limits), WZ_LEAST_QUOTA};
+    } params = {.threads = wz_choose_threads(gpu, g, digits, s->shape.limits),
+                .least_quota = WZ_LEAST_QUOTA};
     uint64_t workgroup = wz_recipe_workgroup(target, &wz_msm_accumulate);
     uint64_t additions = workgroup * wz_div_up(digits, params.threads);
     wz_dispatch add = {
@@ -164,7 +168,9 @@ static void download_window_sums(const sort_group *s, unsigned sum)
     uint32_t points = msm->windows.count * msm->windows.width, per_point = 4 * g->degree;
     struct {
         uint32_t elements, per_point, bucket_bits;
-    } params = {points * per_point, per_point, msm->windows.width - 1};
+    } params = {.elements = points * per_point,
+                .per_point = per_point,
+                .bucket_bits = msm->windows.width - 1};
     wz_span out = part_of(s, WZ_PART_WINDOW_SUMS);
     wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_export, g->fq),
                wz_div_up(params.elements, wz_field_workgroup(wz_gpu_target(gpu))),
@@ -186,9 +192,11 @@ static void start_group(sort_group *s)
     const wz_gpu_bases *bases = s->sums[0]->bases;
     const wz_gpu_scalars *scalars = s->scalars;
     wz_sort_shape *shape = &s->shape;
-    wz_msm_size size = {bases->group, scalars->count,
-                        scalars->density * (double)wz_min(scalars->count, bases->finite),
-                        scalars->bits, bases->points.shape.slice_log};
+    wz_msm_size size = {.group = bases->group,
+                        .count = scalars->count,
+                        .live = scalars->density * (double)wz_min(scalars->count, bases->finite),
+                        .bits = scalars->bits,
+                        .slice_log = bases->points.shape.slice_log};
     for (size_t i = 1; i < shape->sums; i++)
         if (shape->groups[i]->degree > size.group->degree) size.group = shape->groups[i];
     shape->slice_terms = wz_msm_slice_terms(&size);

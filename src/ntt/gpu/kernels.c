@@ -60,26 +60,28 @@ static void write_tile(wz_text *out, const wz_target *target, const wz_field *f)
 }
 
 const wz_recipe wz_ntt_passes[WZ_FUSED_STEPS] = {
-    {{"ntt-pass", wz_wgsl_ntt_gpu_pass},
-     4,
+    {.shader = {.name = "ntt-pass", .source = wz_wgsl_ntt_gpu_pass},
+     .products = 4,
      .includes = {"const FUSED = PLAIN;"},
      .write = write_tile},
-    {{"ntt-pass-product", wz_wgsl_ntt_gpu_pass},
-     7,
+    {.shader = {.name = "ntt-pass-product", .source = wz_wgsl_ntt_gpu_pass},
+     .products = 7,
      .includes = {"const FUSED = PRODUCT;"},
      .write = write_tile},
-    {{"ntt-pass-scaled", wz_wgsl_ntt_gpu_pass},
-     6,
+    {.shader = {.name = "ntt-pass-scaled", .source = wz_wgsl_ntt_gpu_pass},
+     .products = 6,
      .includes = {"const FUSED = SCALED;"},
      .write = write_tile},
-    {{"ntt-pass-quotient", wz_wgsl_ntt_gpu_pass},
-     7,
+    {.shader = {.name = "ntt-pass-quotient", .source = wz_wgsl_ntt_gpu_pass},
+     .products = 7,
      .includes = {"const FUSED = QUOTIENT;"},
      .write = write_tile},
 };
-const wz_recipe wz_ntt_powers = {{"ntt-powers", wz_wgsl_ntt_gpu_powers}};
-const wz_recipe wz_ntt_cross = {{"ntt-cross", wz_wgsl_ntt_gpu_cross}, 2};
-const wz_shader wz_ntt_reverse = {"ntt-reverse", wz_wgsl_ntt_gpu_reverse};
+const wz_recipe wz_ntt_powers = {
+    .shader = {.name = "ntt-powers", .source = wz_wgsl_ntt_gpu_powers}};
+const wz_recipe wz_ntt_cross = {.shader = {.name = "ntt-cross", .source = wz_wgsl_ntt_gpu_cross},
+                                .products = 2};
+const wz_shader wz_ntt_reverse = {.name = "ntt-reverse", .source = wz_wgsl_ntt_gpu_reverse};
 
 void wz_ntt_list_kernels(wz_catalogue *catalogue)
 {

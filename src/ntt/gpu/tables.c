@@ -9,7 +9,9 @@ typedef struct {
 
 wz_shape wz_ntt_shape(const wz_gpu *gpu, uint64_t count)
 {
-    return (wz_shape){count, sizeof(wz_scalar), wz_gpu_slice_log(gpu, sizeof(wz_scalar), 25)};
+    return (wz_shape){.count = count,
+                      .item_bytes = sizeof(wz_scalar),
+                      .slice_log = wz_gpu_slice_log(gpu, sizeof(wz_scalar), 25)};
 }
 
 unsigned wz_ntt_local_log(const wz_gpu *gpu, const wz_domain *domain)
@@ -42,7 +44,8 @@ static wz_shape tables_shape(const wz_gpu *gpu, const wz_domain *domain, table_k
     unsigned local = wz_ntt_local_log(gpu, domain), outer = domain->log_n - local;
     const uint64_t tables[] = {
         [DESCENDING] = wz_pow2(outer), [ASCENDING] = 1 + outer, [UNSHIFT] = 1};
-    return (wz_shape){tables[kind] << local, sizeof(wz_scalar), local};
+    return (wz_shape){
+        .count = tables[kind] << local, .item_bytes = sizeof(wz_scalar), .slice_log = local};
 }
 
 static wz_array alloc_tables(wz_gpu *gpu, const wz_domain *domain, table_kind kind)
@@ -68,7 +71,10 @@ static wz_array descending_tables(wz_gpu *gpu, const wz_domain *points)
     const wz_field *f = points->field;
     unsigned local = wz_ntt_local_log(gpu, points), outer = points->log_n - local;
     wz_array tables = alloc_tables(gpu, points, DESCENDING);
-    powers params = {local, true, true, .ratio = wz_scalar_pow(f, points->root, wz_pow2(outer))};
+    powers params = {.log_n = local,
+                     .reversed = true,
+                     .twiddles = true,
+                     .ratio = wz_scalar_pow(f, points->root, wz_pow2(outer))};
     for (uint32_t slice = 0; slice < tables.slice_count; slice++) {
         params.start = wz_scalar_pow(f, points->root, wz_reverse_bits(slice, outer));
         wz_fe_mul(f, params.start.limb, params.start.limb, points->shift.limb);
@@ -83,7 +89,7 @@ static wz_array ascending_tables(wz_gpu *gpu, const wz_domain *points)
     unsigned local = wz_ntt_local_log(gpu, points), outer = points->log_n - local;
     wz_array tables = alloc_tables(gpu, points, ASCENDING);
     for (unsigned i = 0; i <= outer; i++) {
-        powers params = {local, false, i == 0};
+        powers params = {.log_n = local, .reversed = false, .twiddles = i == 0};
         params.start = wz_scalar_pow(f, points->shift, i == 0 ? wz_pow2(outer) : 0);
         params.ratio = wz_scalar_pow(f, points->root, wz_pow2(outer - i));
         fill(gpu, wz_array_part(&tables, (uint64_t)i << local, wz_pow2(local)), f, params);
@@ -108,7 +114,7 @@ const wz_array *wz_ntt_unshift(wz_gpu *gpu, wz_gpu_ntt *ntt, bool reversed)
     const wz_domain *domain = &ntt->domain;
     const wz_field *f = domain->field;
     unsigned local = wz_ntt_local_log(gpu, domain);
-    powers params = {local, reversed, false};
+    powers params = {.log_n = local, .reversed = reversed, .twiddles = false};
     wz_fe_from_u64(f, params.start.limb, 1);
     wz_fe_invert(f, params.ratio.limb, domain->shift.limb);
     if (reversed) params.ratio = wz_scalar_pow(f, params.ratio, wz_pow2(domain->log_n - local));

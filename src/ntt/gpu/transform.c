@@ -146,7 +146,9 @@ static void cross_stage(const transform_run *s, unsigned bit)
         struct {
             uint32_t count, has_table, padding[2];
             wz_scalar twiddle;
-        } params = {1U << s->local, up, .twiddle = wz_scalar_pow(f, s->points.root, exponent)};
+        } params = {.count = 1U << s->local,
+                    .has_table = up,
+                    .twiddle = wz_scalar_pow(f, s->points.root, exponent)};
         wz_fe_mul(f, params.twiddle.limb, params.twiddle.limb, s->points.shift.limb);
         params.twiddle = wz_scalar_pow(f, params.twiddle, wz_pow2(s->points.log_n - 1 - level));
         wz_to_device(target, f, params.twiddle.limb, params.twiddle.limb);
@@ -160,14 +162,14 @@ static void cross_stage(const transform_run *s, unsigned bit)
 static void run_stages(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_array *data, stages job)
 {
     unsigned local = wz_ntt_local_log(gpu, &ntt->domain);
-    transform_run s = {gpu,
-                       ntt,
-                       data,
-                       job,
-                       wz_ntt_points(&ntt->domain, job.inverse),
-                       local,
-                       ntt->domain.log_n - local,
-                       wz_ntt_twiddles(gpu, ntt, job.inverse, job.ascending)};
+    transform_run s = {.gpu = gpu,
+                       .ntt = ntt,
+                       .data = data,
+                       .job = job,
+                       .points = wz_ntt_points(&ntt->domain, job.inverse),
+                       .local = local,
+                       .outer = ntt->domain.log_n - local,
+                       .tables = wz_ntt_twiddles(gpu, ntt, job.inverse, job.ascending)};
     wz_fused_step opening = job.fused == WZ_PRODUCT ? job.fused : WZ_PLAIN;
     wz_fused_step closing = job.fused == WZ_PRODUCT ? WZ_PLAIN : job.fused;
     if (s.outer == 0) {
@@ -223,7 +225,7 @@ static wz_scalar inverse_size(const wz_domain *domain)
 void wz_gpu_transform(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_transform *transform,
                       const wz_array *data)
 {
-    stages job = {transform->inverse, transform->input_reversed};
+    stages job = {.inverse = transform->inverse, .ascending = transform->input_reversed};
     if (transform->inverse) {
         job.fused = WZ_SCALED;
         job.k0 = inverse_size(&ntt->domain);
@@ -271,8 +273,16 @@ void wz_gpu_quotient_queue(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_gpu_quotient *
 {
     /* Down to coefficients in bit-reversed order, and up again to values on the coset. */
     const stages down = {.inverse = true}, up = {.ascending = true};
-    stages first = {true, false, WZ_PRODUCT, job->a, job->b};
-    stages last = {false, true, WZ_QUOTIENT, job->a, job->b};
+    stages first = {.inverse = true,
+                    .ascending = false,
+                    .fused = WZ_PRODUCT,
+                    .first = job->a,
+                    .second = job->b};
+    stages last = {.inverse = false,
+                   .ascending = true,
+                   .fused = WZ_QUOTIENT,
+                   .first = job->a,
+                   .second = job->b};
     quotient_factors(gpu, &last, &ntt->domain, job);
 
     run_stages(gpu, ntt, job->c, job->multiply ? first : down);
@@ -281,5 +291,6 @@ void wz_gpu_quotient_queue(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_gpu_quotient *
     run_stages(gpu, ntt, job->b, down);
     run_stages(gpu, ntt, job->b, up);
     run_stages(gpu, ntt, job->c, last);
-    if (job->divide) wz_gpu_transform(gpu, ntt, &(wz_transform){ntt->domain, true}, job->c);
+    if (job->divide)
+        wz_gpu_transform(gpu, ntt, &(wz_transform){.domain = ntt->domain, .inverse = true}, job->c);
 }

@@ -12,11 +12,12 @@ typedef struct {
 
 #define ENTRY "@compute @workgroup_size(1) fn main() { "
 
-static const wrapping statements = {"body", ENTRY, "\n}\n"};
-static const wrapping value = {"expression", ENTRY "let tower_value = (",
-                               "\n);\n"
-                               "out[0] = tower_value[0]; out[1] = tower_value[1];\n"
-                               "out[2] = tower_value[2]; out[3] = tower_value[3];\n}\n"};
+static const wrapping statements = {.name = "body", .before = ENTRY, .after = "\n}\n"};
+static const wrapping value = {.name = "expression",
+                               .before = ENTRY "let tower_value = (",
+                               .after = "\n);\n"
+                                        "out[0] = tower_value[0]; out[1] = tower_value[1];\n"
+                                        "out[2] = tower_value[2]; out[3] = tower_value[3];\n}\n"};
 
 static wezk_status compile(wezk_context *ctx, wz_gpu *gpu, wz_kernel **kernel, const wrapping *wrap,
                            wezk_tower_basis basis, const char *text)
@@ -24,8 +25,10 @@ static wezk_status compile(wezk_context *ctx, wz_gpu *gpu, wz_kernel **kernel, c
     wz_text source = {0};
     wz_text_printf(&source, "%s%s%s", wrap->before, text, wrap->after);
     wezk_status status =
-        source.failed ? wz_out_of_memory(&ctx->error, "a kernel")
-                      : wz_tower_compile(gpu, kernel, &(wz_shader){wrap->name, source.data}, basis);
+        source.failed
+            ? wz_out_of_memory(&ctx->error, "a kernel")
+            : wz_tower_compile(gpu, kernel, &(wz_shader){.name = wrap->name, .source = source.data},
+                               basis);
     wz_text_free(&source);
     if (status == WEZK_ERR_ARGUMENT)
         wz_condense_diagnostic(&ctx->error, wrap->name, text, strlen(wrap->before));

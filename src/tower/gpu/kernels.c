@@ -7,8 +7,8 @@
 
 enum { WORKGROUP = 256, COUNTED_WORDS = 16 };
 
-static const wz_shader array_shader = {"tower-array", wz_wgsl_tower_gpu_array};
-static const wz_shader count_shader = {"tower-count", wz_wgsl_tower_gpu_count};
+static const wz_shader array_shader = {.name = "tower-array", .source = wz_wgsl_tower_gpu_array};
+static const wz_shader count_shader = {.name = "tower-count", .source = wz_wgsl_tower_gpu_count};
 
 static const char *const basis_names[] = {"kuro", "binius"};
 
@@ -106,7 +106,7 @@ static const wz_shader *shader_for(wz_tower_op op)
 
 wz_kernel *wz_tower_kernel(wz_gpu *gpu, wz_tower_op op, wezk_tower tower)
 {
-    choice c = {op, tower};
+    choice c = {.op = op, .tower = tower};
     wz_variant variant = variant_for(&c);
     return wz_gpu_kernel(gpu, shader_for(op), &variant);
 }
@@ -138,7 +138,7 @@ static void list_operation(wz_catalogue *catalogue, wz_tower_op op, wezk_tower_b
                          : op == WZ_TOWER_MAP ? 32
                                               : 8;
          bits <= 128; bits *= 2) {
-        choice c = {op, {basis, bits}};
+        choice c = {.op = op, .tower = {.basis = basis, .bits = bits}};
         wz_variant variant = variant_for(&c);
         catalogue->add(catalogue, shader_for(op), &variant);
     }
@@ -147,7 +147,8 @@ static void list_operation(wz_catalogue *catalogue, wz_tower_op op, wezk_tower_b
 void wz_tower_list_kernels(wz_catalogue *catalogue)
 {
     static const wz_shader custom = {
-        "tower-custom", "@compute @workgroup_size(1) fn main() { out[0] = f2_8_mul(2u, 3u); }\n"};
+        .name = "tower-custom",
+        .source = "@compute @workgroup_size(1) fn main() { out[0] = f2_8_mul(2u, 3u); }\n"};
     for (wezk_tower_basis basis = WEZK_TOWER_KURO; basis <= WEZK_TOWER_BINIUS; basis++) {
         wz_variant variant = names_variant(&basis);
         catalogue->add(catalogue, &custom, &variant);
