@@ -60,7 +60,7 @@ static wz_slot add_claim(wz_plan *plan, const void **root, const void *claims, s
     if (listed != proof->sibling_count) return WZ_NO_SLOT;
 
     wz_plan_sentinels(plan, depth);
-    /* An empty slot stays a sentinel until it meets something. */
+    /* Up to its first listed sibling, the path from an empty slot has only sentinels. */
     while (!claim->present && level + 1 < depth && !is_listed(proof, level)) level++;
     wz_slot slot = claim->present
                        ? wz_plan_leaf(plan, proof->key, claim->value, claim->length, 0, false)
