@@ -56,7 +56,7 @@ wezk_status wezk_fullprove(wezk_context *ctx, wezk_proof *proof, wezk_scalar *pu
     wezk_status status = wezk_calculator_fits(ctx, calculator, key);
     if (status == WEZK_OK) status = wezk_witness_from_json(ctx, &witness, calculator, inputs);
     if (status == WEZK_OK) status = wezk_prove(ctx, proof, key, witness.scalars, witness.count);
-    if (status == WEZK_OK && publics)
+    if (status == WEZK_OK && publics && witness.count > 1)
         memcpy(publics, witness.scalars + 1, key->parts.publics * sizeof *publics);
     wezk_values_destroy(&witness);
     return status;
