@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "witness/machine/machine.h"
+#include "witness/specialise/specialise.h"
 
 #define MAX_MODULE_BYTES ((uint64_t)1 << 30)
 #define MAX_MEMORY_BYTES ((uint64_t)WZ_MAX_PAGES * WZ_PAGE_BYTES)
@@ -108,8 +109,8 @@ static wezk_status load(wezk_context *ctx, wezk_calculator *calculator, size_t l
     if (options.max_steps == 0)
         options.max_steps = DEFAULT_STEPS + (uint64_t)STEPS_FOR_EACH_WIRE * calculator->wires;
     calculator->options = options;
-    if (calculator->method == WZ_LITERAL)
-        wz_log(ctx, "the calculator is not as any known circom writes it, so it runs slowly");
+    if (calculator->method == WZ_NATIVE) return wz_specialise(ctx, calculator);
+    wz_log(ctx, "the calculator is not as any known circom writes it, so it runs slowly");
     return WEZK_OK;
 }
 
@@ -143,6 +144,7 @@ wezk_status wz_calculator_create(wezk_context *ctx, wezk_calculator **calculator
 void wezk_calculator_destroy(wezk_calculator *calculator)
 {
     if (!calculator) return;
+    wz_programs_free(calculator);
     wz_code_free(&calculator->code);
     wz_layout_free(&calculator->layout);
     wz_module_free(&calculator->module);

@@ -20,6 +20,12 @@ typedef enum {
 
 typedef struct wz_program wz_program;
 
+/* Boxes that never move, in blocks of one size. */
+typedef struct {
+    WZ_LIST(wz_constant *) blocks;
+    uint32_t in_last;
+} wz_constant_blocks;
+
 struct wezk_calculator {
     wezk_calculator_options options; /* with its defaults filled in */
     const wz_curve *curve;
@@ -30,6 +36,9 @@ struct wezk_calculator {
     wz_layout layout;
     wz_method method; /* the fastest that it has */
     wz_code code;     /* literal for WZ_LITERAL, and otherwise native */
+
+    wz_program **programs;    /* for each function that has one; the rest are NULL */
+    wz_constant_blocks boxes; /* of the programs' constants */
 };
 
 /* WEZK_ERR_ARGUMENT if no module may be that long. */

@@ -3,32 +3,17 @@
 #include "base/memory.h"
 #include "witness/inputs.h"
 
-static wezk_status read_wires_literally(wz_run *run, wezk_scalar *wires)
+static wezk_status read_wires_literally(wz_run *run)
 {
     wz_scalar number;
     wezk_status status = WEZK_OK;
     for (uint32_t i = 0; i < run->calculator->wires && status == WEZK_OK; i++) {
         status = wz_machine_export(run->machine, NULL, WZ_GET_WITNESS, i, 0, 0);
         if (status == WEZK_OK) status = wz_machine_read_shared(run->machine, &number);
-        memcpy(&wires[i], &number, sizeof number);
+        memcpy(&run->wires[i], &number, sizeof number);
     }
     wz_wipe(&number, sizeof number);
     return status;
-}
-
-/* Signals past the window have never been set, so they are the zeros that the wires start as. */
-static wezk_status read_wires_natively(wz_run *run, wezk_scalar *wires)
-{
-    const wz_layout *layout = &run->calculator->layout;
-    const wz_window *signals = &run->machine->signals;
-    for (uint32_t i = 0; i < run->calculator->wires; i++) {
-        uint32_t signal = wz_signal_of_wire(layout, i);
-        if (signal >= signals->count) break;
-        if (signals->items[signal] == WZ_UNKNOWN_VALUE) return WZ_GIVE_UP;
-        wz_scalar plain = wz_plain_of(run->arithmetic.field, signals->items[signal]);
-        memcpy(&wires[i], &plain, sizeof plain);
-    }
-    return WEZK_OK;
 }
 
 static wezk_status compute(wz_run *run, wezk_values *witness, const wezk_signal *signals,
@@ -39,12 +24,13 @@ static wezk_status compute(wz_run *run, wezk_values *witness, const wezk_signal 
     witness->scalars = wz_alloc(run->calculator->wires, sizeof *witness->scalars);
     if (!witness->scalars) return wz_run_out_of_memory(run);
     witness->count = run->calculator->wires;
+    run->wires = witness->scalars;
 
     status = wz_set_inputs(run, signals, count);
     if (status == WEZK_OK && run->method == WZ_LITERAL)
-        status = read_wires_literally(run, witness->scalars);
+        status = read_wires_literally(run);
     else if (status == WEZK_OK)
-        status = read_wires_natively(run, witness->scalars);
+        status = wz_machine_write_wires(run->machine);
     return run->arithmetic.heap.failed ? wz_run_out_of_memory(run) : status;
 }
 

@@ -20,7 +20,7 @@ static void check_folder(wezk_context *ctx, const char *folder)
     circuit opened;
     circuit_open(ctx, &opened, folder, NULL);
     wz_method fastest = opened.calculator->method;
-    assert_int_equal(fastest, WZ_NATIVE);
+    assert_int_equal(fastest, WZ_SPECIALISED);
     assert_int_equal(wezk_calculator_curve(opened.calculator),
                      strstr(folder, "-bn128-") ? WEZK_BN254 : WEZK_BLS12_381);
 

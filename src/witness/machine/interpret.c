@@ -1,6 +1,6 @@
 /* The loop that runs ops. Calls between the module's functions use no C stack. */
 #include "base/bits.h"
-#include "witness/machine/machine.h"
+#include "witness/program/program.h"
 
 /* 128 MiB of them; circom's functions have about thirty each. */
 enum { MAX_REGISTERS = 1 << 24 };
@@ -28,17 +28,6 @@ static wezk_status make_room(wz_machine *machine, uint64_t end)
     return done ? WEZK_OK : wz_run_out_of_memory(run);
 }
 
-static wezk_status look_up(wz_run *run, uint32_t *function, uint32_t entry, uint32_t signature)
-{
-    const wz_module *module = &run->calculator->module;
-    *function = entry < module->table.count ? module->table.items[entry] : WZ_NO_FUNCTION;
-    if (*function != WZ_NO_FUNCTION &&
-        wz_same_signature(module->signatures.items[signature],
-                          module->functions.items[*function].signature))
-        return WEZK_OK;
-    return wz_trap(run, "calls a function that it does not have");
-}
-
 WZ_INLINE wezk_status compute(unsigned bits, wz_run *run, uint64_t *registers, const wz_op *op)
 {
     uint64_t a = OPERAND(1), b = OPERAND(2);
@@ -55,7 +44,8 @@ WZ_INLINE wezk_status access(bool writing, wz_machine *machine, uint64_t *regist
     uint64_t address = (uint64_t)WORD(1) + op->number[2], value = writing ? OPERAND(0) : 0;
     const wz_area *area = machine->areas;
     uint8_t *bytes;
-    if (WZ_LIKELY(address >= area->start && address - area->start + moved.bytes <= area->length))
+    if (WZ_LIKELY(address >= area->start &&
+                  address - area->start + moved.bytes <= machine->quick_bytes))
         bytes = area->bytes + (address - area->start);
     else
         TRY(wz_machine_bytes(machine, &bytes, address, moved.bytes, writing));
@@ -129,6 +119,7 @@ static wezk_status interpret(wz_machine *machine, const wz_op *op, uint32_t base
     uint64_t *registers = machine->registers.items + base;
     wz_value *to, *a, *b, result = 0;
     uint32_t function;
+    wz_program *const *programs = run->method == WZ_SPECIALISED ? run->calculator->programs : NULL;
 
     for (;;) {
         switch (op->opcode) {
@@ -156,6 +147,7 @@ static wezk_status interpret(wz_machine *machine, const wz_op *op, uint32_t base
             result = *a;
             __attribute__((fallthrough));
         case WZ_OP_JUMP_IF_RESULT:
+        jump_if_result:
             if (result == WZ_UNKNOWN_VALUE) return WZ_GIVE_UP;
             if ((result != 0) == op->kind) goto jump;
             break;
@@ -171,7 +163,21 @@ static wezk_status interpret(wz_machine *machine, const wz_op *op, uint32_t base
         case WZ_OP_CALL_INDIRECT:
         case WZ_OP_CALL: {
             function = op->number[0];
-            if (op->opcode == WZ_OP_CALL_INDIRECT) TRY(look_up(run, &function, WORD(1), function));
+            if (op->opcode == WZ_OP_CALL_INDIRECT)
+                function = wz_table_entry(&run->calculator->module, WORD(1), function);
+            if (function == WZ_NO_FUNCTION)
+                return wz_trap(run, "calls a function that it does not have");
+            if (programs && programs[function]) {
+                bool done;
+                machine->first_free = base + op->number[2] + 1;
+                TRY(wz_run_component(machine, &done, programs[function],
+                                     (uint32_t)registers[op->number[2]]));
+                registers = machine->registers.items + base;
+                if (done) {
+                    TO = 0;
+                    break;
+                }
+            }
             const wz_routine *routine = &run->code->routines[function];
             TRY(wz_run_spend(run, routine->length + routine->zero));
             TRY(make_room(machine, (uint64_t)base + op->number[2] + routine->registers));
@@ -213,27 +219,27 @@ static wezk_status interpret(wz_machine *machine, const wz_op *op, uint32_t base
         case WZ_OP_ADD:
             FIND_THREE();
             *to = result = wz_add(arithmetic, *a, *b);
-            break;
+            goto operated;
         case WZ_OP_SUBTRACT:
             FIND_THREE();
             *to = result = wz_subtract(arithmetic, *a, *b);
-            break;
+            goto operated;
         case WZ_OP_MULTIPLY:
             FIND_THREE();
             *to = result = wz_multiply(arithmetic, *a, *b);
-            break;
+            goto operated;
         case WZ_OP_LESS:
             FIND_THREE();
             *to = result = wz_is_small(*a | *b) ? wz_small((int64_t)*a < (int64_t)*b)
                                                 : wz_operate(arithmetic, WZ_LESS, *a, *b);
-            break;
+            goto operated;
         case WZ_OP_OPERATE:
             TRY(wz_run_spend(run, 0));
             FIND_THREE();
             TRY(check_operation(run, op->kind, *b));
             *to = result = wz_operate(
                 arithmetic, op->kind == WZ_POWER && a == b ? WZ_POWER_OF_ITSELF : op->kind, *a, *b);
-            break;
+            goto operated;
 
         case WZ_OP_COPY:
             FIND(a, 1, false);
@@ -241,6 +247,7 @@ static wezk_status interpret(wz_machine *machine, const wz_op *op, uint32_t base
             *to = *a;
             break;
         case WZ_OP_COPY_RESULT:
+        copy_result:
             FIND(to, 0, true);
             *to = result;
             break;
@@ -278,6 +285,14 @@ static wezk_status interpret(wz_machine *machine, const wz_op *op, uint32_t base
         op++;
         continue;
 
+    operated:
+        /* Most results are copied or tested at once, and a test for that is quicker than the
+         * switch. */
+        op++;
+        if (op->opcode == WZ_OP_COPY_RESULT) goto copy_result;
+        if (op->opcode == WZ_OP_JUMP_IF_RESULT) goto jump_if_result;
+        continue;
+
     missed:
         TRY(reach_operands(machine, registers, op));
     }
@@ -297,4 +312,38 @@ wezk_status wz_machine_call(wz_machine *machine, uint32_t *result, uint32_t func
     machine->first_free = base;
     if (result) *result = (uint32_t)machine->registers.items[base];
     return WEZK_OK;
+}
+
+static void swap(wz_window *a, wz_window *b)
+{
+    wz_window kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+wezk_status wz_machine_call_confined(wz_machine *machine, uint32_t function, wz_window results)
+{
+    uint32_t stack_pointer = machine->stack_pointer, most_signals = machine->most_signals,
+             error = 0;
+    swap(&machine->stack, &machine->other_stack);
+    machine->other_signals = machine->signals;
+    machine->signals = results;
+    machine->most_signals = results.count;
+    machine->stack_pointer = machine->stack.start;
+    machine->is_confined = true;
+
+    wezk_status status =
+        wz_machine_call(machine, &error, function, results.start, results.count, 0);
+    const wz_function *called = &machine->run->calculator->module.functions.items[function];
+    bool is_clean = (error == 0 || called->signature.result == WASM_VOID) &&
+                    machine->stack_pointer == machine->stack.start;
+
+    machine->is_confined = false;
+    machine->stack_pointer = stack_pointer;
+    machine->most_signals = most_signals;
+    machine->signals = machine->other_signals;
+    machine->other_signals = (wz_window){0};
+    machine->stack.count = 0;
+    swap(&machine->stack, &machine->other_stack);
+    return status == WEZK_ERR_INVALID || (status == WEZK_OK && !is_clean) ? WZ_GIVE_UP : status;
 }

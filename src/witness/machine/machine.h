@@ -7,7 +7,19 @@
 
 #include "witness/machine/run.h"
 
-enum { WZ_MAX_CALL_DEPTH = 1 << 16, WZ_MAX_AREAS = 7 };
+enum { WZ_MAX_CALL_DEPTH = 1 << 16 };
+
+/* Literal code has only the first, for all of memory. */
+enum {
+    WZ_TREE_AREA,
+    WZ_TABLES_AREA,
+    WZ_INPUT_TABLE_AREA,
+    WZ_FLAGS_AREA,
+    WZ_WIRE_LIST_AREA,
+    WZ_MESSAGE_AREA,
+    WZ_TEXTS_AREA,
+    WZ_MAX_AREAS
+};
 
 typedef struct {
     uint64_t start, length;
@@ -35,14 +47,20 @@ struct wz_machine {
     uint32_t first_free; /* register, for a call from the host */
     bool in_import;
 
-    wz_area areas[WZ_MAX_AREAS]; /* the busiest first: the tree, or all of memory */
-    uint64_t capacity;           /* of literal memory */
+    wz_area areas[WZ_MAX_AREAS];
+    uint64_t quick_bytes; /* the length of the first, or 0 if its accesses need more checks */
+    uint64_t capacity;    /* of literal memory */
     uint64_t *globals;
 
     uint32_t stack_pointer;
     wz_window stack, constants, signals;
     uint32_t most_signals; /* that the window may grow to */
     wz_value untouched;    /* what the stack holds past its window */
+
+    bool *skipped; /* for each byte of the tree, whether a program has left it unwritten */
+    /* In a confined call, the windows that it has set aside. Otherwise the stack for the next. */
+    wz_window other_stack, other_signals;
+    bool is_confined;
 };
 
 /* Destroy it after a failure too. */
@@ -59,6 +77,11 @@ static inline wezk_status wz_machine_export(wz_machine *machine, uint32_t *resul
     uint32_t function = machine->run->calculator->module.exports[export];
     return wz_machine_call(machine, result, function, a, b, c);
 }
+
+/* Run one of the circuit's functions for a program. It can reach its results, `other_stack` with
+ * its arguments, and what never changes. It gives up on reaching more, and on any error of its own.
+ */
+wezk_status wz_machine_call_confined(wz_machine *machine, uint32_t function, wz_window results);
 
 /* ---- In memory.c ---- */
 
@@ -83,6 +106,9 @@ WZ_INLINE wz_value *wz_machine_cells(const wz_machine *machine, uint32_t address
 
 /* Grow a window so that wz_machine_cells finds them. That may move its other cells. */
 wezk_status wz_machine_reach(wz_machine *machine, uint32_t address, uint32_t count, bool writing);
+
+/* Write the wires whose signals are in the window. The others have never been set. */
+wezk_status wz_machine_write_wires(wz_machine *machine);
 
 /* ---- In host.c ---- */
 

@@ -22,13 +22,15 @@ static bool lay_out_natively(wz_machine *machine)
 {
     const wz_layout *l = &machine->run->calculator->layout;
     const wz_area areas[WZ_MAX_AREAS] = {
-        {l->tree, l->tables - l->tree, NULL, true},
-        {l->tables, l->message - l->tables, l->high},
-        {WZ_LIBRARY_DATA_END, l->flags - WZ_LIBRARY_DATA_END, l->low + WZ_LIBRARY_DATA_END},
-        {l->flags, l->wire_list - l->flags, l->low + l->flags, true},
-        {l->wire_list, l->signals - l->wire_list, l->low + l->wire_list},
-        {l->message, l->texts - l->message, l->high + (l->message - l->tables), true},
-        {l->texts, l->constants - l->texts, l->high + (l->texts - l->tables)},
+        [WZ_TREE_AREA] = {l->tree, l->tables - l->tree, NULL, true},
+        [WZ_TABLES_AREA] = {l->tables, l->message - l->tables, l->high},
+        [WZ_INPUT_TABLE_AREA] = {WZ_LIBRARY_DATA_END, l->flags - WZ_LIBRARY_DATA_END,
+                                 l->low + WZ_LIBRARY_DATA_END},
+        [WZ_FLAGS_AREA] = {l->flags, l->wire_list - l->flags, l->low + l->flags, true},
+        [WZ_WIRE_LIST_AREA] = {l->wire_list, l->signals - l->wire_list, l->low + l->wire_list},
+        [WZ_MESSAGE_AREA] = {l->message, l->texts - l->message, l->high + (l->message - l->tables),
+                             true},
+        [WZ_TEXTS_AREA] = {l->texts, l->constants - l->texts, l->high + (l->texts - l->tables)},
     };
     for (size_t i = 0; i < WZ_MAX_AREAS; i++) {
         wz_area *area = &machine->areas[i];
@@ -55,6 +57,7 @@ wezk_status wz_machine_create(wz_run *run, wz_machine **machine)
     if (!made) return wz_run_out_of_memory(run);
     made->run = run;
     bool done = run->method == WZ_LITERAL ? lay_out_literally(made) : lay_out_natively(made);
+    made->quick_bytes = made->areas[0].length;
     return done ? WEZK_OK : wz_run_out_of_memory(run);
 }
 
@@ -69,6 +72,8 @@ void wz_machine_destroy(wz_machine *machine)
     wz_list_free_secret(&machine->returns);
     wz_list_free_secret(&machine->stack);
     wz_list_free_secret(&machine->signals);
+    wz_list_free_secret(&machine->other_stack);
+    wz_free(machine->skipped);
     wz_free(machine);
 }
 
@@ -86,6 +91,11 @@ wezk_status wz_machine_bytes(wz_machine *machine, uint8_t **bytes, uint64_t addr
         if (!area->bytes || address < area->start || address + length > area->start + area->length)
             continue;
         *bytes = area->bytes + (address - area->start);
+        bool is_tree = area == &machine->areas[WZ_TREE_AREA];
+        if (is_tree && machine->skipped &&
+            (machine->is_confined ||
+             memchr(machine->skipped + (address - area->start), true, (size_t)length)))
+            return WZ_GIVE_UP;
         return writing && !area->writable ? WZ_GIVE_UP : WEZK_OK;
     }
     return miss(machine->run, address, length);
@@ -112,7 +122,7 @@ static wezk_status grow(wz_machine *machine, uint64_t *old_pages, uint32_t more)
         memory->bytes = bytes;
         machine->capacity = capacity;
     }
-    memory->length = length;
+    machine->quick_bytes = memory->length = length;
     return WEZK_OK;
 }
 
@@ -157,5 +167,18 @@ wezk_status wz_machine_reach(wz_machine *machine, uint32_t address, uint32_t cou
     if (!wz_list_reserve_secret(stack, wanted)) return wz_run_out_of_memory(run);
     run->arithmetic.fuel -= (int64_t)(wanted - stack->count) / 2;
     while (stack->count < wanted) stack->items[stack->count++] = machine->untouched;
+    return WEZK_OK;
+}
+
+wezk_status wz_machine_write_wires(wz_machine *machine)
+{
+    wz_run *run = machine->run;
+    const wz_window *signals = &machine->signals;
+    for (uint32_t i = 0; i < run->calculator->wires; i++) {
+        uint32_t signal = wz_signal_of_wire(&run->calculator->layout, i);
+        if (signal >= signals->count) break;
+        if (!wz_store_plain(run->arithmetic.field, &run->wires[i], signals->items[signal]))
+            return WZ_GIVE_UP;
+    }
     return WEZK_OK;
 }

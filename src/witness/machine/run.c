@@ -36,6 +36,7 @@ void wz_run_destroy(wz_run *run)
     wz_code_free(&run->own_code);
     wz_heap_free(&run->arithmetic.heap);
     wz_list_free_secret(&run->line);
+    wz_list_free_secret(&run->registers);
     wz_free_secret(run, 1, sizeof *run);
 }
 
@@ -45,6 +46,9 @@ static void collect_garbage(wz_run *run)
     const wz_roots roots[] = {
         {machine->stack.items, machine->stack.count},
         {machine->signals.items, machine->signals.count},
+        {machine->other_stack.items, machine->other_stack.count},
+        {machine->other_signals.items, machine->other_signals.count},
+        {run->registers.items, run->registers.count},
     };
     wz_heap_collect(&run->arithmetic.heap, roots, WZ_COUNT(roots));
 }

@@ -25,6 +25,9 @@ typedef struct {
     wz_scalar shared;      /* what native code has in the shared cell */
 
     wz_machine *machine;
+    wz_value_list registers; /* of the programs under way */
+    wezk_scalar *wires;      /* the witness, which starts as zeros */
+    bool writes_wires;       /* programs publish their signals there, and not to cells */
 
     uint32_t exception;       /* the code that the module raised */
     char trace[WZ_MAX_TRACE]; /* what it said before that */

@@ -6,7 +6,7 @@
 enum { LIMBS = WZ_WIDE_LIMBS, SMALL_BITS = 62 };
 
 /* What slow operations count for, in steps of the interpreter. */
-enum { PRODUCT_STEPS = 8, INVERSE_STEPS = 1000 };
+enum { PRODUCT_STEPS = 8, INVERSE_STEPS = 400 };
 
 /* ---- Between values and plain numbers ---- */
 
@@ -139,8 +139,7 @@ static void invert(wz_arithmetic *arithmetic, wz_scalar *inverse, wz_value value
 {
     const wz_field *field = arithmetic->field;
     wz_scalar room;
-    wz_fe_from_plain(field, inverse->limb, unbox(field, &room, value)->limb);
-    wz_fe_invert(field, inverse->limb, inverse->limb);
+    *inverse = wz_wide_invert(field, unbox(field, &room, value));
     arithmetic->fuel -= INVERSE_STEPS;
 }
 
@@ -250,6 +249,14 @@ static wz_value shift(wz_arithmetic *arithmetic, wz_value a, wz_value b, bool le
     const wz_scalar *x = unbox(field, &room, a);
     wz_scalar moved = (left ? wz_wide_shift_left : wz_wide_shift_right)(x, (unsigned)amount);
     return left ? from_bits(arithmetic, &moved) : value_from(arithmetic, &moved);
+}
+
+wz_value wz_low_bits(wz_arithmetic *arithmetic, wz_value value, unsigned count)
+{
+    if (value == WZ_UNKNOWN_VALUE) return value;
+    if (are_words(value, 0)) return count < SMALL_BITS ? value & (wz_pow2(count + 1) - 1) : value;
+    wz_scalar room, low = wz_wide_low_bits(unbox(arithmetic->field, &room, value), count);
+    return value_from(arithmetic, &low);
 }
 
 static uint64_t combine_words(wz_operator operation, uint64_t a, uint64_t b)

@@ -6,6 +6,8 @@
 #ifndef WZ_WITNESS_VALUES_VALUE_H
 #define WZ_WITNESS_VALUES_VALUE_H
 
+#include <string.h>
+
 #include "field/field.h"
 
 typedef uint64_t wz_value;
@@ -145,10 +147,29 @@ static inline wz_scalar wz_plain_of(const wz_field *field, wz_value value)
     return (wz_scalar){{value >> 1}};
 }
 
+/* Write its 32 bytes, unless it is unknown. */
+static inline bool wz_store_plain(const wz_field *field, void *out, wz_value value)
+{
+    if (wz_is_small(value) && (int64_t)value >= 0) {
+        /* In two parts, because loading a whole number that was just stored in words would stall.
+         */
+        uint64_t word = value >> 1;
+        memset(out, 0, sizeof(wz_scalar));
+        memcpy(out, &word, sizeof word);
+    } else if (value != WZ_UNKNOWN_VALUE) {
+        wz_scalar plain = wz_plain_of(field, value);
+        memcpy(out, &plain, sizeof plain);
+    }
+    return value != WZ_UNKNOWN_VALUE;
+}
+
 /* The low 32 bits of the value as a signed integer, which is how circom makes an index of it. */
 uint32_t wz_index_of(const wz_field *field, wz_value value);
 
 wz_value wz_operate(wz_arithmetic *arithmetic, wz_operator operation, wz_value a, wz_value b);
+
+/* The plain number mod 2^count, for count < 256. */
+wz_value wz_low_bits(wz_arithmetic *arithmetic, wz_value value, unsigned count);
 
 /* The commonest operators, for the interpreters' loops. */
 

@@ -4,12 +4,6 @@
 
 enum { LIMBS = WZ_WIDE_LIMBS };
 
-unsigned wz_wide_bits(const wz_scalar *a)
-{
-    unsigned length = wz_wide_length(a);
-    return length ? 64 * length - (unsigned)__builtin_clzll(a->limb[length - 1]) : 0;
-}
-
 /* The 64 bits of high:low that start at bit `start` < 64. */
 static uint64_t window(uint64_t high, uint64_t low, unsigned start)
 {

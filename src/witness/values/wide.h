@@ -19,7 +19,11 @@ static inline bool wz_wide_less(const uint64_t *a, const uint64_t *b)
 }
 
 /* The number of bits up to the highest that is set. */
-unsigned wz_wide_bits(const wz_scalar *a);
+static inline unsigned wz_wide_bits(const wz_scalar *a)
+{
+    unsigned length = wz_wide_length(a);
+    return length ? 64 * length - (unsigned)__builtin_clzll(a->limb[length - 1]) : 0;
+}
 
 /* Both are for bits < 256. */
 wz_scalar wz_wide_shift_left(const wz_scalar *a, unsigned bits);
@@ -30,6 +34,9 @@ wz_scalar wz_wide_low_bits(const wz_scalar *a, unsigned bits);
 
 /* a * b mod 2^256. */
 wz_scalar wz_wide_multiply(const wz_scalar *a, const wz_scalar *b);
+
+/* R / a mod p, which is the inverse of a plain element in Montgomery form; 0 for 0. */
+wz_scalar wz_wide_invert(const wz_field *field, const wz_scalar *a);
 
 /* b is not zero. */
 void wz_wide_divide(wz_scalar *quotient, wz_scalar *remainder, const wz_scalar *a,

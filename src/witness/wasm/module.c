@@ -44,10 +44,15 @@ typedef struct {
     bool out_of_memory, is_circom_1, has_other_imports;
 } decoder;
 
-bool wz_same_signature(wz_signature a, wz_signature b)
+uint32_t wz_table_entry(const wz_module *module, uint32_t entry, uint32_t signature)
 {
-    return a.result == b.result && a.parameter_count == b.parameter_count &&
-           memcmp(a.parameters, b.parameters, a.parameter_count) == 0;
+    uint32_t function = entry < module->table.count ? module->table.items[entry] : WZ_NO_FUNCTION;
+    if (function == WZ_NO_FUNCTION) return function;
+    wz_signature a = module->signatures.items[signature],
+                 b = module->functions.items[function].signature;
+    bool same = a.result == b.result && a.parameter_count == b.parameter_count &&
+                memcmp(a.parameters, b.parameters, a.parameter_count) == 0;
+    return same ? function : WZ_NO_FUNCTION;
 }
 
 bool wz_signature_is(wz_signature signature, unsigned parameters, bool has_result)

@@ -96,7 +96,8 @@ static inline wz_cursor wz_code_of(const wz_module *module, uint32_t function)
     return (wz_cursor){.at = f->code, .end = f->end};
 }
 
-bool wz_same_signature(wz_signature a, wz_signature b);
+/* The function that call_indirect finds, or WZ_NO_FUNCTION if it traps. */
+uint32_t wz_table_entry(const wz_module *module, uint32_t entry, uint32_t signature);
 
 /* Whether it takes that many i32 and nothing else, and gives an i32 or else nothing. */
 bool wz_signature_is(wz_signature signature, unsigned parameters, bool has_result);
