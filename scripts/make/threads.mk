@@ -6,6 +6,7 @@ check-threads: FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo set
 check-threads: deps
 	@$(CONFIGURE) -B build-threads -DWEZK_TESTS=ON -DWEZK_SANITIZE=thread \
 	    -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
-	@$(CMAKE) --build build-threads -j $(JOBS) --target faults.threads
+	@$(CMAKE) --build build-threads -j $(JOBS) --target faults.threads witness.threads
 	cd tests && WEZK_TEST_FILTER='*_prove_on_the_cpu' \
 	    TSAN_OPTIONS=halt_on_error=1 $(FIXED_ADDRESSES) ../build-threads/tests/faults.threads
+	cd tests && TSAN_OPTIONS=halt_on_error=1 $(FIXED_ADDRESSES) ../build-threads/tests/witness.threads

@@ -14,7 +14,8 @@ check-circom: BUILDS = \
         operators-$(release)-bn128-O0 paths-$(release)-bls12381-O2 loops-$(release)-bn128-O1) \
     $(foreach release,2.0.8 2.1.2 2.1.4 2.1.9 2.2.3, \
         operators-$(release)-bls12381-O1 paths-$(release)-bn128-O0 loops-$(release)-bls12381-O2) \
-    buses-2.2.2-bn128-O0 buses-2.2.3-bn128-O2
+    buses-2.2.2-bn128-O0 buses-2.2.3-bn128-O2 \
+    $(foreach level,O0 O1 O2,random-2.1.9-bn128-$(level) random-2.2.3-bls12381-$(level))
 check-circom: test-programs circom-tools
 	rm -rf build/circom
 	printf '%s\n' $(BUILDS) | xargs -n 4 -P $(JOBS) node scripts/node/circom-oracle.mjs build/circom 40

@@ -1,6 +1,7 @@
 // circom-oracle.mjs OUT CASES BUILD...: compile circuits of tests/data/witness, and record what
 // circom's own calculator makes of seeded inputs. A BUILD is named like paths-2.1.6-bn128-O1, and
 // becomes a folder in OUT with circuit.wasm and cases.json. The compilers are in scripts/circom.
+// The circuit named "random" is a module from random-calculator.mjs, run as the release would.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -8,6 +9,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, URL } from "node:url";
+import { randomCalculator } from "./random-calculator.mjs";
 
 /** @typedef {Record<string, bigint[]>} Inputs */
 
@@ -40,6 +42,7 @@ function generator(seed, prime) {
 /** @type {Record<string, (random: ReturnType<typeof generator>) => Inputs>} */
 const CIRCUITS = {
   operators: ({ values }) => ({ x: values(4) }),
+  random: ({ values }) => ({ x: values(2) }),
   paths: ({ below, oneOf, value }) => ({
     list: Array.from({ length: 4 }, () => oneOf([below(14), below(14), value()])),
     index: [oneOf([below(4), below(4), below(5)])],
@@ -72,7 +75,8 @@ const CIRCUITS = {
  * @param {string} build
  */
 function compile(scratch, build) {
-  const [circuit, release, prime, level] = build.split("-");
+  const [name, release, prime, level] = build.split("-");
+  const circuit = name === "random" ? "loops" : name;
   const compiler = join(root, "scripts/circom/node_modules", `circom-${release}`, "cli.js");
   const options = ["--wasm", `--${level}`, ...(prime === "bn128" ? [] : ["--prime", prime])];
   mkdirSync(join(scratch, build));
@@ -84,8 +88,12 @@ function compile(scratch, build) {
     stdio: "pipe",
   });
   const folder = join(scratch, build, `${circuit}_js`);
+  const { below, value } = generator(build, PRIMES[prime]);
   return {
-    code: readFileSync(join(folder, `${circuit}.wasm`)),
+    code:
+      name === "random"
+        ? randomCalculator((bound) => Number(below(bound)), value, PRIMES[prime], 60)
+        : readFileSync(join(folder, `${circuit}.wasm`)),
     calculator: createRequire(import.meta.url)(join(folder, "witness_calculator.js")),
   };
 }

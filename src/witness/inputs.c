@@ -1,6 +1,7 @@
 #include "witness/inputs.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/bits.h"
 #include "base/memory.h"
@@ -8,22 +9,23 @@
 enum { SHOWN_NAME = 200 };
 
 /* What exceptionHandler gets from setInputSignal. */
-enum { NOT_FOUND = 1, TOO_MANY = 2, ALREADY_SET = 3, PAST_THE_END = 6 };
+enum { NOT_FOUND = 1, TOO_MANY = 2, PAST_THE_END = 6 };
 
 /* An entry of the input table is a hash, the signal's number and, since circom 2.0.4, its size. */
 enum { FIRST_AT = 8, SIZE_AT = 12, OLD_ENTRY_BYTES = 12, ENTRY_BYTES = 16 };
 
-typedef struct {
-    size_t size;
-    uint32_t first; /* the number of its first signal, if the layout is known */
-} place;
-
-/* 64-bit FNV-1a. */
-static uint64_t hash_of(const char *name)
+/* 64-bit FNV-1a, of a name up to any of the characters in `ends`. */
+static uint64_t hash_until(const char *name, const char *ends)
 {
     uint64_t hash = 0xcbf29ce484222325;
-    for (; *name; name++) hash = (hash ^ (uint8_t)*name) * 0x100000001b3;
+    for (size_t i = 0, length = strcspn(name, ends); i < length; i++)
+        hash = (hash ^ (uint8_t)name[i]) * 0x100000001b3;
     return hash;
+}
+
+static uint64_t hash_of(const char *name)
+{
+    return hash_until(name, "");
 }
 
 static bool has_sizes(const wezk_calculator *calculator)
@@ -48,7 +50,7 @@ static uint32_t size_by_neighbours(const wezk_calculator *calculator, uint32_t f
 
 /* The module's own getInputSignalSize reads the library's scratch space for an unknown name, and
  * so may give any size for it. */
-static place look_up(const wezk_calculator *calculator, uint64_t hash)
+static uint32_t size_in_table(const wezk_calculator *calculator, uint64_t hash)
 {
     const wz_layout *layout = &calculator->layout;
     uint32_t stride = has_sizes(calculator) ? ENTRY_BYTES : OLD_ENTRY_BYTES;
@@ -57,26 +59,23 @@ static place look_up(const wezk_calculator *calculator, uint64_t hash)
         const uint8_t *entry = layout->low + WZ_LIBRARY_DATA_END + (hash + i) % entries * stride;
         if (wz_load64(entry) == 0) break;
         if (wz_load64(entry) != hash) continue;
-        uint32_t first = wz_load32(entry + FIRST_AT);
-        return (place){.size = has_sizes(calculator) ? wz_load32(entry + SIZE_AT)
-                                                     : size_by_neighbours(calculator, first),
-                       .first = first};
+        return has_sizes(calculator) ? wz_load32(entry + SIZE_AT)
+                                     : size_by_neighbours(calculator, wz_load32(entry + FIRST_AT));
     }
-    return (place){0};
+    return 0;
 }
 
 /* `run` is used only if the layout is not known. */
-static wezk_status find(place *found, const wezk_calculator *calculator, wz_run *run,
-                        const char *name)
+static wezk_status find_size(size_t *size, const wezk_calculator *calculator, wz_run *run,
+                             const char *name)
 {
     uint64_t hash = hash_of(name);
-    *found =
-        calculator->layout.curve ? look_up(calculator, hash) : (place){.size = WZ_UNKNOWN_SIZE};
+    *size = calculator->layout.curve ? size_in_table(calculator, hash) : WZ_UNKNOWN_SIZE;
     if (calculator->layout.curve || !has_sizes(calculator)) return WEZK_OK;
-    uint32_t size = 0;
-    wezk_status status = wz_machine_export(run->machine, &size, WZ_GET_SIGNAL_SIZE,
+    uint32_t answer = 0;
+    wezk_status status = wz_machine_export(run->machine, &answer, WZ_GET_SIGNAL_SIZE,
                                            (uint32_t)(hash >> 32), (uint32_t)hash, 0);
-    found->size = size <= INT32_MAX ? size : 0;
+    *size = answer <= INT32_MAX ? answer : 0;
     return status;
 }
 
@@ -84,12 +83,11 @@ wezk_status wz_calculator_signal_size(wezk_context *ctx, size_t *size,
                                       const wezk_calculator *calculator, const char *name)
 {
     wz_run *run = NULL;
-    place found = {0};
+    *size = 0;
     wezk_status status =
         calculator->layout.curve ? WEZK_OK : wz_run_create(ctx, &run, calculator, WZ_LITERAL);
-    if (status == WEZK_OK) status = find(&found, calculator, run, name);
+    if (status == WEZK_OK) status = find_size(size, calculator, run, name);
     wz_run_destroy(run);
-    *size = found.size;
     return status;
 }
 
@@ -114,25 +112,20 @@ static wezk_status refuse_unknown(wz_error *error, const char *name)
                    show(name).text);
 }
 
-static wezk_status refuse_repeated(wz_error *error, const char *name)
-{
-    return wz_fail(error, WEZK_ERR_FORMAT, "Signal already set: %s is given more than once",
-                   show(name).text);
-}
-
-static wezk_status check_signal(wz_run *run, place *found, const wezk_signal *signal)
+static wezk_status check_signal(wz_run *run, const wezk_signal *signal)
 {
     wz_error *error = &run->ctx->error;
     if (!signal->name) return wz_null_argument(error, "a signal's name");
     if (!signal->scalars && signal->count > 0) return wz_null_argument(error, "a signal's array");
-    wezk_status status = find(found, run->calculator, run, signal->name);
+    size_t size;
+    wezk_status status = find_size(&size, run->calculator, run, signal->name);
     if (status != WEZK_OK) return status;
-    if (found->size == 0 && signal->count > 0) return refuse_unknown(error, signal->name);
-    if (found->size != WZ_UNKNOWN_SIZE && signal->count != found->size)
+    if (size == 0 && signal->count > 0) return refuse_unknown(error, signal->name);
+    if (size != WZ_UNKNOWN_SIZE && signal->count != size)
         return wz_fail(error, WEZK_ERR_FORMAT,
                        "%s values for input signal %s: it takes %zu, not %zu",
-                       signal->count < found->size ? "Not enough" : "Too many",
-                       show(signal->name).text, found->size, signal->count);
+                       signal->count < size ? "Not enough" : "Too many", show(signal->name).text,
+                       size, signal->count);
     size_t bad = wz_fe_find_unreduced(run->calculator->curve->fr, signal->scalars, signal->count);
     if (bad == signal->count) return WEZK_OK;
     return wz_fail(error, WEZK_ERR_FORMAT,
@@ -140,34 +133,44 @@ static wezk_status check_signal(wz_run *run, place *found, const wezk_signal *si
                    show(signal->name).text);
 }
 
-/* Mark a signal's values as given, unless one already is. The inputs are consecutive signals, so
- * they differ modulo their number. */
-static bool claim(bool *given, uint32_t inputs, place found)
+static int compare_hashes(const void *a, const void *b)
 {
-    for (size_t i = 0; i < found.size; i++) {
-        bool *flag = inputs ? &given[(found.first + i) % inputs] : NULL;
-        if (!flag || *flag) return false;
-        *flag = true;
+    return (wz_load64(a) > wz_load64(b)) - (wz_load64(a) < wz_load64(b));
+}
+
+/* A name may come only once, and a field not beside its whole bus. circom's module has a check for
+ * this, but it never fires, and a repeated signal would stand in for a missing one. */
+static wezk_status check_repeats(wz_run *run, const wezk_signal *signals, size_t count)
+{
+    uint64_t *hashes = wz_alloc(count, sizeof *hashes);
+    if (!hashes) return wz_run_out_of_memory(run);
+    for (size_t i = 0; i < count; i++) hashes[i] = hash_of(signals[i].name);
+    qsort(hashes, count, sizeof *hashes, compare_hashes);
+    const char *repeated = NULL;
+    for (size_t i = 0; i < count && !repeated; i++) {
+        uint64_t hash = hash_of(signals[i].name), bus = hash_until(signals[i].name, ".[");
+        const uint64_t *at = bsearch(&hash, hashes, count, sizeof hash, compare_hashes);
+        if ((at > hashes && at[-1] == hash) || (at && at + 1 < hashes + count && at[1] == hash) ||
+            (bus != hash && bsearch(&bus, hashes, count, sizeof bus, compare_hashes)))
+            repeated = signals[i].name;
     }
-    return true;
+    wz_free(hashes);
+    if (!repeated) return WEZK_OK;
+    return wz_fail(&run->ctx->error, WEZK_ERR_FORMAT,
+                   "Signal already set: %s is given more than once", show(repeated).text);
 }
 
 wezk_status wz_check_inputs(wz_run *run, const wezk_signal *signals, size_t count)
 {
     wz_error *error = &run->ctx->error;
     uint32_t inputs = run->calculator->inputs;
-    bool *given = wz_alloc(inputs, sizeof *given);
-    if (!given) return wz_run_out_of_memory(run);
     wezk_status status = WEZK_OK;
     uint64_t total = 0;
     for (size_t i = 0; i < count && status == WEZK_OK; i++) {
-        place found;
-        status = check_signal(run, &found, &signals[i]);
-        if (status == WEZK_OK && run->calculator->layout.curve && !claim(given, inputs, found))
-            status = refuse_repeated(error, signals[i].name);
+        status = check_signal(run, &signals[i]);
         total += signals[i].count;
     }
-    wz_free(given);
+    if (status == WEZK_OK) status = check_repeats(run, signals, count);
     if (status != WEZK_OK || total >= inputs) return status;
     return wz_fail(error, WEZK_ERR_FORMAT,
                    "Not all inputs have been set. Only %" PRIu64 " out of %" PRIu32
@@ -181,7 +184,6 @@ static wezk_status blame(wz_run *run, const char *name)
     wz_error *error = &run->ctx->error;
     switch (run->exception) {
     case NOT_FOUND: return refuse_unknown(error, name);
-    case ALREADY_SET: return refuse_repeated(error, name);
     case TOO_MANY:
     case PAST_THE_END:
         return wz_fail(error, WEZK_ERR_FORMAT, "Too many signals set, at input signal %s",

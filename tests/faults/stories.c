@@ -278,3 +278,27 @@ bool buffer_story(wezk_context *ctx, wezk_sink out)
     wezk_buffer_destroy(buffer);
     return done;
 }
+
+/* ---- Witnesses ---- */
+
+bool witness_story(wezk_context *ctx, wezk_sink out)
+{
+    /* The second index reads past the signals, which only the slowest method can do. */
+    static const int64_t indices[] = {1, 5000};
+    wezk_scalar list[4], index, few = wezk_scalar_from_int(WEZK_BN254, 9);
+    for (int64_t i = 0; i < 4; i++) list[i] = wezk_scalar_from_int(WEZK_BN254, INT64_MIN + i);
+    const wezk_signal signals[] = {
+        {"list", list, 4}, {"index", &index, 1}, {"turns", &few, 1}, {"depth", &few, 1}};
+    wezk_source module = test_file("data/witness/loops-2.2.3-bn128-O1", "circuit.wasm");
+    wezk_calculator *calculator = NULL;
+    bool done = TRY(ctx, wezk_calculator_load(ctx, &calculator, module, NULL));
+    for (size_t i = 0; done && i < WZ_COUNT(indices); i++) {
+        wezk_values witness;
+        index = wezk_scalar_from_int(WEZK_BN254, indices[i]);
+        done = TRY(ctx, wezk_witness_compute(ctx, &witness, calculator, signals, 4)) &&
+               emit(out, witness.scalars, witness.count * sizeof *witness.scalars);
+        wezk_values_destroy(&witness);
+    }
+    wezk_calculator_destroy(calculator);
+    return done;
+}

@@ -19,6 +19,10 @@ story verify_story;
 /* Build a circuit, write it, and make both kinds of key for it. */
 story setup_story;
 
+/* Load a calculator, and compute witnesses by programs, by the machine and instruction by
+ * instruction. */
+story witness_story;
+
 story msm_story, ntt_story, fft_story, hemera_story, tower_story;
 
 /* An NTT in place, whose result comes back in more pieces than can be under way at once. */

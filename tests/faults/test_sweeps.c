@@ -5,8 +5,8 @@
 static void each_allocation_fails_on_the_cpu(void **state)
 {
     (void)state;
-    story *const stories[] = {prove_story, setup_story,  msm_story,  ntt_story,
-                              fft_story,   hemera_story, tower_story};
+    story *const stories[] = {prove_story, setup_story,  msm_story,   ntt_story,
+                              fft_story,   hemera_story, tower_story, witness_story};
     for (size_t i = 0; i < WZ_COUNT(stories); i++)
         assert_all_refused(sweep((sweep_plan){stories[i], WEZK_DEVICE_CPU, FAULT_MEMORY}));
 }

@@ -22,7 +22,7 @@ typedef struct {
 } fuzz_target;
 
 extern const fuzz_target fuzz_zkey, fuzz_wtns, fuzz_r1cs, fuzz_ptau, fuzz_bellman, fuzz_json;
-extern const fuzz_target fuzz_npy, fuzz_hemera_stream, fuzz_hemera_text;
+extern const fuzz_target fuzz_npy, fuzz_hemera_stream, fuzz_hemera_text, fuzz_calculator;
 
 /* On the CPU, with one thread and a generator that repeats, so that a run can be repeated. */
 extern wezk_context *fuzz_ctx;

@@ -17,7 +17,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     static const fuzz_target *const targets[] = {
         &fuzz_zkey, &fuzz_wtns, &fuzz_r1cs,          &fuzz_ptau,        &fuzz_bellman,
-        &fuzz_json, &fuzz_npy,  &fuzz_hemera_stream, &fuzz_hemera_text,
+        &fuzz_json, &fuzz_npy,  &fuzz_hemera_stream, &fuzz_hemera_text, &fuzz_calculator,
     };
     (void)argc, (void)argv;
     const char *name = getenv("WEZK_FUZZ");

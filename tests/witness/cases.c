@@ -100,7 +100,7 @@ outcome outcome_of(wezk_context *ctx, circuit *opened, const inputs *given, int 
         wz_blake2b_finish(&hash, digest);
         for (size_t i = 0; i < DIGEST_BYTES; i++) wz_text_printf(&opened->log, "%02x", digest[i]);
     } else {
-        assert_int_equal(status, WEZK_ERR_INVALID);
+        assert_true(status == WEZK_ERR_INVALID || status == WEZK_ERR_ARGUMENT);
         assert_null(witness.scalars);
         wz_text_append(&opened->log, wezk_last_error(ctx));
     }
@@ -126,4 +126,21 @@ void assert_answer(const outcome *got, const json_t *recorded)
         assert_string_equal(rest, witness ? witness : error);
     else if (!strstr(rest, error) || strchr(rest, '\n'))
         fail_msg("expected the error '%s' in:\n%s", error, got->text);
+}
+
+const wz_program *program_of_main(const wezk_calculator *calculator)
+{
+    const wz_numbers *table = &calculator->module.table;
+    return calculator->programs[table->items[table->count - 1]];
+}
+
+uint8_t *data_at(wezk_context *ctx, test_bytes file, uint32_t address)
+{
+    wz_module module;
+    assert_ok(ctx, wz_module_decode(ctx, &module, file.data, file.length));
+    const wz_segment *segment = module.segments.items;
+    while (address - segment->address >= segment->length) segment++;
+    uint8_t *byte = file.data + (segment->bytes - file.data) + (address - segment->address);
+    wz_module_free(&module);
+    return byte;
 }

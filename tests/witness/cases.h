@@ -12,6 +12,7 @@
 #define PATHS "data/witness/paths-2.2.3-bn128-O1"
 #define LOOPS "data/witness/loops-2.2.3-bn128-O1"
 #define OLD_LOOPS "data/witness/loops-2.0.3-bn128-O0"
+#define RANDOM "data/witness/random-2.2.3-bn128-O0"
 #define BUSES "data/witness/buses-2.2.3-bls12381-O1"
 
 enum { MAX_SIGNALS = 16 };
@@ -57,5 +58,11 @@ outcome outcome_of(wezk_context *ctx, circuit *opened, const inputs *given, int 
 
 /* Whether it is what circom's calculator gave in that case. */
 void assert_answer(const outcome *got, const json_t *recorded);
+
+/* NULL if it has none. */
+const wz_program *program_of_main(const wezk_calculator *calculator);
+
+/* The byte of a module's file that its memory starts with at that address. */
+uint8_t *data_at(wezk_context *ctx, test_bytes file, uint32_t address);
 
 #endif

@@ -20,7 +20,8 @@ static void check_folder(wezk_context *ctx, const char *folder)
     circuit opened;
     circuit_open(ctx, &opened, folder, NULL);
     wz_method fastest = opened.calculator->method;
-    assert_int_equal(fastest, WZ_SPECIALISED);
+    bool is_random = strstr(folder, "/random-");
+    assert_int_equal(fastest, is_random ? WZ_LITERAL : WZ_SPECIALISED);
     assert_int_equal(wezk_calculator_curve(opened.calculator),
                      strstr(folder, "-bn128-") ? WEZK_BN254 : WEZK_BLS12_381);
 
@@ -30,7 +31,8 @@ static void check_folder(wezk_context *ctx, const char *folder)
         inputs given = inputs_from_json(json_object_get(recorded, "inputs"));
         outcome got = outcome_of(ctx, &opened, &given, ANY_METHOD);
         assert_answer(&got, recorded);
-        for (int m = (int)fastest; m <= (i < LITERAL_CASES ? WZ_LITERAL : WZ_NATIVE); m++) {
+        for (int m = (int)fastest; m <= (i < LITERAL_CASES || is_random ? WZ_LITERAL : WZ_NATIVE);
+             m++) {
             got = outcome_of(ctx, &opened, &given, m);
             /* A program leaves it to the next method to say why the inputs are rejected. */
             bool may_give_up = (m != WZ_LITERAL && is_unusual(folder)) ||

@@ -20,7 +20,8 @@ typedef enum {
 
 WZ_INLINE int64_t wz_sign_extend(uint64_t value, unsigned bits)
 {
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+    unsigned above = (64 - bits) % 64;
+    return (int64_t)(value << above) >> above;
 }
 
 /* Whether the operation traps. `bits` is 32 or 64, here and below. */

@@ -58,9 +58,7 @@ static wezk_status make_call(wz_run *run, const wz_program *program, const wz_ca
     memset(results, 0, call->results * sizeof *results);
     run->registers.count += call->results;
     run->arithmetic.fuel -= call->argument_count + call->results;
-    /* A list that is empty has no items. */
-    const uint32_t *arguments =
-        call->argument_count ? program->arguments.items + call->first_argument : NULL;
+    const uint32_t *arguments = program->arguments.items + call->first_argument;
     return (call->program ? call_program : call_function)(run, results, call, frame, arguments,
                                                           site);
 }

@@ -126,6 +126,9 @@ static void write_steps(wz_builder *b, wz_program *program)
 
 static void write_calls(wz_builder *b, wz_program *program)
 {
+    /* A call points into this list even if it has no arguments. */
+    if (b->calls.count > 0)
+        wz_allocated(b, wz_list_reserve(&program->arguments, b->arguments.count));
     for (uint32_t i = 0; i < b->arguments.count; i++)
         APPEND(&program->arguments, register_of(b, b->arguments.items[i]));
     uint64_t below = 0;

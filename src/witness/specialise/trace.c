@@ -160,7 +160,8 @@ static const wz_op *call(wz_tracer *t, const wz_op *op, uint32_t *base, uint32_t
     wz_visit visit = {
         .call = op, .base = *base, .function = function, .first_node = b->nodes.count};
     if (is_circuit_function(t, routine, arguments)) {
-        b->arithmetic.fuel -= (t->stack.count - wz_min(t->stack.count, t->stack_pointer)) / 4;
+        if (t->stack.count > t->stack_pointer)
+            b->arithmetic.fuel -= (t->stack.count - t->stack_pointer) / 4;
         visit.next_treatment =
             has_constant_arguments(t) ? WZ_NEVER_FOLLOWED : WZ_FOLLOWED_ON_CONSTANTS;
         if (t->treatments[function] >= visit.next_treatment) {

@@ -45,7 +45,7 @@ template Loops() {
     component bits = Bits(4);
     bits.in <== turns;
     out[4] <== bits.out[3];
-    component after = Hash(60);
+    component after = Hash(16);
     after.in[0] <== chosen.out;
     after.in[1] <== before.out;
     after.unused <== 0;

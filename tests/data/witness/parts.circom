@@ -60,10 +60,12 @@ template Bits(n) {
     signal input in;
     signal output out[n];
     var sum = 0;
+    var weight = 1;
     for (var i = 0; i < n; i++) {
         out[i] <-- (in >> i) & 1;
         out[i] * (out[i] - 1) === 0;
-        sum += out[i] * 2 ** i;
+        sum += out[i] * weight;
+        weight += weight;
     }
     sum === in;
 }
@@ -92,7 +94,7 @@ template Hash(rounds) {
     var right = in[1];
     for (var i = 0; i < rounds; i++) {
         cubes[i] = Power(3);
-        cubes[i].in <== left + (i + 3) ** 77;
+        cubes[i].in <== left + (i + 3) * 12345678901234567890123456789;
         left = right;
         right = cubes[i].out;
     }
@@ -102,7 +104,7 @@ template Hash(rounds) {
 template Tree(depth) {
     signal input in;
     signal output out;
-    component hash = Hash(60);
+    component hash = Hash(16);
     hash.unused <== in;
     component below[depth == 0 ? 0 : 2];
     for (var i = 0; i < 2; i++) {
@@ -114,5 +116,10 @@ template Tree(depth) {
             hash.in[i] <== below[i].out;
         }
     }
-    out <== hash.out;
+    signal common;
+    common <-- gcd(in & 255, 60);
+    signal chain[40];
+    chain[0] <== hash.out;
+    for (var i = 1; i < 40; i++) chain[i] <== chain[i - 1] * common + i;
+    out <== chain[39];
 }

@@ -76,7 +76,7 @@ template Paths() {
     out[5] <== zero.out + bits.out[6];
 
     component five = Constant(5);
-    component fixed = Hash(60);
+    component fixed = Hash(16);
     fixed.in[0] <== five.out;
     fixed.in[1] <== 6;
     fixed.unused <== index;

@@ -1,0 +1,1 @@
+target_link_options(witness.wiping PRIVATE LINKER:--wrap=free LINKER:--wrap=realloc)
