@@ -12,7 +12,9 @@ static size_t flatten(wezk_scalar *out, const json_t *value)
         count += flatten(out ? out + count : NULL, json_array_get(value, i));
     if (json_is_array(value)) return count;
     wz_error error;
-    if (out)
+    if (out && json_is_integer(value))
+        *out = wezk_scalar_from_int(WEZK_BN254, json_integer_value(value));
+    else if (out)
         assert_int_equal(wz_json_get_number(&error, out->bytes, sizeof *out, value, "it"), WEZK_OK);
     return 1;
 }
