@@ -4,9 +4,12 @@
 /* Only so many terms from the top may still use a local, which bounds the search for them. */
 enum { LAZY_TERMS = 64 };
 
+/* Enough for the largest module, if circom wrote it. Other code could make an op of every byte. */
+enum { MAX_OPS = 1 << 27 };
+
 void wz_emit(wz_translator *t, wz_op op)
 {
-    if (!wz_list_push(&t->code->ops, op)) t->out_of_memory = true;
+    if (t->code->ops.count == MAX_OPS || !wz_list_push(&t->code->ops, op)) t->out_of_memory = true;
 }
 
 wz_op *wz_last_op(wz_translator *t)

@@ -45,7 +45,8 @@ static void collect_garbage(wz_run *run)
     const wz_machine *machine = run->machine;
     const wz_roots roots[] = {
         {machine->stack.items, machine->stack.count},
-        {machine->signals.items, machine->signals.count},
+        /* No value may be listed twice, and a confined call's results are among the registers. */
+        {machine->signals.items, machine->is_confined ? 0 : machine->signals.count},
         {machine->other_stack.items, machine->other_stack.count},
         {machine->other_signals.items, machine->other_signals.count},
         {run->registers.items, run->registers.count},

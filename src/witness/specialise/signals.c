@@ -74,8 +74,9 @@ static void hide(wz_builder *b, uint32_t signal, uint32_t end, bool all_are_set)
             wz_value *entry = entry_for(b, signal);
             b->arithmetic.fuel -= (stop - signal) / 4;
             for (; entry && signal < stop; signal++, entry++) {
-                if (!all_are_set && wz_is_published(b, signal, *entry)) wz_give_up(b);
-                if (wz_node_if(b, *entry, WZ_NODE_PARAMETER))
+                if (wz_is_published(b, signal, *entry))
+                    wz_insist(b, all_are_set);
+                else if (wz_is_node(*entry))
                     wz_named_node(b, *entry)->a = wz_small(1);
                 *entry = WZ_HIDDEN_SIGNAL;
             }

@@ -9,7 +9,7 @@
 /* The budgets of time and memory grow with the circuit, and real ones use a small part of them. A
  * module that spends them only leaves its other templates to the machine. */
 enum { LEAST_FUEL = 1 << 24, FUEL_FOR_EACH_WIRE = 1 << 11 };
-enum { LEAST_ROOM = 1 << 20, ROOM_FOR_EACH_WIRE = 1 << 5 };
+enum { LEAST_ROOM = 1 << 18, ROOM_FOR_EACH_WIRE = 1 << 5 };
 
 /* Specialising a template takes about as long as the machine takes for three of its components. So
  * for a witness or two it is a gamble that there are more, and the stake is limited. */

@@ -77,7 +77,7 @@ typedef struct {
 bool wz_heap_extend(wz_heap *heap);
 bool wz_heap_is_crowded(const wz_heap *heap);
 
-/* Move the boxes that the roots point to, and reuse all the rest. */
+/* Move the boxes that the roots point to, and reuse all the rest. No two roots may overlap. */
 void wz_heap_collect(wz_heap *heap, const wz_roots *roots, size_t count);
 
 /* Wipes it too. */

@@ -44,7 +44,7 @@ function horner(list, x) {
 function squarings(x, rounds) {
     var kept[3] = [x, x + 1, x + 2];
     for (var i = 0; i < rounds; i++) kept[i % 3] = kept[i % 3] * kept[(i + 1) % 3] + 1;
-    return kept[0] + kept[1] + kept[2];
+    return kept[0] + kept[1] + kept[2] + x;
 }
 
 template IsZero() {

@@ -49,7 +49,10 @@ template Paths() {
     out[1] <-- collatz_steps(small) + collatz_steps(27);
     out[2] <-- pick(list, index);
     out[3] <-- horner(list, small);
-    out[4] <-- squarings(list[2], rounds);
+    // The result replaces an argument, so one large value is in both places meanwhile.
+    var large = list[2] + (1 << 200);
+    large = squarings(large, rounds);
+    out[4] <-- large;
     var in_order[4] = sorted(list);
     for (var i = 0; i < 4; i++) order[i] <-- in_order[i];
 
