@@ -131,7 +131,7 @@ static batch_outcome take_turn(lane *l, wezk_partial *partial)
     wz_lock(&b->turn);
     if (!b->stopped) {
         wezk_status status = wezk_prove_partial(cli->ctx, partial, b->prover->key,
-                                                l->witness.scalars, l->witness.count);
+                                                l->witness.scalars, l->witness.count, false);
         outcome = status == WEZK_OK              ? BATCH_PROVED
                   : cli_is_witness_fault(status) ? BATCH_REFUSED
                                                  : stop(b, wezk_last_error(cli->ctx));

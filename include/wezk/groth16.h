@@ -39,11 +39,12 @@ typedef struct {
 } wezk_key_options;
 
 /* Load a .zkey or bellman's parameters into the engine that will make its proofs, checking every
- * index and that every point is on the curve.
+ * index and that every point that it loads is on the curve.
  *
  * The source may be read again for as long as the key lives: its memory or callback must outlive
  * the key, and its bytes must not change. A file is held open, and its path is copied. Each proof
- * reads what does not fit the GPU memory budget.
+ * reads what does not fit the GPU memory budget. B in G1 is left out unless the context has a
+ * generator from wezk_set_random; the first proof that has one after all loads the key again.
  * Returns WEZK_OK, WEZK_ERR_FORMAT, WEZK_ERR_DEVICE, or WEZK_ERR_MEMORY naming the least budget
  * that would do. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_key_load(wezk_context *ctx, wezk_key **key,
@@ -67,11 +68,12 @@ WEZK_API const wezk_vkey *wezk_key_vkey(const wezk_key *key);
  * witness  one value for each wire, in host memory; not kept after the call.
  *
  * The blinding scalars are two 64-byte little-endian integers from the context's generator, taken
- * modulo r. Work on them takes constant time; the rest takes time that depends on the witness.
- * Returns WEZK_OK; WEZK_ERR_INVALID if the proof does not verify, which a wrong witness, a damaged
- * key and a faulty device all cause; WEZK_ERR_ARGUMENT for the wrong count; WEZK_ERR_FORMAT for a
- * value that is not below r, or a first that is not 1; WEZK_ERR_IO (the generator, or a streamed
- * key's source) or WEZK_ERR_DEVICE. */
+ * modulo r. With wezk_set_random they are the r and s of the usual formula; otherwise a faster one
+ * gives proofs that are distributed alike. Work on them takes constant time; the rest takes time
+ * that depends on the witness. Returns WEZK_OK; WEZK_ERR_INVALID if the proof does not verify,
+ * which a wrong witness, a damaged key and a faulty device all cause; WEZK_ERR_ARGUMENT for the
+ * wrong count; WEZK_ERR_FORMAT for a value that is not below r, or a first that is not 1;
+ * WEZK_ERR_IO (the generator, or a streamed key's source) or WEZK_ERR_DEVICE. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                                               const wezk_scalar *witness, size_t count);
 

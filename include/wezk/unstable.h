@@ -66,13 +66,20 @@ typedef struct {
     wezk_curve curve;
     wezk_share share;
     char device[128];
+    bool with_b1; /* it has the sum of B in G1, which most proofs do without */
     uint8_t sums[5][WEZK_MAX_G2_BYTES];
 } wezk_partial;
 
-/* The heavy half of wezk_prove. A whole key is share 0 of 1. */
+/* The heavy half of wezk_prove. A whole key is share 0 of 1, and adds B in G1 by itself when
+ * that is needed; so does a context with a generator of its own. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_prove_partial(wezk_context *ctx, wezk_partial *partial,
                                                       wezk_key *key, const wezk_scalar *witness,
-                                                      size_t count);
+                                                      size_t count, bool with_b1);
+
+/* Whether every share must make its partial sums again, `with_b1`. It takes a key that was made for
+ * one guessed witness. */
+WEZK_API bool wezk_partials_need_b1(const wezk_vkey *vkey, const wezk_partial *partials,
+                                    size_t shares);
 
 /* The other half: add the partial sums of all shares, given in order, then blind and verify. This
  * runs on the CPU, in any context. `vkey` comes from wezk_key_vkey and is only read, so other

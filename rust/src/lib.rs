@@ -40,7 +40,7 @@ use std::{fmt, mem, ptr};
 use bellman::groth16::{Parameters, Proof};
 use bellman::{Circuit, SynthesisError};
 use bls12_381::{Bls12, G1Affine, G2Affine, Scalar};
-use rand_core::{CryptoRng, OsRng, RngCore};
+use rand_core::{CryptoRng, RngCore};
 use zeroize::Zeroizing;
 
 use handle::Handle;
@@ -176,7 +176,7 @@ impl Prover {
 
     /// Make a proof, blinded from the operating system's generator.
     pub fn prove(&mut self, circuit: impl Circuit<Scalar>) -> Result<Proof<Bls12>, Error> {
-        self.prove_with_rng(circuit, &mut OsRng)
+        self.prove_blinded(circuit, None)
     }
 
     /// Make the proof that `bellman::groth16::create_random_proof` makes with this generator.
@@ -190,8 +190,22 @@ impl Prover {
             rng.try_fill_bytes(scalar)
                 .map_err(|why| Error::Failed(format!("the random generator failed: {why}")))?;
         }
+        self.prove_blinded(circuit, Some(&blinding))
+    }
+
+    /// Without bytes to blind it, the library draws its own and takes a faster way.
+    fn prove_blinded(
+        &mut self,
+        circuit: impl Circuit<Scalar>,
+        blinding: Option<&Blinding>,
+    ) -> Result<Proof<Bls12>, Error> {
+        let mut unused: &[u8] = blinding.map_or(&[], |bytes| bytes.as_slice());
+        let state = ptr::from_mut(&mut unused).cast();
+        let generator = blinding.and(Some(take_bytes as _));
+        // SAFETY: each proof replaces this generator before the library can call it again.
+        unsafe { ffi::wezk_set_random(self.ctx.pointer, generator, state) };
         if let Some(key) = &self.key {
-            return self.prove_witness(key, synthesis::witness(circuit)?.as_slice(), &blinding);
+            return self.prove_witness(key, synthesis::witness(circuit)?.as_slice());
         }
 
         // The key is kept only once a proof has shown that these constraints are its own.
@@ -207,7 +221,7 @@ impl Prover {
             )
         })?;
         let key = self.load_key(&constraints)?;
-        let proof = self.prove_witness(&key, witness, &blinding)?;
+        let proof = self.prove_witness(&key, witness)?;
         self.key = Some(key);
         Ok(proof)
     }
@@ -237,7 +251,6 @@ impl Prover {
         &self,
         key: &Handle<ffi::Key>,
         witness: &[ffi::Scalar],
-        blinding: &Blinding,
     ) -> Result<Proof<Bls12>, Error> {
         let mut proof = ffi::Proof {
             curve: 0,
@@ -245,20 +258,15 @@ impl Prover {
             b: [0; 192],
             c: [0; 96],
         };
-        let mut unused: &[u8] = blinding.as_slice();
-        let ctx = self.ctx.pointer;
-        // SAFETY: `unused` outlives its time as the generator's state, and the count is the slice's.
+        // SAFETY: the context and the key are live, and the count is the slice's.
         self.ctx.check(unsafe {
-            ffi::wezk_set_random(ctx, Some(take_bytes), ptr::from_mut(&mut unused).cast());
-            let status = ffi::wezk_prove(
-                ctx,
+            ffi::wezk_prove(
+                self.ctx.pointer,
                 &mut proof,
                 key.pointer,
                 witness.as_ptr(),
                 witness.len(),
-            );
-            ffi::wezk_set_random(ctx, None, ptr::null_mut());
-            status
+            )
         })?;
 
         // The library has checked the points, down to their subgroups.

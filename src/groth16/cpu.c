@@ -17,6 +17,7 @@ typedef struct {
 
     /* From queue to collect: the witness and the rows of A w, B w and C w, all in one block. */
     wz_scalar *witness, *a, *b, *c;
+    bool with_b1;
 } prover;
 
 /* ---- Loading ---- */
@@ -223,6 +224,7 @@ static wezk_status sum_queries(const prover *p, wz_point sums[WZ_QUERIES])
                                    .scalars = scalars + wz_share_start(&p->parts, query),
                                    .count = (size_t)wz_share_count(&p->parts, query)};
     }
+    if (!p->with_b1) jobs[WZ_QUERY_B1].count = 0;
     return wz_msm_cpu_many(p->ctx, sums, jobs, WZ_QUERIES, "prove");
 }
 
@@ -251,6 +253,7 @@ static wezk_status queue(void *state, const wz_assignment *assignment)
     p->fr = wz_field_copy(p->parts.curve->fr, wz_plain_cpu(&ctx->tuning));
     p->witness = wz_alloc(secret_values(p), sizeof *p->witness);
     if (!p->witness) return wz_out_of_memory(&ctx->error, "the witness");
+    p->with_b1 = assignment->with_b1;
     p->a = p->witness + p->parts.wires;
     p->b = p->a + p->rows;
     p->c = p->b + p->rows;

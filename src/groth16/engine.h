@@ -1,4 +1,4 @@
-/* The heavy half of a proof, which the CPU and the GPU each implement: from a witness to the five
+/* The heavy half of a proof, which the CPU and the GPU each implement: from a witness to its
  * multi-scalar sums. Blinding and checking them is the same for both. */
 #ifndef WZ_GROTH16_ENGINE_H
 #define WZ_GROTH16_ENGINE_H
@@ -16,7 +16,7 @@ typedef struct {
 } wz_term;
 
 /* A query is one of a key's arrays of points, each of which gives one sum. B1 and B2 are B in G1
- * and G2. */
+ * and G2. B1 serves only the usual formula for blinding, so most proofs do without it. */
 typedef enum { WZ_QUERY_A, WZ_QUERY_B1, WZ_QUERY_B2, WZ_QUERY_C, WZ_QUERY_H, WZ_QUERIES } wz_query;
 
 /* What an engine needs of a key. The lengths have been checked, but not the contents. Sources may
@@ -30,6 +30,7 @@ typedef struct {
      * each row in H. */
     wz_source queries[WZ_QUERIES];
     wezk_share share; /* of the points, for the engine to sum; zeroed, it is all of them */
+    bool with_b1;     /* otherwise the engine's share of B1 is empty */
 } wz_key_parts;
 
 /* What one proof is made from. Scalars are plain, at any alignment, and not yet checked. */
@@ -38,6 +39,7 @@ typedef struct {
     /* Optional: A and B already evaluated, in the first `row_count` rows; the rest are zero. */
     const void *a_rows, *b_rows;
     size_t row_count;
+    bool with_b1; /* otherwise that sum comes back as infinity */
 } wz_assignment;
 
 typedef struct {
@@ -47,8 +49,8 @@ typedef struct {
     /* Start a proof's sums. The assignment is not read after this returns. If it succeeds, collect
      * must come before any other call on the prover, or other job on its context's GPU. */
     wezk_status (*queue)(void *prover, const wz_assignment *assignment);
-    /* Finish them. Either half may be the one to return WEZK_ERR_FORMAT for a value that is not
-     * below r. */
+    /* Finish them. Only the total of C and H counts. Either half may be the one to return
+     * WEZK_ERR_FORMAT for a value that is not below r. */
     wezk_status (*collect)(void *prover, wz_point sums[WZ_QUERIES]);
     /* Wipes what it holds of any witness. Accepts NULL. */
     void (*destroy)(void *prover);

@@ -33,7 +33,7 @@ uint64_t wz_query_bytes(const wz_key_parts *parts, wz_query query)
 /* A G2 addition costs three in G1, and about half of a real witness or query costs nothing. */
 static wz_estimate estimate(const wz_key_parts *parts, uint32_t proofs)
 {
-    double points = 3.0 * parts->wires + 1.5 * (double)wz_pow2(parts->quotient.coset.log_n);
+    double points = 2.5 * parts->wires + 1.5 * (double)wz_pow2(parts->quotient.coset.log_n);
     double limbs = parts->curve->fq->limbs, work = points * limbs * limbs / parts->share.count;
     double times = proofs ? proofs : MANY_PROOFS;
     return (wz_estimate){.what = "the key",
@@ -64,10 +64,25 @@ static wezk_status choose_engine(wezk_context *ctx, wezk_key *key, uint32_t proo
     return start_engine(ctx, key, &wz_cpu_engine);
 }
 
+/* The first proof that needs B1 loads the key again, so that its plan can take all five queries
+ * into account. If that fails, the key has no prover until a later proof succeeds. */
+static wezk_status sum_on_own_engine(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                                     const wz_assignment *assignment)
+{
+    if (assignment->with_b1 && !key->parts.with_b1) {
+        wz_log(ctx, "the key: loading it again, with B in G1");
+        key->engine->destroy(key->prover);
+        key->prover = NULL;
+        key->parts.with_b1 = true;
+    }
+    wezk_status status = key->prover ? WEZK_OK : start_engine(ctx, key, key->engine);
+    return status == WEZK_OK ? wz_engine_sum(key->engine, key->prover, sums, assignment) : status;
+}
+
 static wezk_status sum_anywhere(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
                                 const wz_assignment *assignment)
 {
-    wezk_status status = wz_engine_sum(key->engine, key->prover, sums, assignment);
+    wezk_status status = sum_on_own_engine(ctx, sums, key, assignment);
     /* A proof needs working memory that loading the key did not. */
     if (key->engine != &wz_gpu_engine || !wz_fall_back(ctx, "the key", status)) return status;
     void *on_gpu = key->prover;
@@ -94,7 +109,8 @@ wezk_status wz_key_sum(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *k
 {
     wezk_status status = sum_anywhere(ctx, sums, key, assignment);
     ctx->last_engine = wezk_key_engine(key);
-    /* Streaming, or moving to the CPU, reads the key again. Its faults are not the witness's. */
+    /* Streaming, adding B1 or moving to the CPU reads the key again. Its faults are not the
+     * witness's. */
     if (status == WEZK_ERR_FORMAT && is_reduced(&key->parts, assignment)) {
         wz_error_prefix(&ctx->error, "it has changed since it was loaded");
         status = WEZK_ERR_IO;
@@ -110,6 +126,7 @@ wezk_status wz_key_create(wezk_context *ctx, wezk_key **key, const wz_key_data *
     *key = wz_alloc(1, sizeof **key);
     if (!*key) return wz_out_of_memory(&ctx->error, "a key");
     **key = (wezk_key){.ctx = ctx, .parts = data->parts};
+    (*key)->parts.with_b1 = ctx->random != NULL;
 
     wezk_status status = wz_vkey_create(ctx, &(*key)->vkey, data);
     /* Without it, proofs would not be blinded. */

@@ -1,4 +1,4 @@
-/* A proof in two halves: an engine's five sums, and then blinding and checking on the CPU. Between
+/* A proof in two halves: an engine's sums, and then blinding and checking on the CPU. Between
  * them the sums may travel, as the partial sums of a key's shares. */
 #include <inttypes.h>
 
@@ -10,8 +10,10 @@
 
 _Static_assert(WZ_COUNT((wezk_partial){0}.sums) == WZ_QUERIES, "a sum for each query");
 
+/* Sets `with_b1` if blinding will need that sum: a caller's own generator is promised the usual
+ * formula. Only the whole of A can show the other need. */
 static wezk_status make_sums(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
-                             const wz_assignment *assignment, size_t count)
+                             wz_assignment *assignment, size_t count)
 {
     if (!key) return wz_null_argument(&ctx->error, "the key");
     if (ctx != key->ctx)
@@ -21,16 +23,20 @@ static wezk_status make_sums(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_
                        "the key was loaded without its circuit, so it needs wezk_prove_rows");
     wezk_status status =
         wz_check_witness(&ctx->error, key->parts.wires, assignment->witness, count);
-    return status == WEZK_OK ? wz_key_sum(ctx, sums, key, assignment) : status;
+    assignment->with_b1 |= ctx->random != NULL;
+    if (status == WEZK_OK) status = wz_key_sum(ctx, sums, key, assignment);
+    if (status != WEZK_OK || assignment->with_b1 || key->parts.share.count > 1) return status;
+    assignment->with_b1 = wz_blinding_needs_b1(key->vkey, &sums[WZ_QUERY_A]);
+    return assignment->with_b1 ? wz_key_sum(ctx, sums, key, assignment) : WEZK_OK;
 }
 
 static wezk_status finish(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
-                          const wz_point sums[WZ_QUERIES], const wezk_scalar *publics, size_t count,
-                          const char *device)
+                          const wz_point sums[WZ_QUERIES], bool with_b1, const wezk_scalar *publics,
+                          size_t count, const char *device)
 {
     wezk_proof made;
     wz_stage(ctx, "blind");
-    wezk_status status = wz_blind(ctx, &made, vkey, sums);
+    wezk_status status = wz_blind(ctx, &made, vkey, sums, with_b1);
     if (status == WEZK_OK) status = wz_check_proof(ctx, vkey, &made, publics, count);
     if (status == WEZK_OK) *proof = made;
     if (status != WEZK_ERR_INVALID) return status;
@@ -49,7 +55,7 @@ static const char *device_name(const wezk_key *key)
 /* ---- Whole proofs ---- */
 
 static wezk_status prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
-                         const wz_assignment *assignment, size_t count)
+                         wz_assignment *assignment, size_t count)
 {
     if (key && key->parts.share.count > 1)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
@@ -58,8 +64,8 @@ static wezk_status prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
     wz_point sums[WZ_QUERIES];
     wezk_status status = make_sums(ctx, sums, key, assignment, count);
     if (status == WEZK_OK)
-        status =
-            finish(ctx, proof, key->vkey, sums, witness + 1, key->parts.publics, device_name(key));
+        status = finish(ctx, proof, key->vkey, sums, assignment->with_b1, witness + 1,
+                        key->parts.publics, device_name(key));
     wz_wipe(sums, sizeof sums);
     wz_stage(ctx, NULL);
     return status;
@@ -90,12 +96,15 @@ wezk_status wezk_prove_rows(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
 /* ---- Partial sums ---- */
 
 wezk_status wezk_prove_partial(wezk_context *ctx, wezk_partial *partial, wezk_key *key,
-                               const wezk_scalar *witness, size_t count)
+                               const wezk_scalar *witness, size_t count, bool with_b1)
 {
     wz_point sums[WZ_QUERIES];
-    wezk_status status = make_sums(ctx, sums, key, &(wz_assignment){.witness = witness}, count);
+    wz_assignment assignment = {.witness = witness, .with_b1 = with_b1};
+    wezk_status status = make_sums(ctx, sums, key, &assignment, count);
     if (status == WEZK_OK) {
-        *partial = (wezk_partial){.curve = key->parts.curve->id, .share = key->parts.share};
+        *partial = (wezk_partial){.curve = key->parts.curve->id,
+                                  .share = key->parts.share,
+                                  .with_b1 = assignment.with_b1};
         strncpy(partial->device, device_name(key), sizeof partial->device);
         for (wz_query query = 0; query < WZ_QUERIES; query++)
             wz_point_to_plain(wz_query_group(key->parts.curve, query), partial->sums[query],
@@ -128,6 +137,30 @@ static wezk_status add_partial(wz_error *error, wz_point sums[WZ_QUERIES], const
                    wz_point_fault_text(fault));
 }
 
+static wezk_status add_partials(wz_error *error, wz_point sums[WZ_QUERIES], bool *with_b1,
+                                const wz_curve *curve, const wezk_partial *partials, size_t shares)
+{
+    wezk_status status = WEZK_OK;
+    *with_b1 = true;
+    for (size_t i = 0; i < shares && status == WEZK_OK; i++) {
+        status = add_partial(error, sums, curve, &partials[i], i, shares);
+        *with_b1 &= partials[i].with_b1;
+    }
+    return status;
+}
+
+bool wezk_partials_need_b1(const wezk_vkey *vkey, const wezk_partial *partials, size_t shares)
+{
+    wz_error ignored; /* wezk_prove_finish will report it. */
+    wz_point sums[WZ_QUERIES] = {0};
+    bool with_b1;
+    bool needed =
+        add_partials(&ignored, sums, &with_b1, vkey->curve, partials, shares) == WEZK_OK &&
+        !with_b1 && wz_blinding_needs_b1(vkey, &sums[WZ_QUERY_A]);
+    wz_wipe(sums, sizeof sums);
+    return needed;
+}
+
 wezk_status wezk_prove_finish(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
                               const wezk_partial *partials, size_t shares,
                               const wezk_scalar *publics, size_t count)
@@ -141,13 +174,12 @@ wezk_status wezk_prove_finish(wezk_context *ctx, wezk_proof *proof, const wezk_v
                        "a proof needs some partial sums and %" PRIu32 " public signals",
                        vkey->publics);
     wz_point sums[WZ_QUERIES] = {0};
-    wezk_status status = WEZK_OK;
-    for (size_t i = 0; i < shares && status == WEZK_OK; i++)
-        status = add_partial(&ctx->error, sums, vkey->curve, &partials[i], i, shares);
+    bool with_b1;
+    wezk_status status = add_partials(&ctx->error, sums, &with_b1, vkey->curve, partials, shares);
     if (status == WEZK_OK) {
         char device[sizeof partials->device + 1] = "that of any share";
         if (shares == 1) memcpy(device, partials->device, sizeof partials->device);
-        status = finish(ctx, proof, vkey, sums, publics, count, device);
+        status = finish(ctx, proof, vkey, sums, with_b1, publics, count, device);
     }
     wz_wipe(sums, sizeof sums);
     wz_stage(ctx, NULL);

@@ -16,6 +16,7 @@ uint64_t wz_share_start(const wz_key_parts *parts, wz_query query)
 
 uint64_t wz_share_count(const wz_key_parts *parts, wz_query query)
 {
+    if (query == WZ_QUERY_B1 && !parts->with_b1) return 0;
     return boundary(parts, query, parts->share.index + 1) - wz_share_start(parts, query);
 }
 

@@ -34,18 +34,19 @@ static void publish(const uint8_t *point, size_t length)
     VALGRIND_MAKE_MEM_DEFINED(point, length);
 }
 
-static void blind_a_proof(wezk_context *ctx, const char *folder)
+static void blind_a_proof(wezk_context *ctx, const char *folder, bool with_b1)
 {
     test_prover p = test_prover_load(ctx, folder, test_file(folder, "circuit.zkey"), NULL);
     wz_point sums[WZ_QUERIES];
-    assert_ok(ctx, wz_key_sum(ctx, sums, p.key, &(wz_assignment){.witness = p.witness.scalars}));
+    assert_ok(ctx, wz_key_sum(ctx, sums, p.key,
+                              &(wz_assignment){.witness = p.witness.scalars, .with_b1 = with_b1}));
     VALGRIND_MAKE_MEM_UNDEFINED(sums, sizeof sums);
 
     wezk_proof proof;
     uint64_t seed = 1;
     wezk_set_random(ctx, secret_bytes, &seed);
     zero_tests = 0;
-    assert_ok(ctx, wz_blind(ctx, &proof, p.vkey, sums));
+    assert_ok(ctx, wz_blind(ctx, &proof, p.vkey, sums, with_b1));
     assert_int_equal(zero_tests, 2);
     wezk_set_random(ctx, NULL, NULL);
 
@@ -59,8 +60,10 @@ static void blind_a_proof(wezk_context *ctx, const char *folder)
 
 static void blind_on_both_curves(void **state)
 {
-    blind_a_proof(*state, TEST_DATA "poly-bn254");
-    blind_a_proof(*state, TEST_DATA "poly-bls12381");
+    for (int with_b1 = 0; with_b1 < 2; with_b1++) {
+        blind_a_proof(*state, TEST_DATA "poly-bn254", with_b1);
+        blind_a_proof(*state, TEST_DATA "poly-bls12381", with_b1);
+    }
 }
 
 #if defined(__x86_64__) && (__GNUC__ >= 11 || __clang_major__ >= 19)

@@ -53,7 +53,8 @@ static wezk_status prove(worker *w, unsigned number, wezk_key *key)
     if (number / KEYS % 2 == 0)
         return wezk_prove(w->ctx, proof, key, witness.scalars, witness.count);
     wezk_partial partial;
-    wezk_status status = wezk_prove_partial(w->ctx, &partial, key, witness.scalars, witness.count);
+    wezk_status status =
+        wezk_prove_partial(w->ctx, &partial, key, witness.scalars, witness.count, false);
     if (status != WEZK_OK) return status;
     return wezk_prove_finish(w->ctx, proof, reference->vkey, &partial, 1, witness.scalars + 1,
                              wezk_vkey_publics(reference->vkey));

@@ -33,6 +33,7 @@ static example *make_example(wezk_context *ctx, const wz_curve *curve, bool asce
     example *e = test_alloc(1, sizeof *e);
     e->ctx = ctx;
     e->parts = (wz_key_parts){curve, WIRES, PUBLICS, {{fr, LOG_ROWS}}};
+    e->parts.with_b1 = true;
     wz_fe_root_of_unity(fr, e->parts.quotient.coset.root.limb, 5, LOG_ROWS);
     wz_fe_root_of_unity(fr, e->parts.quotient.coset.shift.limb, 5, LOG_ROWS + 1);
     e->parts.terms = wz_source_memory(e->terms, sizeof e->terms);
@@ -57,6 +58,7 @@ static example *make_example(wezk_context *ctx, const wz_curve *curve, bool asce
 static wezk_status run(const example *e, wz_point sums[WZ_QUERIES], wz_assignment assignment)
 {
     void *prover = NULL;
+    assignment.with_b1 = true;
     wezk_status status = wz_cpu_engine.create(e->ctx, &prover, &e->parts);
     if (status == WEZK_OK) status = wz_engine_sum(&wz_cpu_engine, prover, sums, &assignment);
     wz_cpu_engine.destroy(prover);

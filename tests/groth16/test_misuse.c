@@ -30,7 +30,7 @@ static void missing_objects_are_named(void **state)
 
     assert_refused(wezk_prove(ctx, &proof, NULL, &one, 1), "the key is NULL");
     assert_refused(wezk_prove_rows(ctx, &proof, NULL, &one, 1, &one, &one, 1), "the key is NULL");
-    assert_refused(wezk_prove_partial(ctx, &partial, NULL, &one, 1), "the key is NULL");
+    assert_refused(wezk_prove_partial(ctx, &partial, NULL, &one, 1, false), "the key is NULL");
     assert_refused(wezk_prove_finish(ctx, &proof, NULL, &partial, 1, &one, 1), "key is NULL");
     assert_refused(wezk_verify(ctx, NULL, &proof, &one, 1), "the verifying key is NULL");
     assert_refused(wezk_vkey_write(ctx, out, WEZK_FORMAT_JSON, NULL), "the verifying key is NULL");

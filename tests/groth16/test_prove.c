@@ -89,6 +89,23 @@ static void proofs_differ_in_all_three_points(void **state)
     test_prover_free(&prover);
 }
 
+static void b1_is_not_read_until_a_proof_needs_it(void **state)
+{
+    wezk_context *ctx = *state;
+    test_bytes zkey = test_load(POLY, "circuit.zkey"), b1 = test_section(zkey, 6);
+    b1.data[64 * 3] ^= 1;
+    test_prover prover = test_prover_load(ctx, POLY, test_source(zkey), NULL);
+    assert_ok(ctx, test_prove(ctx, NULL, &prover));
+
+    test_fix_blinding(ctx);
+    assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_IO, "point 3 of the key's B1");
+    b1.data[64 * 3] ^= 1;
+    assert_ok(ctx, test_prove(ctx, NULL, &prover));
+    assert_ok(ctx, test_prove(ctx, NULL, &prover));
+    test_prover_free(&prover);
+    free(zkey.data);
+}
+
 static void add_modulus(wezk_scalar *value, const wz_field *f)
 {
     unsigned carry = 0;
@@ -147,6 +164,7 @@ static void a_damaged_key_is_refused(void **state)
     };
     wezk_context *ctx = *state;
     test_bytes zkey = test_load(POLY, "circuit.zkey");
+    test_fix_blinding(ctx); /* so that B1 is loaded too */
     for (size_t i = 0; i < WZ_COUNT(flips); i++) {
         uint8_t *byte = test_section(zkey, flips[i].section).data + flips[i].offset;
         wezk_key *key;
@@ -353,6 +371,7 @@ int main(void)
         ON_ALL(tiny_slices_change_nothing),
         ON_ALL(terms_may_come_in_any_order_and_rows_be_long),
         ON_ALL(proofs_differ_in_all_three_points),
+        ON_ALL(b1_is_not_read_until_a_proof_needs_it),
         ON_ALL(a_bad_witness_fails_alone),
         ON_ALL(a_damaged_key_is_refused),
         ON_ALL(keys_come_from_memory_and_callbacks),

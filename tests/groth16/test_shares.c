@@ -7,13 +7,13 @@
 #define POLY TEST_DATA "poly-bn254"
 
 static wezk_partial partial_of(wezk_context *ctx, const test_prover *whole, wezk_source source,
-                               wezk_share share)
+                               wezk_share share, bool with_b1)
 {
     wezk_key *key;
     wezk_partial partial;
     assert_ok(ctx, wezk_key_load_share(ctx, &key, source, NULL, share));
-    assert_ok(ctx,
-              wezk_prove_partial(ctx, &partial, key, whole->witness.scalars, whole->witness.count));
+    assert_ok(ctx, wezk_prove_partial(ctx, &partial, key, whole->witness.scalars,
+                                      whole->witness.count, with_b1));
     wezk_key_destroy(key);
     return partial;
 }
@@ -30,15 +30,17 @@ static void expect_same_proof(wezk_context *ctx, const char *folder, uint32_t sh
     wezk_context *cpu = test_context(TEST_CPU);
     test_prover whole = test_prover_load(cpu, folder, test_file(folder, "circuit.zkey"), NULL);
     wezk_partial *partials = test_alloc(shares, sizeof *partials);
-    for (uint32_t i = 0; i < shares; i++)
-        partials[i] =
-            partial_of(ctx, &whole, test_file(folder, "circuit.zkey"), (wezk_share){i, shares});
-
     wezk_proof expected, proof;
+    for (int with_b1 = 0; with_b1 < 2; with_b1++) {
+        for (uint32_t i = 0; i < shares; i++)
+            partials[i] = partial_of(ctx, &whole, test_file(folder, "circuit.zkey"),
+                                     (wezk_share){i, shares}, with_b1);
+        assert_false(wezk_partials_need_b1(whole.vkey, partials, shares));
+        test_fix_blinding(cpu);
+        assert_ok(cpu, finish(cpu, &proof, &whole, partials, shares));
+    }
     test_fix_blinding(cpu);
     assert_ok(cpu, test_prove(cpu, &expected, &whole));
-    test_fix_blinding(cpu);
-    assert_ok(cpu, finish(cpu, &proof, &whole, partials, shares));
     assert_memory_equal(&proof, &expected, sizeof proof);
     free(partials);
     test_prover_free(&whole);
@@ -83,8 +85,8 @@ static void wrong_shares_are_refused(void **state)
                  WEZK_ERR_ARGUMENT, "only a share");
     wezk_key_destroy(key);
 
-    wezk_partial partials[] = {partial_of(ctx, &whole, source, (wezk_share){0, 2}),
-                               partial_of(ctx, &whole, source, (wezk_share){1, 2})};
+    wezk_partial partials[] = {partial_of(ctx, &whole, source, (wezk_share){0, 2}, false),
+                               partial_of(ctx, &whole, source, (wezk_share){1, 2}, false)};
     assert_fails(ctx, finish(ctx, &proof, &whole, partials, 1), WEZK_ERR_ARGUMENT, "another share");
     assert_fails(ctx, finish(ctx, &proof, &whole, partials, 0), WEZK_ERR_ARGUMENT, "partial sums");
 

@@ -67,10 +67,10 @@ static uint64_t prove_from(wezk_context *ctx, wezk_proof *proof, test_bytes zkey
 {
     metered key = {zkey};
     test_prover prover = {.witness = witness};
+    test_fix_blinding(ctx);
     assert_ok(ctx, wezk_key_load(ctx, &prover.key,
                                  wezk_source_callback(read_metered, &key, zkey.length), NULL));
     key.read = 0;
-    test_fix_blinding(ctx);
     assert_ok(ctx, test_prove(ctx, proof, &prover));
     wezk_key_destroy(prover.key);
     return key.read;
@@ -84,6 +84,7 @@ static void every_budget_gives_the_same_proof(void **state)
     test_bytes zkey = chain_key(cpu, &witness, 2500);
     prove_from(cpu, &expected, zkey, witness);
 
+    test_fix_blinding(ctx);
     uint64_t least = least_budget(ctx, test_source(zkey), NULL), read[3];
     const uint64_t budgets[] = {least, least + zkey.length / 2, 8 * least};
     for (size_t i = 0; i < WZ_COUNT(budgets); i++) {
@@ -136,7 +137,7 @@ static void a_stream_may_break_off(void **state)
     least_budget(ctx, source, NULL);
     test_prover prover = test_prover_load(ctx, POLY, source, NULL);
 
-    for (int steps = 1; steps < 30; steps += 9) {
+    for (int steps = 1; steps < 20; steps += 6) {
         wezk_set_progress(ctx, count_down, &(int){steps});
         assert_fails(ctx, test_prove(ctx, NULL, &prover), WEZK_ERR_CANCELLED, "cancelled");
     }

@@ -38,6 +38,11 @@ run 0 -n 2 "$WEZK_MPI" prove "$data"/bellman/{circuit.params,witness.wtns} p.bin
     --r1cs "$data/bellman/circuit.r1cs"
 "$verifier" verify "$data/bellman/circuit.vk" q.json p.bin >/dev/null || fail "no bellman proof"
 
+"$WEZK_TOOLS/groth16.infinite" infinite.{zkey,wtns}
+run 0 -n 3 "$WEZK_MPI" prove infinite.{zkey,wtns} infinite.{proof,public}.json --verbose
+contains "$err" "rank 2: the key: loading it again, with B in G1"
+"$verifier" verify infinite.{zkey,public.json,proof.json} --insecure >/dev/null || fail "no proof"
+
 mkdir to
 one=("$WEZK_MPI" prove "$key" "$multiplier/witness.wtns" to/one.{proof,public}.json)
 run 0 -n 1 "${one[@]}" --verbose : -n 1 "${one[@]}" --verbose --device gpu

@@ -69,7 +69,9 @@ static draft draft_at(const wz_gpu *gpu, const wz_key_parts *parts, unsigned sca
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
         d.sections[query] = wz_bases_shape(wz_query_group(parts->curve, query),
                                            wz_share_count(parts, query), d.plan.slice_log);
-        d.fixed_bytes += wz_shape_bytes(wz_reports_shape(d.sections[query]));
+        /* B1 may come later, and a budget that takes the key must take it then too. */
+        d.fixed_bytes +=
+            wz_shape_bytes(wz_reports_shape(d.sections[query == WZ_QUERY_B1 ? WZ_QUERY_A : query]));
     }
     d.streaming = d.plan.working;
     for (size_t i = 0; i < WZ_SECTIONS; i++) {

@@ -8,8 +8,8 @@
 #include "ntt/gpu/transform.h"
 
 /* The order of the sums. G2's comes first because it leaves the host the most to do, and H's last
- * because it has to wait for the transforms. */
-static const wz_query order[WZ_QUERIES] = {WZ_QUERY_B2, WZ_QUERY_B1, WZ_QUERY_A, WZ_QUERY_C,
+ * because it has to wait for the transforms. B1's is the last of the witness's, to be left out. */
+static const wz_query order[WZ_QUERIES] = {WZ_QUERY_B2, WZ_QUERY_A, WZ_QUERY_C, WZ_QUERY_B1,
                                            WZ_QUERY_H};
 enum { WITNESS_SUMS = WZ_QUERIES - 1 };
 
@@ -27,6 +27,7 @@ typedef struct {
 
     /* Of the proof under way. Each streamed slice is a step, and so is each finished sum. */
     uint64_t step, steps;
+    bool with_b1;
     wezk_status status;
 } gpu_prover;
 
@@ -177,7 +178,8 @@ static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
     wz_gpu_scalars witness = scalars_for(prover, WZ_QUERY_A, &prover->witness);
     witness.density = wz_scalar_density((const wezk_scalar *)assignment->witness + witness.first,
                                         (size_t)witness.count);
-    wz_gpu_msm_queue(gpu, &prover->workspace, prover->sums, WITNESS_SUMS, &witness, &prover->rules);
+    wz_gpu_msm_queue(gpu, &prover->workspace, prover->sums, WITNESS_SUMS - !prover->with_b1,
+                     &witness, &prover->rules);
     if (prover->status != WEZK_OK) return;
 
     wz_stage(ctx, "rows");
@@ -197,14 +199,20 @@ static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
     wz_gpu_msm_queue(gpu, &prover->workspace, prover->sums + WITNESS_SUMS, 1, &h, &prover->rules);
 }
 
+static bool is_summed(const gpu_prover *prover, wz_query query)
+{
+    return query != WZ_QUERY_B1 || prover->with_b1;
+}
+
 static wezk_status queue(void *handle, const wz_assignment *assignment)
 {
     gpu_prover *prover = handle;
     prover->status = WEZK_OK;
     prover->step = 0;
-    prover->steps = WZ_QUERIES + (assignment->a_rows ? 0 : prover->plan.streamed[WZ_TERMS]);
+    prover->with_b1 = assignment->with_b1;
+    prover->steps = assignment->a_rows ? 0 : prover->plan.streamed[WZ_TERMS];
     for (wz_query query = 0; query < WZ_QUERIES; query++)
-        prover->steps += prover->plan.streamed[query];
+        if (is_summed(prover, query)) prover->steps += 1 + prover->plan.streamed[query];
     queue_proof(prover, assignment);
     return prover->status == WEZK_OK ? WEZK_OK : wz_gpu_send(prover->ctx->gpu, prover->status);
 }
@@ -214,7 +222,9 @@ static wezk_status collect(void *handle, wz_point sums[WZ_QUERIES])
     gpu_prover *prover = handle;
     wz_gpu *gpu = prover->ctx->gpu;
     wz_stage(prover->ctx, "waiting for the GPU");
+    sums[WZ_QUERY_B1] = (wz_point){0};
     for (size_t i = 0; i < WZ_QUERIES && prover->status == WEZK_OK; i++) {
+        if (!is_summed(prover, order[i])) continue;
         prover->status = wz_gpu_msm_result(gpu, &sums[order[i]], &prover->sums[i]);
         proceed(prover);
     }
