@@ -58,26 +58,28 @@ static void report_rate(workload *w, const char *key, size_t units, double secon
     bench_number(w->bench, key, (double)units / bench_median(seconds + 1, BENCH_RUNS) / 1e6);
 }
 
-/* Each run permutes what the one before gave, so that one check at the end covers them all. */
+/* Each run permutes what the one before gave, so that one check at the end covers them all. A GPU
+ * is timed by its own timestamps, since waking the host can take a third as long as a run. */
 static int measure_permutations(workload *w)
 {
     wezk_context *ctx = w->bench->ctx;
     size_t size = w->states * STATE;
     double seconds[RUNS];
     wezk_status status = WEZK_OK;
-    for (bench_warm_up up = {w->bench, true};
+    for (bench_warm_up up = {.bench = w->bench, .first = true};
          status == WEZK_OK && w->buffers[0] && bench_warming(&up);)
         status = wezk_hemera_permute(w->hemera, wezk_to_buffer(w->buffers[1], 0),
                                      wezk_from_buffer(w->buffers[0], 0), w->states);
     if (status == WEZK_OK) status = wezk_wait(ctx);
     for (size_t run = 0; run < RUNS && status == WEZK_OK; run++) {
         wezk_buffer *from = w->buffers[run % 2], *to = w->buffers[(run + 1) % 2];
+        wezk_trace_start(ctx);
         double start = wz_now();
         status = wezk_hemera_permute(
             w->hemera, to ? wezk_to_buffer(to, 0) : wezk_to_host(w->result),
             from ? wezk_from_buffer(from, 0) : wezk_from_host(w->result), w->states);
-        if (status == WEZK_OK) status = wezk_wait(ctx);
         seconds[run] = wz_now() - start;
+        if (status == WEZK_OK && to) status = bench_gpu_seconds(w->bench, &seconds[run]);
     }
     if (status == WEZK_OK && w->buffers[0])
         status = wezk_buffer_read(ctx, w->result, size, w->buffers[RUNS % 2], 0);

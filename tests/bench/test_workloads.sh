@@ -31,6 +31,14 @@ done
 bits=$(od -An -v -tx8 -w32 -j 76 "$work/bls12-381/witness.wtns" | grep -cE '^ 0{15}[01]( 0{16}){3}$')
 [ $((100 * bits / 8190)) = 89 ] || [ $((100 * bits / 8190)) = 90 ] || fail "$bits wires are bits"
 
+own=(data/groth16/bellman/{circuit.params,witness.wtns} --r1cs data/groth16/bellman/circuit.r1cs)
+run 0 bench groth16 "${own[@]}" --device cpu --runs 1 --json
+for member in '"curve": "bls12-381", "wires": 99,' warm_ms; do contains "$out" "$member"; done
+refuses 1 "Invalid witness length" bench groth16 data/groth16/poly-bn254/circuit.zkey \
+    "$work/bn254/witness.wtns" --device cpu
+refuses 2 "a KEY needs its WITNESS" bench groth16 "${own[0]}"
+refuses 2 "--log-n is for a circuit of the benchmark's own" bench groth16 "${own[@]}" --log-n 8
+
 run 0 bench msm --device cpu --log-n 5 --group g2 --scalars equal
 contains "$out" warm_ms
 run 0 bench ntt --device gpu --log-n 5 --inverse
