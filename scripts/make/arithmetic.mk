@@ -19,6 +19,8 @@ check-carries: deps
 # Blinding under Valgrind, which reports any branch or address that depends on a secret. That is up
 # to the compiler too, so it runs on three builds: the usual one, the generic carries, and Clang's.
 VALGRIND := $(CURDIR)/.tools-valgrind
+# This clang comes with GNU libiconv, whose iconv.h it finds first.
+WITH_CLANG := -DCMAKE_C_COMPILER='$(CURDIR)/.tools/bin/clang' -DCMAKE_C_STANDARD_LIBRARIES=-liconv
 
 # $(call blind-under-valgrind,FOLDER,OPTIONS)
 define blind-under-valgrind
@@ -30,5 +32,5 @@ check-constant-time: deps lint-tools
 	@scripts/conda-env scripts/environments/valgrind.yml .tools-valgrind
 	$(call blind-under-valgrind,build)
 	$(call blind-under-valgrind,build-carries,$(GENERIC_CARRIES))
-	$(call blind-under-valgrind,build-clang,-DCMAKE_C_COMPILER='$(CURDIR)/.tools/bin/clang')
+	$(call blind-under-valgrind,build-clang,$(WITH_CLANG))
 	.tools/bin/clang-tidy --quiet -p build tests/constant_time/*.c
