@@ -40,18 +40,19 @@ static void largest_lengths(void **state)
 static void one_pass(void **state)
 {
     /* No stage to speak of; one stage; uneven radices; three stages, one with two butterflies for
-     * each invocation; Bluestein. */
-    CHECK_LENGTHS(*state, 1, 2, 91, 320, 17);
+     * each invocation; Bluestein; in the portable tier, halves. */
+    CHECK_LENGTHS(*state, 1, 2, 91, 320, 17, 4096);
 }
 
 static void large_tiles(void **state)
 {
-    CHECK_LENGTHS(*state, 8192, 1009);
+    /* The longest row of one pass, on devices with 32 KiB and with 48 KiB for a workgroup. */
+    CHECK_LENGTHS(*state, 8192, 16384, 1009);
 }
 
 static void two_passes(void **state)
 {
-    CHECK_LENGTHS(*state, 4096, 1031);
+    CHECK_LENGTHS(*state, 8192, 1031);
 }
 
 static void many_passes(void **state)

@@ -249,9 +249,9 @@ static void every_schedule_fits_its_device(void **state)
     }
     for (unsigned log = 0; log <= 24; log++) {
         assert_int_equal(check_schedule(&targets[0], 1U << log, false),
-                         1 + (log > 13) + (log > 22));
+                         1 + (log > 14) + (log > 22));
         assert_int_equal(check_schedule(&targets[1], 1U << log, false),
-                         1 + (log > 11) + (log > 18));
+                         1 + (log > 12) + (log > 18));
     }
 }
 

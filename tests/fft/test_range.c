@@ -94,7 +94,7 @@ static void one_pass(void **state)
 
 static void two_passes(void **state)
 {
-    check_scales(*state, 4096, NULL);
+    check_scales(*state, 8192, NULL);
     check_scales(*state, 1031, NULL);
 }
 
@@ -176,7 +176,7 @@ static void results_that_do_not_fit_are_refused(void **state)
 
 static void and_after_several_passes(void **state)
 {
-    check_refusals(*state, 4096);
+    check_refusals(*state, 8192);
 }
 
 int main(void)

@@ -28,6 +28,7 @@ static void write_constants(wz_text *out, const wz_fft_pass *pass, bool in_place
                    pass->convolve ? 1 : pass->done);
     wz_text_printf(out, "const COLUMNS = %uu;\nconst THREADS = %uu;\nconst CELLS = %uu;\n",
                    pass->columns, pass->threads, pass->cells);
+    wz_text_printf(out, "const PIECES = %uu;\n", pass->pieces);
     wz_text_printf(out, "const SECOND = %s;\nconst LAST = %s;\n", boolean(pass->second),
                    boolean(pass->last));
     wz_text_printf(out, "const CHIRP_IN = %s;\nconst CHIRP_OUT = %s;\nconst IN_PLACE = %s;\n\n",
@@ -71,16 +72,17 @@ static void write_exchange(wz_text *out, const wz_fft_pass *pass, unsigned s)
     char board[48];
     snprintf(board, sizeof board, "%uu, vec2u(%u, %u)", stage->gap, stage->column_step,
              stage->point_step);
-    for (unsigned part = 0; part < 2; part++) {
+    for (unsigned turn = 0; turn < 2 * pass->pieces; turn++) {
+        unsigned part = turn / pass->pieces, piece = turn % pass->pieces;
         /* Everyone has read the board before anyone writes to it again. */
-        if (s > 1 || part > 0) wz_text_append(out, "    workgroupBarrier();\n");
+        if (s > 1 || turn > 0) wz_text_append(out, "    workgroupBarrier();\n");
         for (unsigned b = 0; b < butterflies_each(pass, s - 1); b++)
-            wz_text_printf(out, "    put%u(x%u_%u, at%u_%u, %uu, %uu, %s);\n", before->radix, s - 1,
-                           b, s - 1, b, part, before->done, board);
+            wz_text_printf(out, "    put%u(x%u_%u, at%u_%u, %uu, %uu, %uu, %s);\n", before->radix,
+                           s - 1, b, s - 1, b, part, piece, before->done, board);
         wz_text_append(out, "    workgroupBarrier();\n");
         for (unsigned b = 0; b < butterflies_each(pass, s); b++)
-            wz_text_printf(out, "    x%u_%u = take%u(x%u_%u, at%u_%u, %uu, %s);\n", s, b,
-                           stage->radix, s, b, s, b, stage->done, board);
+            wz_text_printf(out, "    x%u_%u = take%u(x%u_%u, at%u_%u, %uu, %uu, %s);\n", s, b,
+                           stage->radix, s, b, s, b, piece, stage->done, board);
     }
 }
 
@@ -203,6 +205,8 @@ void wz_fft_list_kernels(wz_catalogue *catalogue)
     } samples[] = {
         {.size = 1},
         {.size = 2048},
+        {.size = 4096},
+        {.size = 16384},
         {.size = 256, .in_place = true},
         {.size = 1 << 20},
         {.size = 1000},

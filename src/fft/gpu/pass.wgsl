@@ -25,7 +25,8 @@ struct Params {
 @group(0) @binding(7) var<storage, read> known_bands: array<u32>;
 
 // Where invocations trade values: the real parts, and then the imaginary ones. That doubles the
-// barriers, but half the memory lets more workgroups run at once, which matters more.
+// barriers, but half the memory lets more workgroups run at once, which matters more. Where
+// even that is too much, each part goes in PIECES, one after another.
 var<workgroup> board: array<f32, CELLS>;
 
 // The bands seen in each of the workgroup's columns. The ordinary band has a word to itself, which
@@ -71,6 +72,14 @@ fn position(at: Butterfly, t: u32) -> u32 {
 // Stockham's order: where butterfly j puts its first result. The rest follow at steps of `done`.
 fn scatter(j: u32, done: u32, block: u32) -> u32 {
     return (j / done) * block + j % done;
+}
+
+// If value t is among the `each` of this piece, move its .y to .x, and read .y from the board.
+fn shift_in(value: vec2f, t: u32, each: u32, piece: u32, first: u32, step: u32) -> vec2f {
+    if t / each != piece {
+        return value;
+    }
+    return vec2f(value.y, board[first + (t % each) * step]);
 }
 
 // ---- Twiddles ----

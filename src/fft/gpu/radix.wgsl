@@ -42,21 +42,23 @@ fn apply_response$(x: Values$, at: Butterfly) -> Values$ {
     );
 }
 
-// Write part 0 (real) or 1 (imaginary) of the values to the board. `steps` are the board's, from
-// column to column and from point to point.
-fn put$(x: Values$, at: Butterfly, part: u32, done: u32, gap: u32, steps: vec2u) {
-    let first = at.local_column * steps.x + scatter(at.index, done, $u * done + gap) * steps.y;
-    if at.in_column {
+// Write part 0 (real) or 1 (imaginary) of the values to the board, if they belong to this piece of
+// the column. `steps` are the board's, from column to column and from point to point.
+fn put$(x: Values$, at: Butterfly, part: u32, piece: u32, done: u32, gap: u32, steps: vec2u) {
+    let each = POINTS / ($u * PIECES);
+    let index = at.index - piece * each;
+    let first = at.local_column * steps.x + scatter(index, done, $u * done + gap) * steps.y;
+    if at.in_column && (PIECES == 1u || index < each) {
         board[first + #u * done * steps.y] = select(x[#].x, x[#].y, part == 1u);
     }
 }
 
-// Read a part from the board into .y, and move the old .y to .x. Two calls give whole values.
-fn take$(x: Values$, at: Butterfly, done: u32, gap: u32, steps: vec2u) -> Values$ {
+// Read a part of the values that lie in this piece. Two calls for each piece give whole values.
+fn take$(x: Values$, at: Butterfly, piece: u32, done: u32, gap: u32, steps: vec2u) -> Values$ {
     let first = at.local_column * steps.x + scatter(at.index, done, done + gap) * steps.y;
     let step = (POINTS / ($u * done)) * (done + gap) * steps.y;
     return Values$(
-        vec2f(x[#].y, board[first + #u * step]),
+        shift_in(x[#], #u, $u / PIECES, piece, first, step),
     );
 }
 

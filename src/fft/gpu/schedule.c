@@ -3,21 +3,32 @@
 #include "base/bits.h"
 
 enum {
-    BANKS = 32,         /* of workgroup memory */
-    MOST_POINTS = 8192, /* of a pass */
+    BANKS = 32,          /* of workgroup memory */
+    MOST_POINTS = 16384, /* of a pass */
+    USUAL_RADIX = 16,    /* the most values in an invocation, unless its row is a long one */
+    THREE_STAGES = USUAL_RADIX * USUAL_RADIX * USUAL_RADIX,
     MOST_THREADS = 512, /* in a workgroup; more would leave each too few registers */
     LEAST_COLUMNS = 4   /* 32 bytes, the least that a GPU fetches from memory */
 };
 
+/* Such a row may take twice the usual registers, and cross the board in halves, since a second pass
+ * over memory would cost more. Halves need every radix to be even. */
+static bool is_long_row(const wz_fft_pass *pass)
+{
+    return pass->points == pass->size && !pass->convolve && wz_is_pow2(pass->size) &&
+           pass->size >= THREE_STAGES;
+}
+
 static void choose_stages(wz_fft_pass *pass)
 {
+    uint32_t most = is_long_row(pass) && pass->size > THREE_STAGES ? 2 * USUAL_RADIX : USUAL_RADIX;
     /* With one stage an invocation would have a row to itself, and read memory in tiny pieces. */
     unsigned count = pass->points >= 16 ? 2 : 1;
     uint32_t radices[WZ_FFT_MAX_STAGES / 2];
-    while (!wz_fft_split(radices, count, pass->points, WZ_FFT_MAX_RADIX)) count++;
+    while (!wz_fft_split(radices, count, pass->points, most)) count++;
 
     /* In a long column an invocation takes as many butterflies as its registers hold. */
-    uint32_t butterflies = count > 2 ? WZ_FFT_MAX_RADIX / radices[0] : 1;
+    uint32_t butterflies = count > 2 ? most / radices[0] : 1;
     pass->threads = (uint32_t)wz_div_up(pass->points / radices[0], butterflies);
     pass->stage_count = pass->convolve ? 2 * count : count;
     pass->twiddles = pass->done > 1 ? (radices[0] + pass->points / radices[0]) * pass->done : 0;
@@ -43,7 +54,7 @@ static uint32_t lay_out_board(wz_fft_stage *stage, const wz_fft_pass *pass)
     const wz_fft_stage *writer = stage - 1;
     uint32_t run = writer->done * (writer->across ? pass->columns : 1);
     stage->gap = run < BANKS && writer->radix % 2 == 0 ? writer->done : 0;
-    uint32_t height = pass->points + pass->points / stage->done * stage->gap;
+    uint32_t height = (pass->points + pass->points / stage->done * stage->gap) / pass->pieces;
     stage->column_step = writer->across ? 1 : height;
     stage->point_step = !writer->across ? 1 : stage->across ? pass->columns : pass->columns | 1;
     return height * (writer->across ? stage->point_step : pass->columns);
@@ -64,11 +75,13 @@ static bool shape_pass(wz_fft_pass *pass, const wz_target *target)
 {
     choose_stages(pass);
     bool whole_rows = pass->points == pass->size;
+    uint32_t most_pieces = is_long_row(pass) ? 2 : 1;
     /* Small workgroups overlap each other's waits, and wide ones read longer runs. */
     pass->columns = (uint32_t)(whole_rows ? wz_max(128 / pass->threads, 1)
                                           : wz_max(256 / pass->threads, 2 * LEAST_COLUMNS));
     for (; pass->columns >= (whole_rows ? 1 : LEAST_COLUMNS); pass->columns /= 2)
-        if (fits(pass, target)) return true;
+        for (pass->pieces = 1; pass->pieces <= most_pieces; pass->pieces++)
+            if (fits(pass, target)) return true;
     return false;
 }
 

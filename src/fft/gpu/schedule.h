@@ -14,7 +14,7 @@
 #include "fft/numbers.h"
 #include "gpu/shader/shader.h"
 
-enum { WZ_FFT_MAX_RADIX = 16, WZ_FFT_MAX_STAGES = 12, WZ_FFT_MAX_PASSES = 15 };
+enum { WZ_FFT_MAX_STAGES = 12, WZ_FFT_MAX_PASSES = 15 };
 
 typedef struct {
     uint32_t radix;
@@ -36,6 +36,7 @@ typedef struct {
 
     uint32_t columns, threads; /* columns in a workgroup, and invocations for each */
     uint32_t cells;            /* on the board */
+    uint32_t pieces;           /* in which a column crosses the board: 1, or 2 halves */
     uint32_t twiddles;         /* in the pass's table */
     unsigned stage_count;
     wz_fft_stage stages[WZ_FFT_MAX_STAGES];
