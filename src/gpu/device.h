@@ -8,7 +8,7 @@
 #include "gpu/workspace.h"
 
 enum {
-    WZ_UPLOAD_SLOTS = 8,
+    WZ_UPLOAD_SLOTS = 16,
     WZ_DOWNLOAD_SLOTS = 8,
     WZ_UNIFORM_SLOTS = 256 /* of WZ_MAX_PARAMS bytes, for one submission */
 };
@@ -57,10 +57,16 @@ struct wz_gpu {
     wz_span spare[2];            /* bound in place of an empty span, for reading and for writing */
     wz_kernel *kernels;
 
-    /* The staging rings, where piece n of a transfer uses slot n modulo their size. The counts are
-     * of pieces: sent, asked for, dealt with even if they failed, and written to the host. */
-    wz_staging uploads[WZ_UPLOAD_SLOTS], downloads[WZ_DOWNLOAD_SLOTS];
-    uint64_t uploaded, requested, delivered, arrivals;
+    /* The ring of uploads uses only as many slots as the time spent waiting for one has paid for.
+     */
+    wz_staging uploads[WZ_UPLOAD_SLOTS];
+    unsigned next_upload;
+    double upload_waiting; /* seconds */
+
+    /* The ring of downloads, where piece n uses slot n modulo its size. The counts are of pieces:
+     * asked for, dealt with even if they failed, and written to the host. */
+    wz_staging downloads[WZ_DOWNLOAD_SLOTS];
+    uint64_t requested, delivered, arrivals;
 
     wz_memory *uniforms;
     uint8_t uniform_data[WZ_UNIFORM_SLOTS][WZ_MAX_PARAMS];

@@ -3,13 +3,19 @@
  * another. */
 #include "base/bits.h"
 #include "base/memory.h"
+#include "base/os/system.h"
 #include "gpu/device.h"
 
 enum {
-    PIECE = 8 << 20,       /* the most in one slot */
+    UPLOAD_PIECE = 4 << 20, /* the most in one slot */
+    DOWNLOAD_PIECE = 8 << 20,
     LEAST_SLOT = 64 << 10, /* so that slots seldom have to grow */
-    GRAIN = 512 << 10      /* what one thread copies at a time */
+    GRAIN = 256 << 10      /* what one thread copies at a time */
 };
+
+/* Making a full upload slot, touching its pages and freeing it. Two slots keep an idle GPU's bus
+ * busy, so a process that only loads a key and proves once should not pay for more. */
+static const double SLOT_SECONDS = 0.0025;
 
 static void wipe_range(void *mapped, size_t begin, size_t end)
 {
@@ -35,8 +41,7 @@ void wz_gpu_drop_staging(wz_gpu *gpu)
  * and the next job would have to wait for it. */
 void wz_gpu_rewind_staging(wz_gpu *gpu)
 {
-    if (gpu->requested % WZ_DOWNLOAD_SLOTS != 0)
-        gpu->uploaded = wz_round_up(gpu->uploaded, WZ_UPLOAD_SLOTS);
+    if (gpu->requested % WZ_DOWNLOAD_SLOTS != 0) gpu->next_upload = 0;
     gpu->delivered = gpu->requested = wz_round_up(gpu->requested, WZ_DOWNLOAD_SLOTS);
 }
 
@@ -63,12 +68,23 @@ static wezk_status fill_range(void *user, wz_error *error, size_t begin, size_t 
                           end - begin);
 }
 
+static wz_staging *next_upload_slot(wz_gpu *gpu)
+{
+    if (gpu->next_upload >=
+        wz_min(2 + (uint64_t)(gpu->upload_waiting / SLOT_SECONDS), WZ_UPLOAD_SLOTS))
+        gpu->next_upload = 0;
+    return &gpu->uploads[gpu->next_upload++];
+}
+
 static void upload_piece(wz_gpu *gpu, wz_range to, fill_job job, size_t length, size_t grain)
 {
     size_t padded = wz_round_up(length, 4);
-    wz_staging *slot = &gpu->uploads[gpu->uploaded++ % WZ_UPLOAD_SLOTS];
+    wz_staging *slot = next_upload_slot(gpu);
+    bool is_new = slot->capacity < padded;
     if (!reserve(gpu, slot, WZ_MEMORY_UPLOAD, padded)) return;
+    double start = wz_now();
     job.mapped = wz_backend_mapped(gpu->backend, slot->memory);
+    if (!is_new) gpu->upload_waiting += wz_now() - start;
     if (!job.mapped) return;
 
     wz_error error;
@@ -92,7 +108,7 @@ void wz_gpu_upload(wz_gpu *gpu, wz_span to, const wz_source *from, size_t unit)
     if (!wz_gpu_range(gpu, &range, wz_span_part(to, 0, wz_round_up(from->length, 4)))) return;
     wz_gpu_submit(gpu); /* The device works while we fill. */
     size_t grain = wz_max(GRAIN / unit, 1) * unit;
-    size_t piece = wz_max(PIECE / grain, 1) * grain;
+    size_t piece = wz_max(UPLOAD_PIECE / grain, 1) * grain;
     for (uint64_t done = 0; done < from->length && !wz_gpu_failed(gpu); done += piece)
         upload_piece(gpu, range, (fill_job){.source = from, .offset = done},
                      wz_min(piece, from->length - done), grain);
@@ -133,8 +149,8 @@ uint64_t wz_gpu_arrivals(const wz_gpu *gpu)
 
 uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from)
 {
-    for (size_t done = 0; done < length; done += PIECE) {
-        size_t part = wz_min(PIECE, length - done), padded = wz_round_up(part, 4);
+    for (size_t done = 0; done < length; done += DOWNLOAD_PIECE) {
+        size_t part = wz_min(DOWNLOAD_PIECE, length - done), padded = wz_round_up(part, 4);
         if (gpu->requested - gpu->delivered == WZ_DOWNLOAD_SLOTS)
             wz_gpu_deliver(gpu, gpu->delivered + 1);
         wz_staging *slot = &gpu->downloads[gpu->requested % WZ_DOWNLOAD_SLOTS];

@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "base/read_ahead.h"
 
 enum { SNARKJS_GENERATOR = 5, BELLMAN_GENERATOR = 7, MANY_PROOFS = 1000 };
 
@@ -52,10 +53,25 @@ static wezk_status start_engine(wezk_context *ctx, wezk_key *key, const wz_engin
     return WEZK_OK;
 }
 
+/* Choosing may open the GPU, which takes as long as a disk needs for hundreds of megabytes. */
+static wezk_status choose_while_reading(wezk_context *ctx, wz_gpu **gpu, const wz_key_parts *parts,
+                                        uint32_t proofs)
+{
+    wz_source sources[1 + WZ_QUERIES] = {parts->terms};
+    for (wz_query query = 0; query < WZ_QUERIES; query++)
+        sources[1 + query] = wz_share_points(parts, query);
+    wz_read_ahead reading = {.sources = sources, .count = WZ_COUNT(sources)};
+    if (!ctx->gpu && ctx->options.device != WEZK_DEVICE_CPU && wz_pool_threads(ctx->pool) > 1)
+        wz_read_ahead_start(&reading);
+    wezk_status status = wz_choose_engine(ctx, gpu, estimate(parts, proofs));
+    wz_read_ahead_stop(&reading);
+    return status;
+}
+
 static wezk_status choose_engine(wezk_context *ctx, wezk_key *key, uint32_t proofs)
 {
     wz_gpu *gpu;
-    wezk_status status = wz_choose_engine(ctx, &gpu, estimate(&key->parts, proofs));
+    wezk_status status = choose_while_reading(ctx, &gpu, &key->parts, proofs);
     if (status != WEZK_OK) return status;
     if (gpu) {
         status = start_engine(ctx, key, &wz_gpu_engine);
