@@ -1,31 +1,22 @@
 #include "witness/inputs.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "witness/circom/input_table.h"
+#include "witness/names.h"
 
 enum { SHOWN_NAME = 200 };
 
 /* What exceptionHandler gets from setInputSignal. */
 enum { NOT_FOUND = 1, TOO_MANY = 2, PAST_THE_END = 6 };
 
-/* An entry of the input table is a hash, the signal's number and, since circom 2.0.4, its size. */
-enum { FIRST_AT = 8, SIZE_AT = 12, OLD_ENTRY_BYTES = 12, ENTRY_BYTES = 16 };
-
-/* 64-bit FNV-1a, of a name up to any of the characters in `ends`. */
-static uint64_t hash_until(const char *name, const char *ends)
-{
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0, length = strcspn(name, ends); i < length; i++)
-        hash = (hash ^ (uint8_t)name[i]) * 0x100000001b3;
-    return hash;
-}
-
 static uint64_t hash_of(const char *name)
 {
-    return hash_until(name, "");
+    return wz_name_hash(name, strlen(name));
 }
 
 static bool has_sizes(const wezk_calculator *calculator)
@@ -33,45 +24,25 @@ static bool has_sizes(const wezk_calculator *calculator)
     return calculator->module.exports[WZ_GET_SIGNAL_SIZE] != WZ_NO_FUNCTION;
 }
 
-/* Without sizes, a signal ends where the next starts, and the last ends the inputs. */
-static uint32_t size_by_neighbours(const wezk_calculator *calculator, uint32_t first)
+static wz_input_table table_of(const wezk_calculator *calculator)
 {
-    const wz_layout *layout = &calculator->layout;
-    const uint8_t *table = layout->low + WZ_LIBRARY_DATA_END;
-    uint32_t lowest = first, next = UINT32_MAX;
-    for (uint32_t at = 0; at + OLD_ENTRY_BYTES <= layout->input_table_bytes;
-         at += OLD_ENTRY_BYTES) {
-        uint32_t other = wz_load32(table + at + FIRST_AT);
-        if (other > first && other < next) next = other;
-        if (other != 0 && other < lowest) lowest = other;
-    }
-    return (next < UINT32_MAX ? next : lowest + calculator->inputs) - first;
+    return (wz_input_table){.layout = &calculator->layout,
+                            .has_sizes = has_sizes(calculator),
+                            .inputs = calculator->inputs};
 }
 
-/* The module's own getInputSignalSize reads the library's scratch space for an unknown name, and
- * so may give any size for it. */
-static uint32_t size_in_table(const wezk_calculator *calculator, uint64_t hash)
-{
-    const wz_layout *layout = &calculator->layout;
-    uint32_t stride = has_sizes(calculator) ? ENTRY_BYTES : OLD_ENTRY_BYTES;
-    uint32_t entries = layout->input_table_bytes / stride;
-    for (uint32_t i = 0; i < entries; i++) {
-        const uint8_t *entry = layout->low + WZ_LIBRARY_DATA_END + (hash + i) % entries * stride;
-        if (wz_load64(entry) == 0) break;
-        if (wz_load64(entry) != hash) continue;
-        return has_sizes(calculator) ? wz_load32(entry + SIZE_AT)
-                                     : size_by_neighbours(calculator, wz_load32(entry + FIRST_AT));
-    }
-    return 0;
-}
-
-/* `run` is used only if the layout is not known. */
+/* `run` is used only if the layout is not known, because the module's own getInputSignalSize reads
+ * the library's scratch space for an unknown name, and so may give any size for it. */
 static wezk_status find_size(size_t *size, const wezk_calculator *calculator, wz_run *run,
                              const char *name)
 {
     uint64_t hash = hash_of(name);
-    *size = calculator->layout.curve ? size_in_table(calculator, hash) : WZ_UNKNOWN_SIZE;
-    if (calculator->layout.curve || !has_sizes(calculator)) return WEZK_OK;
+    if (calculator->layout.curve) {
+        *size = wz_input_named(table_of(calculator), hash).size;
+        return WEZK_OK;
+    }
+    *size = WZ_UNKNOWN_SIZE;
+    if (!has_sizes(calculator)) return WEZK_OK;
     uint32_t answer = 0;
     wezk_status status = wz_machine_export(run->machine, &answer, WZ_GET_SIGNAL_SIZE,
                                            (uint32_t)(hash >> 32), (uint32_t)hash, 0);
@@ -148,7 +119,8 @@ static wezk_status check_repeats(wz_run *run, const wezk_signal *signals, size_t
     qsort(hashes, count, sizeof *hashes, compare_hashes);
     const char *repeated = NULL;
     for (size_t i = 0; i < count && !repeated; i++) {
-        uint64_t hash = hash_of(signals[i].name), bus = hash_until(signals[i].name, ".[");
+        uint64_t hash = hash_of(signals[i].name);
+        uint64_t bus = wz_name_hash(signals[i].name, strcspn(signals[i].name, ".["));
         const uint64_t *at = bsearch(&hash, hashes, count, sizeof hash, compare_hashes);
         if ((at > hashes && at[-1] == hash) || (at && at + 1 < hashes + count && at[1] == hash) ||
             (bus != hash && bsearch(&bus, hashes, count, sizeof bus, compare_hashes)))
@@ -158,6 +130,51 @@ static wezk_status check_repeats(wz_run *run, const wezk_signal *signals, size_t
     if (!repeated) return WEZK_OK;
     return wz_fail(&run->ctx->error, WEZK_ERR_FORMAT,
                    "Signal already set: %s is given more than once", show(repeated).text);
+}
+
+/* The first input that none of the signals covers. `beside` gets the names, or NULL, on its two
+ * sides. */
+static wz_input_entry find_missing(const char **beside, wz_input_table table,
+                                   const wezk_signal *signals, size_t count)
+{
+    const char **owners = wz_alloc((uint64_t)table.inputs + 1, sizeof *owners);
+    if (!owners) return (wz_input_entry){0};
+    uint32_t first = wz_first_input(table), gap = 0;
+    for (const wezk_signal *signal = signals; signal < signals + count; signal++) {
+        uint64_t at = wz_input_named(table, hash_of(signal->name)).first - first;
+        for (uint64_t i = at; i < wz_min(at + signal->count, table.inputs); i++)
+            owners[i] = signal->name;
+    }
+    while (owners[gap]) gap++;
+    uint32_t end = gap;
+    while (end < table.inputs && !owners[end]) end++;
+    beside[0] = gap > 0 ? owners[gap - 1] : NULL;
+    beside[1] = owners[end];
+    wz_free(owners);
+    return wz_input_at(table, first + gap, end - gap);
+}
+
+/* A field of a bus shares the start of its name with a neighbour. */
+static void describe_missing(char *out, size_t size, const wezk_calculator *calculator,
+                             const wezk_signal *signals, size_t count)
+{
+    const char *prefixes[3] = {""};
+    wz_input_entry missing = find_missing(prefixes + 1, table_of(calculator), signals, count);
+    if (missing.size == 0) return;
+    for (size_t i = 0; i < WZ_COUNT(prefixes); i++) {
+        const char *dot = prefixes[i] ? strrchr(prefixes[i], '.') : NULL;
+        int length = dot ? (int)wz_min(dot + 1 - prefixes[i], SHOWN_NAME) : 0;
+        char rest[WZ_FOUND_NAME];
+        if ((i > 0 && !dot) || !wz_find_name(rest, missing.hash, prefixes[i], length)) continue;
+        snprintf(out, size, ": input signal %.*s%s is missing", length, show(prefixes[i]).text,
+                 rest);
+        return;
+    }
+    snprintf(out, size,
+             ": an input signal with %" PRIu32
+             " value%s is missing. circuit.wasm does not hold its "
+             "name, which is on line %" PRIu32 " of circuit.sym",
+             missing.size, missing.size == 1 ? "" : "s", missing.first);
 }
 
 wezk_status wz_check_inputs(wz_run *run, const wezk_signal *signals, size_t count)
@@ -172,10 +189,12 @@ wezk_status wz_check_inputs(wz_run *run, const wezk_signal *signals, size_t coun
     }
     if (status == WEZK_OK) status = check_repeats(run, signals, count);
     if (status != WEZK_OK || total >= inputs) return status;
+    char which[2 * SHOWN_NAME] = "";
+    if (run->calculator->layout.curve)
+        describe_missing(which, sizeof which, run->calculator, signals, count);
     return wz_fail(error, WEZK_ERR_FORMAT,
-                   "Not all inputs have been set. Only %" PRIu64 " out of %" PRIu32
-                   "; circuit.wasm does not hold the names of those that are missing",
-                   total, inputs);
+                   "Not all inputs have been set. Only %" PRIu64 " out of %" PRIu32 "%s", total,
+                   inputs, which);
 }
 
 /* A module whose table we cannot read makes the checks itself. */

@@ -1,4 +1,4 @@
-/* The input signals, which a module knows only by hashes of their names. */
+/* Checking the input signals, and giving them to a module. */
 #ifndef WZ_WITNESS_INPUTS_H
 #define WZ_WITNESS_INPUTS_H
 

@@ -66,7 +66,7 @@ rejects "Too many values for input signal a" '{"a": [4242, 4242], "b": 1}'
 rejects "Not enough values for input signal a" '{"a": [], "b": 4242}'
 rejects "Signal d not found" '{"a": 1, "b": 1, "d": 4242}'
 rejects "Signal a.x[1].y not found" '{"a": {"x": [{}, {"y": 4242}]}, "b": 1}'
-rejects "Not all inputs have been set" '{"a": 4242}'
+rejects "input signal b is missing" '{"a": 4242}'
 rejects "duplicate object key" '{"a": 4242, "a": 4242, "b": 1}'
 rejects "not valid JSON at line 1" "{'a': 4242}"
 rejects "this is a JSON array" '[4242, 1]'

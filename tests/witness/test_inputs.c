@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "cases.h"
+#include "witness/names.h"
 
 static const wezk_scalar values[16] = {{{1}}, {{2}}, {{3}}, {{4}}};
 
@@ -53,7 +54,9 @@ static void refuse_wrong_signals(wezk_context *ctx, const char *folder, bool rec
     EXPECT(NULL, ONE("depth"), ONE("turns"), LIST, ONE("index"));
     EXPECT("Signal Depth not found", LIST, ONE("index"), ONE("turns"), ONE("Depth"));
     EXPECT("Signal a?[2J not found", LIST, ONE("a\x1b[2J"));
-    EXPECT("Only 6 out of 7", LIST, ONE("index"), ONE("turns"));
+    EXPECT(recognised ? "Only 6 out of 7: input signal depth is missing" : "Only 6 out of 7", LIST,
+           ONE("index"), ONE("turns"));
+    EXPECT(recognised ? "input signal list is missing" : "Only 1 out of 7", ONE("turns"));
     EXPECT("Not enough values for input signal list: it takes 4, not 3", {"list", values, 3});
     EXPECT("Too many values for input signal turns: it takes 1, not 2", LIST, ONE("index"),
            {"turns", values, 2});
@@ -102,7 +105,25 @@ static void a_bus_is_known_whole_and_by_its_fields(void **state)
     EXPECT(NULL, {"origin", values, 2}, {"paths", values, 12}, ONE("scale"));
     EXPECT("origin.y is given more than once", {"origin", values, 2}, {"paths", values, 12},
            ONE("origin.y"));
+    EXPECT("input signal origin is missing", {"paths", values, 12}, ONE("scale"));
+    EXPECT("input signal origin.x is missing", ONE("origin.y"), {"paths", values, 12},
+           ONE("scale"));
+    EXPECT("input signal origin.y is missing", ONE("origin.x"), ONE("scale"));
+    EXPECT("with 1 value is missing. circuit.wasm does not hold its name, which is on line 13 of",
+           {"origin", values, 2}, {"paths[0].weights", values, 2});
     wezk_calculator_destroy(calculator);
+}
+
+static void names_are_found_from_their_hashes(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"a", "Zq_9$x", "nullifierHash", "old_root", "pubKeyIndex2"};
+    char found[WZ_FOUND_NAME];
+    for (size_t i = 0; i < WZ_COUNT(names); i++) {
+        assert_true(wz_find_name(found, wz_name_hash(names[i], strlen(names[i])), "", 0));
+        assert_string_equal(found, names[i]);
+    }
+    assert_false(wz_find_name(found, wz_name_hash("qzqzqzq", 7), "", 0));
 }
 
 static void null_arguments_are_refused(void **state)
@@ -127,6 +148,7 @@ int main(void)
         ON_CPU(wrong_signals_are_refused_by_name),
         ON_CPU(an_old_and_unknown_module_checks_its_own_signals),
         ON_CPU(a_bus_is_known_whole_and_by_its_fields),
+        cmocka_unit_test(names_are_found_from_their_hashes),
         ON_CPU(null_arguments_are_refused),
     };
     return RUN_TESTS(tests);
