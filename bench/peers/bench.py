@@ -33,10 +33,23 @@ def numbers(report: dict[str, Any]) -> Figures:
 
 
 @dataclass
+class Prover:
+    """A program that proves from files. rapidsnark's has no subcommands."""
+
+    program: Command
+    options: Command = ()
+    subcommands: bool = True
+
+    def command(self, verb: str) -> Command:
+        return (*self.program, *(("groth16", verb) if self.subcommands else ()), *self.options)
+
+
+@dataclass
 class Bench:
     wezk: Path
     peers: Path
-    provers: dict[str, Command]
+    provers: dict[str, Prover]
+    circuits: list[Path]
     scratch: Path
     largest: int
     timeout: float

@@ -12,21 +12,24 @@ import tempfile
 import time
 from pathlib import Path
 
+import circuits
 import plot
+import snarkrs
 import table
 import warm
 import whole
-from bench import Bench
-from process import Command
+from bench import Bench, Prover
 from results import Results
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 
 # In the order they run.
 PARTS = {
+    "circuits": circuits.measure,
     "msm": warm.msm,
     "ntt": warm.ntt,
     "proof": warm.proof,
+    "snarkrs": snarkrs.dense,
     "process": whole.process,
     "cold": whole.cold,
     "growth": warm.growth,
@@ -48,6 +51,8 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--rapidsnark", type=Path, metavar="FILE", help="rapidsnark's prover program")
     add("--snarkjs", type=shlex.split, metavar="COMMAND", help="such as 'npx snarkjs'")
+    add("--snarkrs", type=Path, metavar="FILE", help="the snarkrs command")
+    add("--circuits", nargs="+", type=Path, default=[], metavar="DIR", help="see README.md")
     add(
         "--largest",
         type=int,
@@ -87,15 +92,19 @@ def describe_machine() -> dict[str, str]:
 
 
 def measure(arguments: argparse.Namespace, results: Results, scratch: Path) -> None:
-    provers: dict[str, Command] = {}
+    wezk = arguments.wezk.absolute()
+    provers = {f"wezk-{on}": Prover((wezk,), ("--device", on)) for on in ("cpu", "gpu", "auto")}
     if arguments.rapidsnark:
-        provers["rapidsnark"] = (arguments.rapidsnark.absolute(),)
+        provers["rapidsnark"] = Prover((arguments.rapidsnark.absolute(),), subcommands=False)
     if arguments.snarkjs:
-        provers["snarkjs"] = (*arguments.snarkjs, "groth16", "prove")
+        provers["snarkjs"] = Prover(arguments.snarkjs)
+    if arguments.snarkrs:
+        provers["snarkrs"] = Prover((arguments.snarkrs.absolute(),), snarkrs.ON_WEBGPU)
     bench = Bench(
-        wezk=arguments.wezk.absolute(),
+        wezk=wezk,
         peers=arguments.peers.absolute(),
         provers=provers,
+        circuits=[folder.resolve() for folder in arguments.circuits],
         scratch=scratch,
         largest=arguments.largest,
         timeout=arguments.timeout,

@@ -50,7 +50,7 @@ Series = dict[Style, list[tuple[int, float]]]
 
 def _series(results: Results, work: str, curve: str) -> Series:
     """Each line's points, within the range of sizes at which wezk was tried."""
-    keys = [key for key in results.outcomes if key.who.startswith("wezk")]
+    keys = [key for key in results.outcomes if key.who.startswith("wezk") and not key.circuit]
     if work == "proof":  # The peers stop here.
         keys = [key for key in keys if key.log_n <= LARGEST_PROOF]
     sizes = [key.log_n for key in keys if (key.work, key.curve) == (work, curve)]

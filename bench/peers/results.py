@@ -17,15 +17,19 @@ Figures = dict[str, float]
 
 
 class Key(NamedTuple):
-    """Who did which work, on which curve and at what size."""
+    """Who did which work, on which curve and at what size, or else for which circuit."""
 
     who: str
     work: str
     curve: str
     log_n: int
+    circuit: str = ""
+
+    def subject(self) -> str:
+        return self.circuit or f"{CURVE_NAMES[self.curve]}, 2^{self.log_n}"
 
     def __str__(self) -> str:
-        return f"{self.who}, {self.work}, {CURVE_NAMES[self.curve]}, 2^{self.log_n}"
+        return f"{self.who}, {self.work}, {self.subject()}"
 
 
 @dataclass

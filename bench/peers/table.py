@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from results import BLS12_381, BN254, CURVE_NAMES, CURVES, Key, Results
+from results import BLS12_381, BN254, CURVES, Key, Results
 
 SPPARK_WORK = ("msm-g1", "msm-g2", "ntt", "proof")
 UNMATCHED = (
@@ -24,7 +24,11 @@ TITLES = {
     "proof": "Warm proof",
     "proof-bits": "Warm proof, 90% bits",
     "proof-portable": "Warm proof, portable tier",
+    "fullprove": "Inputs to a warm proof",
+    "witness-kept": "Witness from a kept calculator",
+    "witness-process": "Witness, whole process",
     "process": "Whole process",
+    "fullprove-process": "Inputs to a proof, whole process",
     "process-cold": "Whole process, empty driver cache",
 }
 HEADLINE = Key("wezk", "proof", BN254, 20)
@@ -61,12 +65,13 @@ class Row:
 
 def _title(key: Key, remark: str = "") -> str:
     device = key.who.removeprefix("wezk").strip("-")
-    words = [TITLES[key.work], CURVE_NAMES[key.curve], f"2^{key.log_n}", remark]
+    words = [TITLES[key.work], key.subject(), remark]
     return ", ".join(filter(None, [*words, device and f"`--device {device}`"]))
 
 
 def _tried(results: Results, who: str, work: str) -> list[Key]:
     keys = [key for key in results.outcomes if (key.who, key.work) == (who, work)]
+    keys = [key for key in keys if not key.circuit]
     return sorted(keys, key=lambda key: (CURVES.index(key.curve), key.log_n))
 
 
@@ -98,6 +103,23 @@ def _processes(results: Results) -> Iterator[Row]:
             yield _beside(results, peer._replace(who="wezk-cpu"), peer)
     for peer in _tried(results, "rapidsnark", "process"):
         yield _beside(results, peer._replace(who="wezk-gpu"), peer)
+
+
+def _circuits(results: Results) -> Iterator[Row]:
+    keys = [key for key in results.outcomes if key.circuit]
+    for ours in keys:
+        if not ours.who.startswith("wezk"):
+            continue
+        work = "witness-process" if ours.work == "witness-kept" else ours.work
+        rivals = [key for key in keys if (key.circuit, key.work) == (ours.circuit, work)]
+        rows = [_beside(results, ours, key) for key in rivals if not key.who.startswith("wezk")]
+        yield from rows or [Row(_title(ours), results.figure(ours))]
+
+
+def _snarkrs(results: Results) -> Iterator[Row]:
+    for work, who in (("proof", "wezk"), ("process", "wezk-gpu")):
+        for peer in _tried(results, "snarkrs", work):
+            yield _beside(results, peer._replace(who=who), peer)
 
 
 def _memory(results: Results) -> Iterator[Row]:
@@ -139,6 +161,8 @@ def _itself(results: Results) -> Iterator[Row]:
 
 
 SECTIONS: dict[str, Callable[[Results], Iterable[Row]]] = {
+    "Circuits from circom": _circuits,
+    "Beside snarkrs (WebGPU)": _snarkrs,
     "Beside sppark (CUDA)": _sppark,
     "Beside sppark with its window tuned to each size": _tuned_sppark,
     "Beside CPU provers": _processes,
@@ -155,6 +179,7 @@ def markdown(results: Results) -> str:
         "",
         "A ratio is wezk's figure over the other's, so below 1 wezk wins.",
         "sppark's time for a proof is that of four G1 MSMs, one G2 MSM and six NTTs.",
+        "Those pay five uploads and five sorts, which a prover built on it could share.",
     ]
     for heading, section in SECTIONS.items():
         if rows := list(section(results)):

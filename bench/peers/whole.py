@@ -1,11 +1,12 @@
 """The parts of the comparison that time whole processes, from files to a verified proof."""
 
 import statistics
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from bench import Bench
+from bench import Bench, Prover
 from process import Command, Finished, run
 from results import BN254, CURVES, Figures, Key
 
@@ -26,33 +27,40 @@ class Circuit:
     failure: str | None
 
     def prove(
-        self, prover: Command, environment: Mapping[str, str] | None = None, *, sample: bool = False
+        self,
+        prover: Prover,
+        inputs: Command = (),
+        environment: Mapping[str, str] | None = None,
+        *,
+        sample: bool,
     ) -> Finished:
-        """Time one process, then verify the proof that it left."""
+        """Time one process, then verify the proof that it left. It starts from the witness, or
+        from `inputs`, which are a JSON file and a circuit.wasm."""
         if self.failure:
             return Finished("", f"no key to prove with: {self.failure}")
         proof, public = self.folder / "proof.json", self.folder / "public.json"
         proof.unlink(missing_ok=True)
-        files = (self.folder / "circuit.zkey", self.folder / "witness.wtns", proof, public)
-        finished = run((*prover, *files), self.bench.patience(), environment, sample=sample)
+        key = self.folder / "circuit.zkey"
+        files = (*inputs, key) if inputs else (key, self.folder / "witness.wtns")
+        command = (*prover.command("fullprove" if inputs else "prove"), *files, proof, public)
+        finished = run(command, self.bench.patience(), environment, sample=sample)
         if not finished.failure:
             verify = (self.bench.wezk, "verify", self.folder / "vkey.json", public, proof)
             if failure := run(verify, self.bench.timeout).failure:
                 finished.failure = f"its proof does not verify: {failure}"
         return finished
 
+    def time(self, prover: Prover, inputs: Command = ()) -> Figures | str:
+        return time_process(partial(self.prove, prover, inputs))
 
-def _circuit(bench: Bench, curve: str, log_n: int) -> Circuit:
+
+def dense_circuit(bench: Bench, curve: str, log_n: int) -> Circuit:
     folder, failure = bench.folder(curve, log_n), None
     if not (folder / "witness.wtns").exists():  # the last file to be written
         write = ("--curve", curve, "--log-n", str(log_n), "--runs", "0", "--write", folder)
         failure = bench.run(bench.wezk, "bench", "groth16", *write).failure
     export = ("vkey", folder / "circuit.zkey", folder / "vkey.json")
     return Circuit(bench, folder, failure or bench.run(bench.wezk, "export", *export).failure)
-
-
-def _wezk(bench: Bench, device: str) -> Command:
-    return (bench.wezk, "prove", "--device", device)
 
 
 def _figures(runs: list[Finished], sampled: Finished) -> Figures:
@@ -64,40 +72,34 @@ def _figures(runs: list[Finished], sampled: Finished) -> Figures:
     }
 
 
-def _time(circuit: Circuit, prover: Command, *, has_cache: bool) -> Figures | str:
-    """The first run warms caches and has its memory sampled. It stands as the time only when
-    it was slow and the prover has no shader cache to warm."""
-    first = circuit.prove(prover, sample=True)
+def time_process(once: Callable[..., Finished]) -> Figures | str:
+    """The first run warms caches and has its memory sampled, and is not timed."""
+    first = once(sample=True)
     if first.failure:
         return first.failure
-    if first.seconds > 2 * PATIENCE_SECONDS and not has_cache:
-        return _figures([first], first)
     runs: list[Finished] = []
     while len(runs) < MOST_RUNS and sum(finished.seconds for finished in runs) < PATIENCE_SECONDS:
-        runs.append(circuit.prove(prover))
+        runs.append(once(sample=False))
         if runs[-1].failure:
             return runs[-1].failure
     return _figures(runs, first)
 
 
 def process(bench: Bench) -> None:
-    provers = {f"wezk-{device}": _wezk(bench, device) for device in ("cpu", "gpu", "auto")}
-    provers |= bench.provers
     for log_n in bench.sizes(SIZES):
-        circuit = _circuit(bench, BN254, log_n)
-        for who, prover in provers.items():
+        circuit = dense_circuit(bench, BN254, log_n)
+        for who, prover in bench.provers.items():
             if who != "snarkjs" or log_n <= SNARKJS_LARGEST:
-                outcome = _time(circuit, prover, has_cache=who in ("wezk-gpu", "wezk-auto"))
-                bench.record(Key(who, "process", BN254, log_n), outcome)
+                bench.record(Key(who, "process", BN254, log_n), circuit.time(prover))
 
 
 def cold(bench: Bench) -> None:
     log_n = bench.size(COLD_SIZE)
     for curve in CURVES:
-        circuit = _circuit(bench, curve, log_n)
+        circuit = dense_circuit(bench, curve, log_n)
         cache = circuit.folder / "shader-cache"
         cache.mkdir()
         environment = dict.fromkeys(SHADER_CACHES, str(cache))
-        finished = circuit.prove(_wezk(bench, "gpu"), environment, sample=True)
+        finished = circuit.prove(bench.provers["wezk-gpu"], environment=environment, sample=True)
         outcome = finished.failure or _figures([finished], finished)
         bench.record(Key("wezk-gpu", "process-cold", curve, log_n), outcome)
