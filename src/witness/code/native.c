@@ -26,18 +26,21 @@ static void translate_copy_loop(wz_translator *t, const uint32_t *holes)
 {
     uint16_t count = (uint16_t)holes[0], to = (uint16_t)holes[1], from = (uint16_t)holes[2];
     wz_settle(t, t->zero);
-    wz_emit(t, (wz_op){WZ_OP_COPY_MANY, .kind = 1, .reg = {to, from, count}});
-    wz_emit(t, (wz_op){WZ_OP_LINEAR, .reg = {to, count, to}, .number = {0, WZ_CELL_BYTES}});
-    wz_emit(t, (wz_op){WZ_OP_LINEAR, .reg = {from, count, from}, .number = {0, WZ_CELL_BYTES}});
-    wz_emit(t, (wz_op){WZ_OP_MOVE, .reg = {count, t->zero}});
+    wz_emit(t, (wz_op){.opcode = WZ_OP_COPY_MANY, .kind = 1, .reg = {to, from, count}});
+    wz_emit(t,
+            (wz_op){.opcode = WZ_OP_LINEAR, .reg = {to, count, to}, .number = {0, WZ_CELL_BYTES}});
+    wz_emit(
+        t,
+        (wz_op){.opcode = WZ_OP_LINEAR, .reg = {from, count, from}, .number = {0, WZ_CELL_BYTES}});
+    wz_emit(t, (wz_op){.opcode = WZ_OP_MOVE, .reg = {count, t->zero}});
 }
 
 static void translate_take_input(wz_translator *t, const uint32_t *holes)
 {
     uint16_t cell = (uint16_t)holes[0], index = (uint16_t)holes[1];
     wz_settle(t, index);
-    wz_emit(t, (wz_op){WZ_OP_TAKE, .reg = {cell}});
-    wz_emit(t, (wz_op){WZ_OP_INDEX, .reg = {index, cell, t->zero}, .number = {0, 0, 1}});
+    wz_emit(t, (wz_op){.opcode = WZ_OP_TAKE, .reg = {cell}});
+    wz_emit(t, (wz_op){.opcode = WZ_OP_INDEX, .reg = {index, cell, t->zero}, .number = {0, 0, 1}});
 }
 
 bool wz_translate_idiom(wz_translator *t)

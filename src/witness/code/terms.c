@@ -71,9 +71,11 @@ static void compute(wz_translator *t, uint16_t to, wz_term term, uint16_t addend
         op->number[2] *= term.scale;
         op->number[0] = op->number[0] * term.scale + term.number;
     } else if (is_bare) {
-        wz_emit(t, (wz_op){WZ_OP_MOVE, .reg = {to, term.reg}, .number = {0, term.number}});
+        wz_emit(t,
+                (wz_op){.opcode = WZ_OP_MOVE, .reg = {to, term.reg}, .number = {0, term.number}});
     } else {
-        wz_emit(t, (wz_op){WZ_OP_LINEAR, .reg = {to, term.reg, addend},
+        wz_emit(t, (wz_op){.opcode = WZ_OP_LINEAR,
+                           .reg = {to, term.reg, addend},
                            .number = {0, term.scale, term.number}});
     }
 }

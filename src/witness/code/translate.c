@@ -46,7 +46,8 @@ static void emit_jump(wz_translator *t, wz_op jump, wz_block *block)
 static void carry(wz_translator *t, unsigned depth)
 {
     wz_term term = t->stack[t->height - depth];
-    wz_emit(t, (wz_op){WZ_OP_LINEAR, .reg = {t->carrier, term.reg, t->zero},
+    wz_emit(t, (wz_op){.opcode = WZ_OP_LINEAR,
+                       .reg = {t->carrier, term.reg, t->zero},
                        .number = {0, term.scale, term.number}});
 }
 
@@ -88,15 +89,15 @@ static void close_arm(wz_translator *t, uint8_t opcode, bool reached)
     wz_block *block = block_at(t, 0);
     if (reached && block->has_result) wz_assign(t, t->carrier);
     wz_drop_terms(t, block->height);
-    if (reached && opcode == WASM_ELSE) emit_jump(t, (wz_op){WZ_OP_JUMP}, block);
+    if (reached && opcode == WASM_ELSE) emit_jump(t, (wz_op){.opcode = WZ_OP_JUMP}, block);
     if (block->opcode == WASM_IF) land(t, block->start);
     block->opcode = WASM_ELSE;
     if (opcode == WASM_ELSE) return;
     land(t, block->leaving);
     if (--t->blocks.count == 0)
-        wz_emit(t, (wz_op){WZ_OP_RETURN, .reg = {0, t->carrier}});
+        wz_emit(t, (wz_op){.opcode = WZ_OP_RETURN, .reg = {0, t->carrier}});
     else if (block->has_result)
-        wz_emit_result(t, (wz_op){WZ_OP_MOVE, .reg = {0, t->carrier}});
+        wz_emit_result(t, (wz_op){.opcode = WZ_OP_MOVE, .reg = {0, t->carrier}});
 }
 
 static void skip_unreachable(wz_translator *t)
@@ -115,28 +116,28 @@ static void skip_unreachable(wz_translator *t)
 static void translate_exit(wz_translator *t, wz_instruction next)
 {
     if (next.opcode == WASM_UNREACHABLE) {
-        wz_emit(t, (wz_op){WZ_OP_TRAP});
+        wz_emit(t, (wz_op){.opcode = WZ_OP_TRAP});
     } else if (next.opcode == WASM_RETURN) {
         wz_term result =
             t->blocks.items->has_result ? *wz_pop_operands(t, 1) : wz_number_term(t, 0);
         wz_emit(t, wz_op_of(WZ_OP_RETURN, 0, result, result, result));
     } else if (next.opcode == WASM_BR) {
         if (carries(block_at(t, next.operand))) carry(t, 1);
-        emit_jump(t, (wz_op){WZ_OP_JUMP}, block_at(t, next.operand));
+        emit_jump(t, (wz_op){.opcode = WZ_OP_JUMP}, block_at(t, next.operand));
     } else {
         wz_cursor labels = t->in;
         if (carries(block_at(t, wz_read_u32(&labels)))) carry(t, 2);
         wz_term index = *wz_pop_operands(t, 1), last = wz_number_term(t, (uint32_t)next.operand);
         wz_emit(t, wz_op_of(WZ_OP_JUMP_TABLE, 0, last, index, index));
         for (uint64_t i = 0; i <= next.operand; i++)
-            emit_jump(t, (wz_op){WZ_OP_JUMP}, block_at(t, wz_read_u32(&t->in)));
+            emit_jump(t, (wz_op){.opcode = WZ_OP_JUMP}, block_at(t, wz_read_u32(&t->in)));
     }
     skip_unreachable(t);
 }
 
 static void translate_call(wz_translator *t, wz_instruction next)
 {
-    wz_op call = {WZ_OP_CALL, .reg = {t->carrier}, .number = {(uint32_t)next.operand}};
+    wz_op call = {.opcode = WZ_OP_CALL, .reg = {t->carrier}, .number = {(uint32_t)next.operand}};
     wz_signature signature;
     if (next.opcode == WASM_CALL) {
         signature = t->module->functions.items[next.operand].signature;
@@ -215,7 +216,7 @@ static void translate_instruction(wz_translator *t, wz_instruction next)
         if (operand == next.operand)
             wz_push_term(t, wz_number_term(t, operand));
         else
-            wz_emit_result(t, (wz_op){WZ_OP_WIDE_CONSTANT,
+            wz_emit_result(t, (wz_op){.opcode = WZ_OP_WIDE_CONSTANT,
                                       .number = {0, operand, (uint32_t)(next.operand >> 32)}});
         break;
     default:
@@ -246,10 +247,10 @@ static void translate_function(wz_translator *t)
     t->carrier = t->zero + 1;
     t->registers = t->carrier + 1;
     if (t->function < t->module->imports) {
-        wz_emit(t, (wz_op){WZ_OP_HOST, .kind = (uint8_t)function->import});
-        wz_emit(t, (wz_op){WZ_OP_RETURN});
+        wz_emit(t, (wz_op){.opcode = WZ_OP_HOST, .kind = (uint8_t)function->import});
+        wz_emit(t, (wz_op){.opcode = WZ_OP_RETURN});
     } else if (t->native && wz_is_replaced(t, t->function)) {
-        wz_emit(t, (wz_op){WZ_OP_GIVE_UP});
+        wz_emit(t, (wz_op){.opcode = WZ_OP_GIVE_UP});
     } else {
         translate_body(t, function);
     }

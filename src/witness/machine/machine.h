@@ -67,6 +67,14 @@ struct wz_machine {
 wezk_status wz_machine_create(wz_run *run, wz_machine **machine);
 void wz_machine_destroy(wz_machine *machine);
 
+/* Run ops up to a WZ_OP_STOP, with the registers from `base` on. */
+wezk_status wz_interpret(wz_machine *machine, const wz_op *op, uint32_t base);
+
+/* ---- In calls.c ---- */
+
+/* Make room for a call whose registers end there, and for the arguments of any that it makes. */
+wezk_status wz_machine_make_room(wz_machine *machine, uint64_t end);
+
 /* Run a function that takes up to three i32. `result` may be NULL. */
 wezk_status wz_machine_call(wz_machine *machine, uint32_t *result, uint32_t function, uint32_t a,
                             uint32_t b, uint32_t c);

@@ -18,28 +18,35 @@ static bool lay_out_literally(wz_machine *machine)
     return true;
 }
 
+static void add_read_only(wz_area *area, uint32_t start, uint32_t end, uint8_t *bytes)
+{
+    *area = (wz_area){.start = start, .length = end - start, .bytes = bytes};
+}
+
+/* It starts as a copy of `first`, or as zeros if that is NULL. */
+static bool add_writable(wz_area *area, uint32_t start, uint32_t end, const uint8_t *first)
+{
+    *area = (wz_area){
+        .start = start, .length = end - start, .bytes = wz_alloc(end - start, 1), .writable = true};
+    if (area->bytes && first) memcpy(area->bytes, first, end - start);
+    return area->bytes != NULL;
+}
+
 static bool lay_out_natively(wz_machine *machine)
 {
     const wz_layout *l = &machine->run->calculator->layout;
-    const wz_area areas[WZ_MAX_AREAS] = {
-        [WZ_TREE_AREA] = {l->tree, l->tables - l->tree, NULL, true},
-        [WZ_TABLES_AREA] = {l->tables, l->message - l->tables, l->high},
-        [WZ_INPUT_TABLE_AREA] = {WZ_LIBRARY_DATA_END, l->flags - WZ_LIBRARY_DATA_END,
-                                 l->low + WZ_LIBRARY_DATA_END},
-        [WZ_FLAGS_AREA] = {l->flags, l->wire_list - l->flags, l->low + l->flags, true},
-        [WZ_WIRE_LIST_AREA] = {l->wire_list, l->signals - l->wire_list, l->low + l->wire_list},
-        [WZ_MESSAGE_AREA] = {l->message, l->texts - l->message, l->high + (l->message - l->tables),
-                             true},
-        [WZ_TEXTS_AREA] = {l->texts, l->constants - l->texts, l->high + (l->texts - l->tables)},
-    };
-    for (size_t i = 0; i < WZ_MAX_AREAS; i++) {
-        wz_area *area = &machine->areas[i];
-        *area = areas[i];
-        if (!area->writable) continue;
-        area->bytes = wz_alloc(area->length, 1);
-        if (!area->bytes) return false;
-        if (areas[i].bytes) memcpy(area->bytes, areas[i].bytes, (size_t)area->length);
-    }
+    wz_area *areas = machine->areas;
+    add_read_only(&areas[WZ_INPUT_TABLE_AREA], WZ_LIBRARY_DATA_END, l->flags,
+                  l->low + WZ_LIBRARY_DATA_END);
+    add_read_only(&areas[WZ_WIRE_LIST_AREA], l->wire_list, l->signals, l->low + l->wire_list);
+    add_read_only(&areas[WZ_TABLES_AREA], l->tables, l->message, l->high);
+    add_read_only(&areas[WZ_TEXTS_AREA], l->texts, l->constants, l->high + (l->texts - l->tables));
+    if (!add_writable(&areas[WZ_FLAGS_AREA], l->flags, l->wire_list, l->low + l->flags) ||
+        !add_writable(&areas[WZ_TREE_AREA], l->tree, l->tables, NULL) ||
+        !add_writable(&areas[WZ_MESSAGE_AREA], l->message, l->texts,
+                      l->high + (l->message - l->tables)))
+        return false;
+
     machine->stack_pointer = machine->stack.start = l->stack;
     machine->constants = (wz_window){.items = l->constant_values,
                                      .count = wz_cells_in(l->stack - l->constants),

@@ -21,7 +21,8 @@ static void use(wz_builder *b, wz_program *program, wz_value value)
     }
     wz_pooled *pooled = wz_pool_constant(b, value);
     if (!pooled || pooled->stamp == b->stamp) return;
-    *pooled = (wz_pooled){pooled->value, b->stamp, program->constants.count};
+    pooled->stamp = b->stamp;
+    pooled->reg = program->constants.count;
     APPEND(&program->constants, pooled->value);
 }
 
@@ -159,7 +160,7 @@ static void write_signals(wz_builder *b, wz_program *program)
             }
             uint32_t reg = register_of(b, entries[i]);
             APPEND(&program->sources, reg);
-            if (is_output) APPEND(&program->outputs, {signal, reg});
+            if (is_output) APPEND(&program->outputs, {.signal = signal, .reg = reg});
             if (span.signal + span.count != signal) {
                 if (span.count > 0) APPEND(&program->spans, span);
                 span = (wz_signal_span){.signal = signal};

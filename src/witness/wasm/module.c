@@ -14,27 +14,27 @@ typedef struct {
 } named_function;
 
 static const named_function imports[WZ_IMPORTS] = {
-    [WZ_IMPORT_EXCEPTION] = {"exceptionHandler", 1},
-    [WZ_IMPORT_ERROR_TEXT] = {"printErrorMessage", 0},
-    [WZ_IMPORT_LOG_TEXT] = {"writeBufferMessage", 0},
-    [WZ_IMPORT_LOG_VALUE] = {"showSharedRWMemory", 0},
-    [WZ_IMPORT_LOG_INTEGER] = {"printDebug", 1},
+    [WZ_IMPORT_EXCEPTION] = {.name = "exceptionHandler", .parameters = 1},
+    [WZ_IMPORT_ERROR_TEXT] = {.name = "printErrorMessage"},
+    [WZ_IMPORT_LOG_TEXT] = {.name = "writeBufferMessage"},
+    [WZ_IMPORT_LOG_VALUE] = {.name = "showSharedRWMemory"},
+    [WZ_IMPORT_LOG_INTEGER] = {.name = "printDebug", .parameters = 1},
 };
 
 static const named_function exports[WZ_EXPORTS] = {
-    [WZ_GET_VERSION] = {"getVersion", 0, true},
-    [WZ_GET_FIELD_WORDS] = {"getFieldNumLen32", 0, true},
-    [WZ_GET_PRIME] = {"getRawPrime", 0},
-    [WZ_READ_SHARED] = {"readSharedRWMemory", 1, true},
-    [WZ_WRITE_SHARED] = {"writeSharedRWMemory", 2},
-    [WZ_GET_INPUT_SIZE] = {"getInputSize", 0, true},
-    [WZ_GET_WITNESS_SIZE] = {"getWitnessSize", 0, true},
-    [WZ_INIT] = {"init", 1},
-    [WZ_SET_INPUT] = {"setInputSignal", 3},
-    [WZ_GET_WITNESS] = {"getWitness", 1},
-    [WZ_GET_MESSAGE_CHAR] = {"getMessageChar", 0, true},
-    [WZ_GET_SIGNAL_SIZE] = {"getInputSignalSize", 2, true},
-    [WZ_GET_MINOR_VERSION] = {"getMinorVersion", 0, true},
+    [WZ_GET_VERSION] = {.name = "getVersion", .has_result = true},
+    [WZ_GET_FIELD_WORDS] = {.name = "getFieldNumLen32", .has_result = true},
+    [WZ_GET_PRIME] = {.name = "getRawPrime"},
+    [WZ_READ_SHARED] = {.name = "readSharedRWMemory", .parameters = 1, .has_result = true},
+    [WZ_WRITE_SHARED] = {.name = "writeSharedRWMemory", .parameters = 2},
+    [WZ_GET_INPUT_SIZE] = {.name = "getInputSize", .has_result = true},
+    [WZ_GET_WITNESS_SIZE] = {.name = "getWitnessSize", .has_result = true},
+    [WZ_INIT] = {.name = "init", .parameters = 1},
+    [WZ_SET_INPUT] = {.name = "setInputSignal", .parameters = 3},
+    [WZ_GET_WITNESS] = {.name = "getWitness", .parameters = 1},
+    [WZ_GET_MESSAGE_CHAR] = {.name = "getMessageChar", .has_result = true},
+    [WZ_GET_SIGNAL_SIZE] = {.name = "getInputSignalSize", .parameters = 2, .has_result = true},
+    [WZ_GET_MINOR_VERSION] = {.name = "getMinorVersion", .has_result = true},
 };
 
 typedef struct {
@@ -101,7 +101,8 @@ static void read_signature(decoder *d)
     require(d, wz_read_byte(&d->in) == SIGNATURE_MARK, "a type is not a function's");
     uint32_t count = wz_read_count(&d->in);
     require(d, count <= WZ_MAX_PARAMETERS, "a function has too many parameters");
-    wz_signature signature = {d->in.at, (uint8_t)count, WASM_VOID};
+    wz_signature signature = {
+        .parameters = d->in.at, .parameter_count = (uint8_t)count, .result = WASM_VOID};
     for (unsigned i = 0; i < signature.parameter_count; i++) wz_read_type(&d->in);
     uint32_t results = wz_read_count(&d->in);
     require(d, results <= 1, "a function has several results");
@@ -236,7 +237,8 @@ static void read_segment(decoder *d)
     read_index(d, d->memories);
     uint64_t address = read_constant(d, WASM_I32);
     wz_cursor data = wz_read_part(&d->in);
-    wz_segment segment = {(uint32_t)address, (uint32_t)(data.end - data.at), data.at};
+    wz_segment segment = {
+        .address = (uint32_t)address, .length = (uint32_t)(data.end - data.at), .bytes = data.at};
     require(d, address + segment.length <= (uint64_t)d->module->pages * WZ_PAGE_BYTES,
             "data lies outside the memory");
     require_memory(d, wz_list_push(&d->module->segments, segment));

@@ -71,53 +71,52 @@ uint8_t wz_read_type(wz_cursor *cursor)
 
 wz_load_or_store wz_access_of(uint8_t opcode)
 {
-    static const wz_load_or_store accesses[] = {
-        {WASM_I32, 4},
-        {WASM_I64, 8},
-        {0},
-        {0}, /* loads */
-        {WASM_I32, 1, true},
-        {WASM_I32, 1},
-        {WASM_I32, 2, true},
-        {WASM_I32, 2},
-        {WASM_I64, 1, true},
-        {WASM_I64, 1},
-        {WASM_I64, 2, true},
-        {WASM_I64, 2},
-        {WASM_I64, 4, true},
-        {WASM_I64, 4},
-        {WASM_I32, 4},
-        {WASM_I64, 8},
-        {0},
-        {0}, /* stores */
-        {WASM_I32, 1},
-        {WASM_I32, 2},
-        {WASM_I64, 1},
-        {WASM_I64, 2},
-        {WASM_I64, 4},
-    };
-    return accesses[opcode - WASM_I32_LOAD];
+    /* The loads of parts of a value come in pairs, of which the first extends the sign. */
+    enum { FIRST_PART = 0x2c, FIRST_WIDE_PART = 0x30, STORE8 = 0x3a, WIDE_STORE8 = 0x3c };
+    if (opcode >= STORE8) {
+        bool wide = opcode >= WIDE_STORE8;
+        return (wz_load_or_store){.type = wide ? WASM_I64 : WASM_I32,
+                                  .bytes =
+                                      (uint8_t)(1 << (opcode - (wide ? WIDE_STORE8 : STORE8)))};
+    }
+    if (opcode >= FIRST_PART && opcode < WASM_I32_STORE) {
+        bool wide = opcode >= FIRST_WIDE_PART;
+        int pair = (opcode - (wide ? FIRST_WIDE_PART : FIRST_PART)) / 2;
+        return (wz_load_or_store){.type = wide ? WASM_I64 : WASM_I32,
+                                  .bytes = (uint8_t)(1 << pair),
+                                  .is_signed = opcode % 2 == 0};
+    }
+    switch (opcode - (opcode < WASM_I32_STORE ? WASM_I32_LOAD : WASM_I32_STORE)) {
+    case 0: return (wz_load_or_store){.type = WASM_I32, .bytes = 4};
+    case 1: return (wz_load_or_store){.type = WASM_I64, .bytes = 8};
+    default: return (wz_load_or_store){0};
+    }
+}
+
+static wz_numeric numeric(uint8_t operands, uint8_t from, uint8_t to)
+{
+    return (wz_numeric){.operands = operands, .operand_type = from, .result_type = to};
 }
 
 wz_numeric wz_numeric_of(uint8_t opcode)
 {
     if (opcode >= WASM_I32_CLZ && opcode < WASM_I64_CLZ)
-        return (wz_numeric){opcode < WASM_I32_ADD ? 1 : 2, WASM_I32, WASM_I32};
+        return numeric(opcode < WASM_I32_ADD ? 1 : 2, WASM_I32, WASM_I32);
     if (opcode >= WASM_I64_CLZ && opcode <= WASM_I64_ROTR)
-        return (wz_numeric){opcode < WASM_I64_ADD ? 1 : 2, WASM_I64, WASM_I64};
+        return numeric(opcode < WASM_I64_ADD ? 1 : 2, WASM_I64, WASM_I64);
     if (opcode >= WASM_I32_EQZ && opcode < WASM_I64_EQZ)
-        return (wz_numeric){opcode == WASM_I32_EQZ ? 1 : 2, WASM_I32, WASM_I32};
+        return numeric(opcode == WASM_I32_EQZ ? 1 : 2, WASM_I32, WASM_I32);
     if (opcode >= WASM_I64_EQZ && opcode <= WASM_I64_GE_U)
-        return (wz_numeric){opcode == WASM_I64_EQZ ? 1 : 2, WASM_I64, WASM_I32};
+        return numeric(opcode == WASM_I64_EQZ ? 1 : 2, WASM_I64, WASM_I32);
     switch (opcode) {
-    case WASM_I32_WRAP: return (wz_numeric){1, WASM_I64, WASM_I32};
+    case WASM_I32_WRAP: return numeric(1, WASM_I64, WASM_I32);
     case WASM_I64_EXTEND_S:
-    case WASM_I64_EXTEND_U: return (wz_numeric){1, WASM_I32, WASM_I64};
+    case WASM_I64_EXTEND_U: return numeric(1, WASM_I32, WASM_I64);
     case WASM_I32_EXTEND8:
-    case WASM_I32_EXTEND16: return (wz_numeric){1, WASM_I32, WASM_I32};
+    case WASM_I32_EXTEND16: return numeric(1, WASM_I32, WASM_I32);
     case WASM_I64_EXTEND8:
     case WASM_I64_EXTEND16:
-    case WASM_I64_EXTEND32: return (wz_numeric){1, WASM_I64, WASM_I64};
+    case WASM_I64_EXTEND32: return numeric(1, WASM_I64, WASM_I64);
     default: return (wz_numeric){0};
     }
 }
@@ -193,7 +192,8 @@ wz_instruction wz_read_instruction(wz_cursor *cursor)
         else if (wz_numeric_of(opcode).operands == 0)
             wz_cursor_fail(cursor, not_integer);
     }
-    return cursor->problem ? (wz_instruction){WASM_UNREACHABLE} : (wz_instruction){opcode, operand};
+    return cursor->problem ? (wz_instruction){.opcode = WASM_UNREACHABLE}
+                           : (wz_instruction){.opcode = opcode, .operand = operand};
 }
 
 wz_instruction wz_skip_instruction(wz_cursor *cursor)
