@@ -16,13 +16,13 @@ static void show_log(void *cli, const char *line)
     cli_note(cli, "%s", line);
 }
 
-/* A forgotten FILE makes --trace take the next argument, so it replaces only a trace. */
+/* A forgotten FILE makes --trace take the next argument, which may be a key. So it replaces only a
+ * trace, even with --force, which was meant for the command's own output. */
 static int check_trace_path(cli_session *cli)
 {
     static const char opening[] = "{\"traceEvents\"";
     wz_node node;
-    if (cli_flag(&cli->args, &cli_force) || !wz_node_at(&node, cli->trace_path) ||
-        node.type != WZ_NODE_FILE || node.size == 0)
+    if (!wz_node_at(&node, cli->trace_path) || node.type != WZ_NODE_FILE || node.size == 0)
         return CLI_OK;
     char start[sizeof opening] = "";
     FILE *file = wz_open_input(cli->trace_path);

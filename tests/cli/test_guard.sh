@@ -69,6 +69,8 @@ replaces witness witness.wtns "${bench[@]}"
 cp old/contributed data.hemera
 refuses 1 "contributions that cannot be made again" hemera encode data
 refuses 2 "it is not a trace" devices --trace data.hemera
+refuses 2 "it is not a trace" devices --force --trace data.hemera
+refuses 2 "it is not a trace" prove "$key" --batch in to --force --trace in/w.wtns
 refuses 1 "which this command also uses" export vkey data.hemera data.hemera --force
 cmp data.hemera old/contributed
 chmod 200 data.hemera
