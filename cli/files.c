@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os/path.h"
+#include "base/os/file.h"
 
 static int refuse_dash(cli_session *cli)
 {
@@ -15,7 +15,9 @@ int cli_check_output(cli_session *cli, wezk_context *ctx, const char *path, wezk
 {
     if (strcmp(path, "-") == 0) return refuse_dash(cli);
     if (!wz_may_write(path)) return cli_path_error(cli, path);
-    if (cli_flag(&cli->args, &cli_force) || wezk_check_replaceable(ctx, path, kind) == WEZK_OK)
+    /* A stream goes on where it stands, so it replaces nothing, even if it leads to a file. */
+    if (wz_is_stream(path) || cli_flag(&cli->args, &cli_force) ||
+        wezk_check_replaceable(ctx, path, kind) == WEZK_OK)
         return CLI_OK;
     return cli_fail(cli, "%s; check the arguments, or add --force", wezk_last_error(ctx));
 }
@@ -33,8 +35,10 @@ static int check_operand_output(cli_session *cli, int index, const cli_operand_f
 {
     const char *const *paths = cli->args.operands;
     int result = CLI_OK;
-    for (int i = 0; i < index && result == CLI_OK; i++)
-        result = cli_check_apart(cli, paths[index], paths[i]);
+    for (int i = 0; i < index && result == CLI_OK; i++) {
+        bool follows = i >= files->inputs && wz_is_stream(paths[i]) && wz_is_stream(paths[index]);
+        if (!follows) result = cli_check_apart(cli, paths[index], paths[i]);
+    }
     for (size_t i = 0; i < sizeof files->also_read / sizeof *files->also_read && result == CLI_OK;
          i++)
         result = cli_check_apart(cli, paths[index], files->also_read[i]);

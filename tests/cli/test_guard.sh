@@ -65,6 +65,14 @@ replaces 'first one-party' circuit.zkey "${bench[@]}"
 replaces circuit circuit.r1cs "${bench[@]}"
 replaces witness witness.wtns "${bench[@]}"
 
+# Standard output is added to, whatever a script has sent there before.
+for before in vkey source; do
+    { cat old/$before && "$WEZK" prove "$key" in/w.wtns /dev/stdout /dev/stdout; } >log
+    cmp -n "$(stat -c %s old/$before)" log old/$before
+    contains log pi_a
+    contains log '"33"'
+done
+
 # A default name is guarded too, a trace replaces only a trace, and --force never costs an input.
 cp old/contributed data.hemera
 refuses 1 "contributions that cannot be made again" hemera encode data
