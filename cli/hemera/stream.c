@@ -5,12 +5,24 @@
 #include "base/os/file.h"
 #include "cli/hemera/hemera.h"
 
-/* Returns the path to write to, or NULL after printing why not. */
-static const char *checked_output(hemera_run *run, const char *given)
+/* Whether a file that the guard would keep has this root, so that decoding over it loses nothing.
+ */
+static bool is_guarded_copy(hemera_run *run, const char *path, const uint8_t *root)
+{
+    hemera_digest own;
+    return wezk_check_replaceable(run->cli->ctx, path, WEZK_FILE_OTHER) == WEZK_ERR_INVALID &&
+           wezk_hemera_root_of_source(run->hemera, own, wezk_source_file(path)) == WEZK_OK &&
+           memcmp(own, root, run->digest_size) == 0;
+}
+
+/* Returns the path to write to, or NULL after printing why not. `root` is that of what will be
+ * written, or NULL if that is not known. */
+static const char *checked_output(hemera_run *run, const char *given, const uint8_t *root)
 {
     const char *path = strcmp(given, "-") == 0 ? WZ_STANDARD_OUTPUT : given;
     bool fit = cli_check_apart(run->cli, path, hemera_input(run->operands[0])) == CLI_OK &&
-               cli_check_output(run->cli, run->cli->ctx, path, WEZK_FILE_OTHER) == CLI_OK;
+               ((root && is_guarded_copy(run, path, root)) ||
+                cli_check_output(run->cli, run->cli->ctx, path, WEZK_FILE_OTHER) == CLI_OK);
     return fit ? path : NULL;
 }
 
@@ -34,7 +46,8 @@ static int write_encoding(hemera_run *run, encode_fn encode, const char *extensi
         return cli_usage(run->cli, "name the output for standard input with -o");
     char beside[WZ_PATH_SIZE + 16]; /* A path too long for this fails to open. */
     snprintf(beside, sizeof beside, "%s.%s", path, extension);
-    const char *name = run->output ? run->output : beside, *output = checked_output(run, name);
+    const char *name = run->output ? run->output : beside;
+    const char *output = checked_output(run, name, NULL);
     if (!output) return CLI_FAILED;
 
     FILE *report = stream_for_report(output);
@@ -124,7 +137,7 @@ int hemera_decode(hemera_run *run)
     hemera_digest root;
     if (!hemera_hex_operand(run, root, run->digest_size, run->operands[1], "the root"))
         return CLI_FAILED;
-    const char *output = run->output ? checked_output(run, run->output) : WZ_STANDARD_OUTPUT;
+    const char *output = run->output ? checked_output(run, run->output, root) : WZ_STANDARD_OUTPUT;
     if (!output) return CLI_FAILED;
 
     FILE *report = stream_for_report(output);

@@ -65,6 +65,12 @@ replaces 'first one-party' circuit.zkey "${bench[@]}"
 replaces circuit circuit.r1cs "${bench[@]}"
 replaces witness witness.wtns "${bench[@]}"
 
+# Decoding a key a second time loses nothing.
+run 0 hemera encode old/contributed -o key.hemera
+key_root=$(cut -d' ' -f1 "$out")
+for _ in 1 2; do run 0 hemera decode key.hemera "$key_root" -o decoded; done
+cmp decoded "$key"
+
 # Standard output is added to, whatever a script has sent there before.
 for before in vkey source; do
     { cat old/$before && "$WEZK" prove "$key" in/w.wtns /dev/stdout /dev/stdout; } >log
