@@ -95,10 +95,10 @@ wezk_status wz_source_read_items(const wz_source *source, wz_error *error, wz_po
 }
 
 /* A pipe may carry a witness, so every block is wiped as it is outgrown. */
-static wezk_status spool(wz_reader *reader, wz_error *error)
+static wezk_status spool(wz_reader *reader, wz_error *error, uint64_t most)
 {
     uint64_t *length = &reader->source.length;
-    for (uint64_t capacity = 0;;) {
+    for (uint64_t capacity = 0; *length <= most;) {
         if (*length == capacity) {
             if (capacity > PIPE_LIMIT)
                 return wz_fail(error, WEZK_ERR_IO, "over 2 GiB from a pipe; save it to a file");
@@ -128,7 +128,7 @@ static bool has_stated_size(FILE *file, uint64_t size)
     return wz_read_at(file, end, &got, size - last, sizeof end) && got == last;
 }
 
-static wezk_status open_file(wz_reader *reader, wz_error *error, const char *path)
+static wezk_status open_file(wz_reader *reader, wz_error *error, const char *path, uint64_t most)
 {
     if (!*path) return wz_fail(error, WEZK_ERR_ARGUMENT, "the input's path is empty");
     size_t size = strlen(path) + 1;
@@ -141,7 +141,7 @@ static wezk_status open_file(wz_reader *reader, wz_error *error, const char *pat
     if (!reader->file || !wz_node_of(&node, reader->file)) return system_error(error);
     reader->access = node.access;
     if (node.type != WZ_NODE_FILE || !has_stated_size(reader->file, node.size))
-        return spool(reader, error);
+        return spool(reader, error, most);
     if (!wz_tell_position(reader->file, &reader->file_start)) return system_error(error);
     reader->source = (wz_source){.read = read_file,
                                  .state = reader,
@@ -150,10 +150,11 @@ static wezk_status open_file(wz_reader *reader, wz_error *error, const char *pat
     return WEZK_OK;
 }
 
-wezk_status wz_reader_open(wz_reader *reader, wz_error *error, wezk_source source)
+wezk_status wz_reader_open_within(wz_reader *reader, wz_error *error, wezk_source source,
+                                  uint64_t most)
 {
     *reader = (wz_reader){.given = source, .access = WZ_ACCESS_USUAL};
-    if (source.path) return open_file(reader, error, source.path);
+    if (source.path) return open_file(reader, error, source.path, most);
     if (source.read)
         reader->source =
             (wz_source){.read = read_callback, .state = reader, .length = source.length};
@@ -162,6 +163,11 @@ wezk_status wz_reader_open(wz_reader *reader, wz_error *error, wezk_source sourc
     else
         return wz_fail(error, WEZK_ERR_ARGUMENT, "the source has no path, data or callback");
     return WEZK_OK;
+}
+
+wezk_status wz_reader_open(wz_reader *reader, wz_error *error, wezk_source source)
+{
+    return wz_reader_open_within(reader, error, source, UINT64_MAX);
 }
 
 void wz_reader_close(wz_reader *reader)

@@ -49,6 +49,11 @@ typedef struct {
 /* Messages from opening and reading leave the path out; callers add it with wz_error_prefix. */
 wezk_status wz_reader_open(wz_reader *reader, wz_error *error, wezk_source source);
 
+/* The same for a caller who will refuse a source of over `most` bytes. A pipe is then read only
+ * until it is seen to be longer. */
+wezk_status wz_reader_open_within(wz_reader *reader, wz_error *error, wezk_source source,
+                                  uint64_t most);
+
 /* Also right for a zeroed reader, and after a failed open. */
 void wz_reader_close(wz_reader *reader);
 

@@ -10,15 +10,21 @@ static const char *advice(wz_kind kind, unsigned accepted)
     return kind <= WZ_WASM && kind != WZ_JSON_OBJECT ? "; are the arguments swapped?" : "";
 }
 
-wezk_status wz_file_open(wz_file *file, wz_error *error, wezk_source source, unsigned accepted,
-                         const char *wanted)
+wezk_status wz_file_open_within(wz_file *file, wz_error *error, wezk_source source, uint64_t most,
+                                unsigned accepted, const char *wanted)
 {
     *file = (wz_file){.is.kind = WZ_EMPTY};
-    wezk_status status = wz_reader_open(&file->reader, error, source);
+    wezk_status status = wz_reader_open_within(&file->reader, error, source, most);
     if (status == WEZK_OK) status = wz_identify(&file->is, error, &file->reader.source);
     if (status != WEZK_OK || wz_file_is(file, accepted)) return status;
     return wz_fail(error, WEZK_ERR_FORMAT, "expected %s, but this is %s%s", wanted, file->is.name,
                    advice(file->is.kind, accepted));
+}
+
+wezk_status wz_file_open(wz_file *file, wz_error *error, wezk_source source, unsigned accepted,
+                         const char *wanted)
+{
+    return wz_file_open_within(file, error, source, UINT64_MAX, accepted, wanted);
 }
 
 void wz_file_blame(const wz_file *file, wz_error *error, wezk_status status)

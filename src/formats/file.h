@@ -15,6 +15,10 @@ typedef struct {
 wezk_status wz_file_open(wz_file *file, wz_error *error, wezk_source source, unsigned accepted,
                          const char *wanted);
 
+/* The same, with `most` as for wz_reader_open_within. */
+wezk_status wz_file_open_within(wz_file *file, wz_error *error, wezk_source source, uint64_t most,
+                                unsigned accepted, const char *wanted);
+
 static inline bool wz_file_is(const wz_file *file, unsigned kinds)
 {
     return kinds & WZ_KIND(file->is.kind);

@@ -2,6 +2,7 @@
 #include "formats/json/inputs.h"
 #include "base/memory.h"
 #include "formats/file.h"
+#include "formats/json/parse.h"
 #include "groth16/key.h"
 #include "witness/calculator.h"
 
@@ -28,7 +29,8 @@ wezk_status wezk_witness_from_json(wezk_context *ctx, wezk_values *witness,
     wz_stage(ctx, "read the inputs");
     wz_file file;
     wezk_status status =
-        wz_file_open(&file, &ctx->error, inputs, WZ_OBJECT_KINDS, "a JSON object of inputs");
+        wz_file_open_within(&file, &ctx->error, inputs, wz_json_most_bytes(calculator->inputs),
+                            WZ_OBJECT_KINDS, "a JSON object of inputs");
     if (status == WEZK_OK) status = compute(ctx, witness, calculator, &file);
     wz_stage(ctx, NULL);
     return wz_file_finish(&file, &ctx->error, status);

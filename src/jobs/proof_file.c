@@ -1,6 +1,7 @@
 /* Proofs and public signals as files. */
 #include "formats/bellman/bellman.h"
 #include "formats/json/groth16.h"
+#include "formats/json/parse.h"
 #include "formats/solidity/calldata.h"
 #include "groth16/verify.h"
 #include "jobs/exchange.h"
@@ -24,8 +25,8 @@ wezk_status wezk_proof_load(wezk_context *ctx, wezk_proof *proof, const wezk_vke
 {
     wz_file file;
     wezk_proof read;
-    wezk_status status = wz_file_open(&file, &ctx->error, source,
-                                      WZ_PROOF_KINDS | WZ_KIND(WZ_JSON_OBJECT), "a proof");
+    wezk_status status = wz_file_open_within(&file, &ctx->error, source, wz_json_most_bytes(0),
+                                             WZ_PROOF_KINDS | WZ_KIND(WZ_JSON_OBJECT), "a proof");
     if (status == WEZK_OK)
         status = wz_proof_read(&ctx->error, &read, vkey ? vkey->curve : NULL, &file);
     if (status == WEZK_OK) *proof = read;
@@ -37,12 +38,12 @@ wezk_status wezk_publics_load_for(wezk_context *ctx, wezk_values *publics, const
 {
     *publics = (wezk_values){0};
     wz_error *error = &ctx->error;
+    uint64_t most = vkey ? vkey->publics : WZ_JSON_MOST_PUBLICS;
     wz_file file;
-    wezk_status status = wz_file_open(&file, error, source, WZ_KIND(WZ_JSON_ARRAY),
-                                      "a JSON array of public signals");
-    if (status == WEZK_OK)
-        status = wz_json_read_publics(error, publics, vkey ? vkey->publics : WZ_JSON_MOST_PUBLICS,
-                                      &file.reader.source);
+    wezk_status status =
+        wz_file_open_within(&file, error, source, wz_json_most_bytes(most), WZ_KIND(WZ_JSON_ARRAY),
+                            "a JSON array of public signals");
+    if (status == WEZK_OK) status = wz_json_read_publics(error, publics, most, &file.reader.source);
     if (status == WEZK_OK && vkey)
         status = wz_check_publics(error, vkey, publics->scalars, publics->count);
     if (status != WEZK_OK) wezk_values_destroy(publics);

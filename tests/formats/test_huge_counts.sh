@@ -162,6 +162,15 @@ for item in '{},' '[],' '0,' '[0,1,0],' ' '; do
     rejects "edited: it is too large for the public signals" "${command[@]}"
 done
 
+# endless TEXT: that, and then spaces for ever.
+endless() { printf %s "$1" && yes ' '; }
+
+rejects "it is too large for a proof" verify "$small"/{verification_key,public}.json <(endless '{')
+rejects "it is too large for the public signals" \
+    verify "$small/verification_key.json" <(endless '[') "$small/proof.json"
+rejects "it is too large for this circuit's inputs" \
+    witness "$data/../../../examples/factors/circuit.wasm" <(endless '{') out
+
 # ---- NumPy's arrays ----
 
 # array SHAPE: a file with no elements in it.

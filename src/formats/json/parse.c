@@ -12,9 +12,6 @@
 /* An object takes Jansson as much memory as several numbers. */
 enum { OBJECT_VALUES = 8 };
 
-/* Room for wide characters, and for NULs after the text. */
-enum { MOST_PADDING = 16 * WZ_JSON_SPARE_BYTES };
-
 typedef struct {
     wz_error *error;
     wezk_status status;
@@ -132,8 +129,7 @@ wezk_status wz_json_parse(wz_error *error, json_t **root, const wz_source *sourc
                           wz_json_limits limits)
 {
     *root = NULL;
-    if (source->length >
-        MOST_PADDING + (limits.most_items + limits.sure_items) * WZ_JSON_ITEM_BYTES)
+    if (source->length > wz_json_most_bytes(limits.most_items + limits.sure_items))
         return too_large(error, &limits);
     filter f = {.error = error, .limits = limits};
     f.status = wz_decoder_open(&f.text, error, source);

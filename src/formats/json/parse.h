@@ -9,6 +9,13 @@
 /* Any document may have this much. Its one long list, if it has one, earns more with each item. */
 enum { WZ_JSON_SPARE_VALUES = 4096, WZ_JSON_SPARE_BYTES = 1 << 20, WZ_JSON_ITEM_BYTES = 1024 };
 
+/* The longest source of a document with that many items. It has room for wide characters, and for
+ * NULs after the text. */
+static inline uint64_t wz_json_most_bytes(uint64_t items)
+{
+    return (uint64_t)16 * WZ_JSON_SPARE_BYTES + items * WZ_JSON_ITEM_BYTES;
+}
+
 typedef struct {
     const char *what;     /* for messages: "a proof" */
     const char *list;     /* the member that is the list, or NULL if the whole document is */
