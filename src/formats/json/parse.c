@@ -95,10 +95,19 @@ static wezk_status check_limits(const filter *f)
     return too_large(f->error, limits);
 }
 
+/* Jansson reports most failed allocations as bad syntax. For some it only drops a character, and
+ * asks again for each one that follows. */
+static void note_memory(filter *f)
+{
+    if (f->status == WEZK_OK && errno == ENOMEM)
+        f->status = wz_out_of_memory(f->error, "the JSON values");
+}
+
 static size_t feed(void *buffer, size_t capacity, void *state)
 {
     filter *f = state;
     size_t length = 0;
+    note_memory(f); /* before reading changes errno */
     while (f->status == WEZK_OK && length + 2 <= capacity) {
         if (f->at < f->text.length) {
             length += pass(f, (char *)buffer + length, f->text.piece[f->at++]);
@@ -136,9 +145,7 @@ wezk_status wz_json_parse(wz_error *error, json_t **root, const wz_source *sourc
     json_error_t why;
     errno = 0;
     *root = json_load_callback(feed, &f, JSON_REJECT_DUPLICATES, &why);
-    /* Jansson reports most failed allocations as bad syntax, and for some it only drops a digit. */
-    if (f.status == WEZK_OK && errno == ENOMEM)
-        f.status = wz_out_of_memory(error, "the JSON values");
+    note_memory(&f);
     wz_decoder_close(&f.text);
     if (f.status == WEZK_OK) return *root ? WEZK_OK : refuse_syntax(error, &why);
     json_decref(*root);
