@@ -19,10 +19,14 @@ wezk_status wz_writer_open(wz_writer *writer, wz_error *error, wezk_sink sink, w
     if (!sink.path && sink.write) return WEZK_OK;
     if (!sink.path || !*sink.path)
         return wz_fail(error, WEZK_ERR_ARGUMENT, "the output has no path or callback");
-    if (!wz_is_stream(sink.path))
-        return check(writer, error, wz_draft_open(&writer->draft, sink.path, access));
-    writer->stream = wz_open_stream(sink.path, true);
-    return check(writer, error, writer->stream);
+    FILE *file = NULL;
+    if (wz_is_stream(sink.path))
+        file = writer->stream = wz_open_stream(sink.path, true);
+    else if (wz_draft_open(&writer->draft, sink.path, access))
+        file = writer->draft.file;
+    /* A buffer would be freed with the secret still in it. */
+    if (file && access.mode == 0) setvbuf(file, NULL, _IONBF, 0);
+    return check(writer, error, file);
 }
 
 wezk_status wz_writer_write(wz_writer *writer, wz_error *error, const void *data, size_t length)

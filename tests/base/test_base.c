@@ -135,6 +135,21 @@ static void a_file_is_replaced_whole_or_not_at_all(void **state)
     assert_int_equal(rmdir(folder), 0);
 }
 
+static void a_secret_stays_in_no_buffer(void **state)
+{
+    (void)state;
+    wz_writer writer;
+    wz_error error;
+    wz_node node;
+    assert_int_equal(
+        wz_writer_open(&writer, &error, wezk_sink_file("/tmp/wezk-test-secret"), WZ_ACCESS_PRIVATE),
+        WEZK_OK);
+    assert_int_equal(wz_writer_write(&writer, &error, "secret", 6), WEZK_OK);
+    assert_true(wz_node_of(&node, writer.draft.file));
+    assert_int_equal(node.size, 6);
+    wz_writer_close(&writer);
+}
+
 static void options_of_other_releases_are_read(void **state)
 {
     (void)state;
@@ -182,6 +197,7 @@ int main(void)
         cmocka_unit_test(sizes_that_overflow_get_no_memory),
         cmocka_unit_test(sources_keep_to_their_bounds),
         cmocka_unit_test(a_file_is_replaced_whole_or_not_at_all),
+        cmocka_unit_test(a_secret_stays_in_no_buffer),
         cmocka_unit_test(options_of_other_releases_are_read),
         cmocka_unit_test(auto_never_takes_a_software_adapter),
     };
