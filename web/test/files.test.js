@@ -1,12 +1,13 @@
-// A file of the wrong kind is named for what it is.
+// A file of the wrong kind is named for what it is, and one with no size is read whole.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { gzipSync } from "node:zlib";
-import { createProver, groth16 } from "wezk";
+import { createProver, groth16, hemera } from "wezk";
 import { claimOf, dataPath, fromRoot, keyOf, wasmPath, witnessOf } from "./support.js";
 
 const CIRCUIT = "multiplier-bn254";
@@ -68,6 +69,21 @@ describe("files", () => {
     ]) {
       await assert.rejects(groth16.fullProve(input, file, key), { code: "format", message });
     }
+  });
+
+  it("that state no size are read to their end", async (t) => {
+    const folder = mkdtempSync(join(tmpdir(), "wezk-pipe-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const pipe = join(folder, "pipe");
+    execFileSync("mkfifo", [pipe]);
+    const through = async (bytes, use) => (await Promise.all([use(), writeFile(pipe, bytes)]))[0];
+
+    const data = Buffer.alloc(200_001, "wezk!");
+    assert.deepEqual(await through(data, () => hemera.root(pipe)), await hemera.root(data));
+    const { publicSignals } = await through(readFileSync(key), () => groth16.prove(pipe, witness));
+    assert.deepEqual(publicSignals, ["33"]);
+    const madeUp = "/proc/version";
+    assert.deepEqual(await hemera.root(madeUp), await hemera.root(readFileSync(madeUp)));
   });
 
   it("are not what verify takes, nor is JSON of another shape", async () => {
