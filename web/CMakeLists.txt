@@ -17,7 +17,7 @@ set(waiting_imports gpu.find gpu.open gpu.compile gpu.dispatch gpu.wait gpu.mapp
 # It must assume that any call through a pointer waits. These functions make such calls but never
 # wait, and rewriting them would slow the arithmetic.
 set(exempt_functions *printf* *qsort* wz_fq* wz_point_* wz_affine_* wz_lines_* wz_pairing*
-                     wz_buckets_*)
+                     wz_buckets_* wz_operate)
 list(JOIN waiting_imports , waiting_imports)
 list(JOIN exempt_functions , exempt_functions)
 

@@ -7,6 +7,7 @@
 #include "core.h"
 #include "curve.h"
 #include "groth16.h"
+#include "witness.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -120,6 +121,10 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_f
 
 /* Change wezk_options.insecure from one call to the next. */
 WEZK_API void wezk_set_insecure(wezk_context *ctx, bool insecure);
+
+/* Whether the module is as a known release of circom writes it. Any other is interpreted whole, and
+ * a host that compiles WebAssembly runs it many times faster. */
+WEZK_API bool wezk_calculator_is_recognised(const wezk_calculator *calculator);
 
 typedef enum {
     WEZK_FILE_OTHER, /* to expect: binary data with no signature; to write: none of the rest */

@@ -1,4 +1,6 @@
 /* Loading a witness calculator. */
+#include <wezk/unstable.h>
+
 #include "base/memory.h"
 #include "formats/file.h"
 #include "witness/calculator.h"
@@ -26,4 +28,9 @@ wezk_status wezk_calculator_load(wezk_context *ctx, wezk_calculator **calculator
                                       "a witness calculator (circuit.wasm)");
     if (status == WEZK_OK) status = read_module(ctx, calculator, &file.reader.source, options);
     return wz_file_finish(&file, &ctx->error, status);
+}
+
+bool wezk_calculator_is_recognised(const wezk_calculator *calculator)
+{
+    return calculator->method != WZ_LITERAL;
 }

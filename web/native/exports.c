@@ -1,17 +1,11 @@
-/* The module's exports: the public interface, flattened to numbers and addresses. An instance has
- * one context, and runs one call at a time. */
+/* The exports for the context and for arrays. */
+#include "exports.h"
+
 #include <stdlib.h>
 
-#include <wezk/unstable.h>
-#include <wezk/wezk.h>
-
-#include "host.h"
-
-/* Only JavaScript calls these. */
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 /* NOLINTBEGIN(misc-use-internal-linkage) */
 
-static wezk_context *ctx;
+wezk_context *ctx;
 
 /* ---- The context ---- */
 
@@ -20,7 +14,7 @@ static bool read_source(void *source, void *out, uint64_t offset, size_t length)
     return host_read(source, out, (double)offset, length);
 }
 
-static wezk_source from_host(void *source)
+wezk_source from_host(void *source)
 {
     return wezk_source_callback(read_source, source, (uint64_t)host_length(source));
 }
@@ -66,91 +60,6 @@ void *EXPORT(allocate)(size_t length)
 void EXPORT(release)(void *block)
 {
     free(block);
-}
-
-/* ---- Groth16 ---- */
-
-/* The result is the key's address, curve, wires and public signals. */
-wezk_status EXPORT(key_load)(void *source, uint32_t proofs)
-{
-    wezk_key *key;
-    wezk_key_options options = {.size = sizeof options, .proofs = proofs};
-    wezk_status status = wezk_key_load(ctx, &key, from_host(source), &options);
-    if (status != WEZK_OK) return status;
-    const wezk_vkey *vkey = wezk_key_vkey(key);
-    size_t facts[] = {(size_t)key, wezk_vkey_curve(vkey), wezk_key_wires(key),
-                      wezk_vkey_publics(vkey)};
-    host_result(facts, sizeof facts);
-    return WEZK_OK;
-}
-
-wezk_engine EXPORT(key_engine)(const wezk_key *key)
-{
-    return wezk_key_engine(key);
-}
-
-wezk_status EXPORT(key_destroy)(wezk_key *key)
-{
-    wezk_key_destroy(key);
-    return WEZK_OK;
-}
-
-/* The results are the proof's three points and the public signals. */
-wezk_status EXPORT(prove)(wezk_key *key, void *source)
-{
-    const wezk_vkey *vkey = wezk_key_vkey(key);
-    wezk_curve curve = wezk_vkey_curve(vkey);
-    wezk_values witness;
-    wezk_proof proof;
-    wezk_status status = wezk_witness_load(ctx, &witness, curve, from_host(source));
-    if (status == WEZK_OK) status = wezk_prove(ctx, &proof, key, witness.scalars, witness.count);
-    if (status == WEZK_OK) {
-        host_result(proof.a, wezk_point_bytes(curve, WEZK_G1));
-        host_result(proof.b, wezk_point_bytes(curve, WEZK_G2));
-        host_result(proof.c, wezk_point_bytes(curve, WEZK_G1));
-        host_result(witness.scalars + 1, wezk_vkey_publics(vkey) * sizeof(wezk_scalar));
-    }
-    wezk_values_destroy(&witness);
-    return status;
-}
-
-wezk_status EXPORT(expect_calculator)(void *source)
-{
-    return wezk_expect_kind(ctx, from_host(source), WEZK_FILE_CALCULATOR);
-}
-
-static wezk_status verify_under(const wezk_vkey *vkey, void *publics_json, void *proof_json,
-                                bool insecure)
-{
-    /* A forgeable key is refused even if the proof cannot be read, so ask with an empty one first.
-     */
-    wezk_proof proof = {0};
-    wezk_set_insecure(ctx, insecure);
-    if (wezk_verify(ctx, vkey, &proof, NULL, 0) == WEZK_ERR_INSECURE) return WEZK_ERR_INSECURE;
-
-    wezk_values publics = {0};
-    wezk_status status = wezk_proof_load(ctx, &proof, vkey, from_host(proof_json));
-    if (status == WEZK_OK)
-        status = wezk_publics_load_for(ctx, &publics, vkey, from_host(publics_json));
-    if (status == WEZK_OK) status = wezk_verify(ctx, vkey, &proof, publics.scalars, publics.count);
-    wezk_values_destroy(&publics);
-    /* A malformed proof or signal makes the answer false. Only a malformed key is an error. */
-    return status == WEZK_ERR_FORMAT ? WEZK_ERR_INVALID : status;
-}
-
-wezk_status EXPORT(key_verify)(const wezk_key *key, void *publics_json, void *proof_json,
-                               bool insecure)
-{
-    return verify_under(wezk_key_vkey(key), publics_json, proof_json, insecure);
-}
-
-wezk_status EXPORT(verify)(void *vkey_json, void *publics_json, void *proof_json, bool insecure)
-{
-    wezk_vkey *vkey;
-    wezk_status status = wezk_vkey_load(ctx, &vkey, from_host(vkey_json));
-    if (status == WEZK_OK) status = verify_under(vkey, publics_json, proof_json, insecure);
-    wezk_vkey_destroy(vkey);
-    return status;
 }
 
 /* ---- Arrays. The host has checked their lengths, and the first is overwritten. ---- */

@@ -19,6 +19,7 @@ bool IMPORT(read)(void *source, void *out, double offset, size_t length);
 
 bool IMPORT(progress)(double done, double total);
 void IMPORT(log)(void *user, const char *line);
+void IMPORT(print)(void *user, const char *line); /* of a circuit's log() */
 
 /* Hand back an array, for an export that has more to return than a status. */
 void IMPORT(result)(const void *data, size_t length);

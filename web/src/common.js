@@ -41,6 +41,11 @@ export const CPU = { kind: "cpu", name: "CPU" };
 
 /** In the order of wezk_curve, which counts from 1. */
 export const CURVES = /** @type {const} */ (["bn254", "bls12-381"]);
+/** Each curve's r, the number of scalars. */
+export const ORDERS = {
+  bn254: 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001n,
+  "bls12-381": 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001n,
+};
 export const SCALAR_BYTES = 32;
 
 /**

@@ -22,12 +22,10 @@ const givenWitness = (witness) => ({ witness: originOf("the witness", witness) }
 /**
  * @param {Api.CircuitSignals} input
  * @param {Api.Source} wasm
- * @param {Api.WitnessOptions} options
  */
-const computedWitness = (input, wasm, options) => ({
+const computedWitness = (input, wasm) => ({
   inputs: flattenInput(input),
   wasm: originOf("the circuit's wasm", wasm),
-  sanityCheck: Boolean(options.sanityCheck),
 });
 
 /**
@@ -54,7 +52,8 @@ export const groth16 = {
 
   async fullProve(input, wasm, zkey, logger, witnessOptions, given) {
     const options = withLogger("prove", logger, given);
-    const witness = computedWitness(input, wasm, checkOptions("witness", witnessOptions));
+    checkOptions("witness", witnessOptions);
+    const witness = computedWitness(input, wasm);
     return request("proveOnce", { zkey: originOf("the key", zkey), ...witness }, options);
   },
 
@@ -110,7 +109,7 @@ export async function createProver(zkey, given) {
     },
     async fullProve(input, wasm, given) {
       const options = checkOptions("fullProve", given);
-      return request("prove", { id, ...computedWitness(input, wasm, options) }, onProver(options));
+      return request("prove", { id, ...computedWitness(input, wasm) }, onProver(options));
     },
     async verify(publicSignals, proof, given) {
       const options = checkOptions("verify", given);

@@ -69,7 +69,7 @@ function leavesOf(value) {
  * A record is a bus, which is circom's struct of signals.
  * @param {string} name
  * @param {any} value
- * @returns {import("./worker/circom.js").Inputs}
+ * @returns {import("./worker/calculator.js").Inputs}
  */
 function signalsIn(name, value) {
   if (isRecord(value))

@@ -114,9 +114,9 @@ export interface Logger {
   error?(message: string): void;
 }
 
+/** snarkjs's, with no effect here. A circuit's assertions are always checked. */
 export interface WitnessOptions {
   sanityCheck?: boolean;
-  /** This and the rest are snarkjs's, and have no effect here. */
   memorySize?: number;
   singleThread?: boolean;
   sym?: unknown;
@@ -177,6 +177,7 @@ export interface Prover {
   /** Where the key was when it was last used. */
   readonly engine: Engine;
   prove(witness: Source, options?: CallOptions): Promise<ProofAndSignals>;
+  /** The circuit stays loaded too, for as long as `wasm` has the same bytes. */
   fullProve(
     input: CircuitSignals,
     wasm: Source,

@@ -67,9 +67,10 @@ describe("a circuit's inputs", () => {
     for (const [input, code, message] of [
       [{ ...good, x: 1 << 16 }, "invalid", /^Assert Failed\..*Poly/],
       [{ y: 1, ...good }, "argument", /Signal y not found/],
+      [{ k: good.k, "x\0y": good.x }, "argument", /Signal x\?y not found/],
       [{ ...good, k: [1] }, "argument", /Not enough values for input signal k/],
       [{ ...good, x: [1, 2] }, "argument", /Too many values for input signal x/],
-      [{ x: 1 }, "argument", /Only 1 out of 42/],
+      [{ x: 1 }, "argument", /Only 1 out of 42: input signal offset is missing/],
     ]) {
       await assert.rejects(groth16.fullProve(input, wasmPath(poly), keyOf(poly)), {
         code,

@@ -2,12 +2,9 @@
 // module waits. Here the CPU engine runs in a build that traps if one is, and waits wherever it can.
 // chromium.test.js does the same for the GPU engine.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { after, describe, it } from "node:test";
 import * as wezk from "wezk";
-import { platform } from "../dist/client.js";
-import { openFile } from "../dist/worker/node-files.js";
-import { serve } from "../dist/worker/queue.js";
+import { testAnswers } from "./answers.js";
 import { waitAtEveryReport } from "./in-worker.js";
 import {
   ASSERTING_MODULE,
@@ -17,18 +14,10 @@ import {
   jsonOf,
   stopSnarkjs,
 } from "./support.js";
+import { attemptHere, workOnThisThread } from "./this-thread.js";
 import { testVectors } from "./vectors.js";
 
-// The worker's code runs on this thread, so that it can be given another module.
-platform.start = (onMessage) => {
-  const { receive } = serve({
-    post: onMessage,
-    gpu: async () => undefined,
-    code: () => readFile(ASSERTING_MODULE),
-    openFile,
-  });
-  return { post: receive, setBusy() {}, end() {} };
-};
+await workOnThisThread(ASSERTING_MODULE);
 waitAtEveryReport();
 
 after(stopSnarkjs);
@@ -37,6 +26,7 @@ describe("the build that checks Asyncify's lists", () => {
   testVectors((name, ...args) =>
     name.split(".").reduce((object, member) => object[member], wezk)(...args),
   );
+  testAnswers(attemptHere);
 
   for (const circuit of ["poly-bn254", "poly-bls12381"]) {
     it(`proves and verifies ${circuit}`, async () => {

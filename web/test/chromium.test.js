@@ -4,7 +4,14 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { serve } from "../demo/serve.js";
-import { compileOnDemand, loseTheDevice, spoilADispatch, waitAtEveryReport } from "./in-worker.js";
+import { testAnswers } from "./answers.js";
+import {
+  compileOnDemand,
+  loseTheDevice,
+  spoilADispatch,
+  waitAtEveryReport,
+  watchTheModule,
+} from "./in-worker.js";
 import {
   ASSERTING_MODULE,
   assertSnarkjsAccepts,
@@ -50,6 +57,7 @@ before(async () => {
   const folders = {
     "/wezk/wezk.wasm": ASSERTING_MODULE,
     "/data/": dataPath("groth16"),
+    "/witness/": dataPath("witness"),
     "/": fromRoot("build-web/site"),
   };
   server = await serve(folders, 0);
@@ -74,6 +82,7 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
   it("loads a key from a URL, and rejects when the device is lost", async () => {
     await inWorker(waitAtEveryReport);
     await inWorker(compileOnDemand);
+    await inWorker(watchTheModule);
     const stages = await page.evaluate(async (key) => {
       const stages = new Set();
       globalThis.prover = await wezk.createProver(key, {
@@ -127,6 +136,18 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
       await assertSnarkjsAccepts("poly-bn254", await call("groth16.prove", KEY, WITNESS, null, {}));
     });
   }
+
+  testAnswers(async (inputs, circuit) => {
+    const outcome = await page.evaluate(
+      async ([inputs, wasm]) => {
+        const log = [];
+        console.log = (line) => log.push(line);
+        return { log, error: await prover.fullProve(inputs, wasm).catch(({ message }) => message) };
+      },
+      [inputs, `witness/${circuit}/circuit.wasm`],
+    );
+    return { ...outcome, witness: await inWorker(() => globalThis.lastWitness) };
+  });
 
   testVectors(call);
 

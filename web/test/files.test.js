@@ -15,20 +15,11 @@ const [key, witness, wasm] = [keyOf, witnessOf, wasmPath].map((path) => path(CIR
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 const input = { a: 3, b: 11 };
 
-/** A WebAssembly module that only exports a memory by this name. */
-function moduleExporting(name) {
-  const exports = [1, name.length, ...Buffer.from(name), 2, 0];
-  return Buffer.from([
-    ...Buffer.from("\0asm\x01\0\0\0"),
-    5,
-    3,
-    1,
-    0,
-    0,
-    7,
-    exports.length,
-    ...exports,
-  ]);
+/** A WebAssembly module that only imports a function of that name from "runtime". */
+function moduleImporting(name) {
+  const imports = `\x01\x07runtime${String.fromCharCode(name.length)}${name}\0\0`;
+  const types = "\x01\x04\x01\x60\0\0";
+  return Buffer.from(`\0asm\x01\0\0\0${types}\x02${String.fromCharCode(imports.length)}${imports}`);
 }
 
 describe("files", () => {
@@ -63,8 +54,8 @@ describe("files", () => {
 
   it("of WebAssembly that is not circom 2's are told apart", async () => {
     for (const [file, message] of [
-      [moduleExporting("getFrLen"), /from circom 1.*`snarkjs wtns calculate`.*groth16.prove/],
-      [moduleExporting("memory"), /is WebAssembly, but not circom's/],
+      [moduleImporting("error"), /from circom 1.*`snarkjs wtns calculate`.*groth16.prove/],
+      [moduleImporting("other"), /is not a witness calculator of circom 2/],
       [readFileSync(wasm).subarray(0, 1000), /is damaged/],
     ]) {
       await assert.rejects(groth16.fullProve(input, file, key), { code: "format", message });

@@ -6,6 +6,18 @@ export function waitAtEveryReport() {
   performance.now = () => (now += 1000);
 }
 
+/** Keep the module's instance, and a copy of each witness that it computes, in two globals. */
+export async function watchTheModule(url = "./module.js") {
+  const { Module } = await import(url);
+  const { call } = Module.prototype;
+  Module.prototype.call = function (name, ...args) {
+    globalThis.instance = this;
+    if (name === "witness_destroy")
+      globalThis.lastWitness = this.bytes(args[0], 32 * args[1]).slice();
+    return call.call(this, name, ...args);
+  };
+}
+
 /** Compile each kernel only when it is first dispatched, which saves time on a device that is lost. */
 export function compileOnDemand() {
   const build = (globalThis.buildPipeline = GPUDevice.prototype.createComputePipelineAsync);

@@ -1,10 +1,8 @@
 // The package in Node: the CPU engine and the interface's edges.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { after, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
-import * as snarkjs from "snarkjs";
 import * as wezk from "wezk";
 import { serve } from "../demo/serve.js";
 import {
@@ -14,11 +12,9 @@ import {
   claimOf,
   dataPath,
   fromRoot,
-  inputOf,
   jsonOf,
   keyOf,
   stopSnarkjs,
-  wasmPath,
   witnessOf,
 } from "./support.js";
 import { columns, testVectors } from "./vectors.js";
@@ -111,42 +107,6 @@ describe("on the CPU in Node", () => {
       code: "io",
       message: /fetch failed: \w/,
     });
-  });
-
-  it("computes witnesses as snarkjs does", async () => {
-    const poly = "poly-bls12381";
-    await assertSnarkjsAccepts(
-      poly,
-      await groth16.fullProve(inputOf(poly), wasmPath(poly), keyOf(poly)),
-    );
-    const files = [wasmPath("multiplier-bn254"), keyOf("multiplier-bn254")];
-    for (const input of [
-      { a: -3, b: 2n ** 300n },
-      { b: ["0x10"], a: true },
-    ]) {
-      const [ours, theirs] = await Promise.all(
-        [groth16, snarkjs.groth16].map(({ fullProve }) => fullProve(input, ...files)),
-      );
-      assert.deepEqual(ours.publicSignals, theirs.publicSignals);
-    }
-  });
-
-  it("prints all of a circuit's log, though the process then ends", () => {
-    const script = `import { groth16 } from "wezk";
-      for (const d of [0, 7])
-        await groth16.fullProve({ d }, "test/data/noisy.wasm", "unread.zkey")
-          .catch(({ code, message }) => console.log(code, message.split(".")[0]));
-      process.exit();`;
-    const printed = execFileSync(process.execPath, ["--input-type=module", "--eval", script], {
-      cwd: fromRoot("web"),
-      encoding: "utf8",
-    });
-    assert.deepEqual(printed.trimEnd().split("\n"), [
-      ...["d is 0", "second", "third"],
-      "invalid the circuit's wasm stopped on this input: divide by zero",
-      ...["d is 7", "second", "third"],
-      "invalid Assert Failed",
-    ]);
   });
 
   it("takes its options as they were when it was called, or null", async () => {

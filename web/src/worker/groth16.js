@@ -1,14 +1,15 @@
 // The worker's Groth16 jobs.
-import { calculateWitness } from "./circom.js";
+import { Calculator } from "./calculator.js";
 import { CURVES, demand, fromBytes, SCALAR_BYTES, WezkError } from "../common.js";
 import { Source, withSource } from "./source.js";
 
 /**
  * @import * as Api from "../wezk.js"
+ * @import { Computed, Inputs } from "./calculator.js"
  * @import { Library } from "./library.js"
  * @import { Job } from "./queue.js"
  * @import { Origin } from "./source.js"
- * @typedef {{witness: Origin} | {inputs: import("./circom.js").Inputs, wasm: Origin, sanityCheck: boolean}} Witness
+ * @typedef {{witness: Origin} | {inputs: Inputs, wasm: Origin}} Witness
  * @typedef {{publics: Uint8Array, proof: Uint8Array, insecure: boolean}} Claim  what is to be verified, as JSON
  * @typedef {{library: Library, address: number, curve: Api.Curve, wires: number, publics: number}} Loaded
  */
@@ -23,10 +24,14 @@ const ONE_PROOF = 1,
 
 const SNARKJS_NAMES = { bn254: "bn128", "bls12-381": "bls12381" };
 
-/** A proving key that loads when it is needed, and again if its device has been lost. */
+/**
+ * A proving key that loads when it is needed, and again if its device has been lost. It also keeps
+ * the calculator that it was last given.
+ */
 class Key {
   #source;
   #proofs;
+  #calculator;
   /** @type {Loaded | undefined} */
   #loaded;
 
@@ -37,6 +42,7 @@ class Key {
   constructor(origin, proofs) {
     this.#source = new Source(origin);
     this.#proofs = proofs;
+    this.#calculator = new Calculator(proofs);
   }
 
   /** @param {Job} job */
@@ -48,17 +54,33 @@ class Key {
   }
 
   /**
+   * The witness comes first, so that a bad input fails before a long download.
    * @param {Job} job
-   * @param {Source} witness
+   * @param {Witness} args
    */
-  async prove(job, witness) {
+  async prove(job, args) {
+    const use = (/** @type {Source | Computed} */ witness) => this.#proveFrom(job, witness);
+    if ("witness" in args) return withSource(job, args.witness, use);
+    return this.#calculator.withWitness(job, args.wasm, args.inputs, use);
+  }
+
+  /**
+   * @param {Job} job
+   * @param {Source | Computed} witness
+   */
+  async #proveFrom(job, witness) {
     const loaded = await this.ready(job);
+    const { library, address, curve } = loaded;
     job.begin("prove");
     try {
-      return asSnarkjs(
-        loaded.curve,
-        await loaded.library.run(job, "prove", [loaded.address, witness]),
-      );
+      if (witness instanceof Source)
+        return asSnarkjs(curve, await library.run(job, "prove_file", [address, witness]));
+      if (witness.curve !== curve)
+        throw new WezkError(
+          "format",
+          `the circuit's wasm is for ${witness.curve}, but the key is for ${curve}`,
+        );
+      return asSnarkjs(curve, await library.run(job, "prove", [address, ...witness.values]));
     } finally {
       await this.#afterUse(job, loaded);
     }
@@ -101,6 +123,7 @@ class Key {
     if (loaded && !loaded.library.isBroken())
       await loaded.library.run(job, "key_destroy", [loaded.address]);
     loaded?.library.detach(this.#source);
+    await this.#calculator.unload(job);
     await this.#source.close();
   }
 }
@@ -137,31 +160,6 @@ function asSnarkjs(curve, [a, b, c, publics]) {
 
 /**
  * @param {Job} job
- * @param {Witness} args
- * @returns {Promise<Origin>}
- */
-async function witnessOf(job, args) {
-  if ("witness" in args) return args.witness;
-  return withSource(job, args.wasm, async (wasm) => {
-    job.begin("witness");
-    await (await job.library()).run(job, "expect_calculator", [wasm]);
-    const code = await wasm.read(job, 0, wasm.size);
-    return calculateWitness(code, args.inputs, args.sanityCheck, (line) => job.print(line));
-  });
-}
-
-/**
- * The witness comes first, so that a bad input fails before a long download.
- * @param {Job} job
- * @param {Key} key
- * @param {Witness} args
- */
-async function proveWith(job, key, args) {
-  return withSource(job, await witnessOf(job, args), (witness) => key.prove(job, witness));
-}
-
-/**
- * @param {Job} job
  * @param {Library} library
  * @param {"verify" | "key_verify"} name
  * @param {Source | number} key
@@ -188,7 +186,7 @@ async function verifyClaim(job, library, name, key, claim) {
 export async function proveOnce(job, args) {
   const key = new Key(args.zkey, ONE_PROOF);
   try {
-    return await proveWith(job, key, args);
+    return await key.prove(job, args);
   } finally {
     await key.destroy(job);
   }
@@ -220,7 +218,7 @@ export async function openProver(job, { id, zkey }) {
 
 /** @type {(job: Job, args: {id: number} & Witness) => Promise<Api.ProofAndSignals>} */
 export async function prove(job, args) {
-  return proveWith(job, keyOf(args.id), args);
+  return keyOf(args.id).prove(job, args);
 }
 
 /** @type {(job: Job, args: {id: number} & Claim) => Promise<boolean>} */

@@ -83,6 +83,7 @@ export class Library {
       read: (id, out, offset, length) => this.#read(sourceAt(id), out, offset, length),
       progress: (done, total) => this.#call.job.progress(done, total),
       log: (_user, line) => this.#call.job.log("debug", module.text(line)),
+      print: (_user, line) => this.#call.job.print(module.text(line)),
       result: (data, length) => this.#call.results.push(module.bytes(data, length).slice()),
       from_utf16(out, units, count, bigEndian) {
         const decoder = new TextDecoder(bigEndian ? "utf-16be" : "utf-16le");
@@ -178,6 +179,7 @@ export class Library {
         if (!this.#broken) module.release(address, array.length);
         if (array !== output) array.fill(0);
       }
+      module.wipeStacks();
     }
   }
 

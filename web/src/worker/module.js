@@ -120,6 +120,12 @@ export class Module {
     this.#exports.release(address);
   }
 
+  /** Between calls, clear what they have left on C's stack, which is first in memory, and ours. */
+  wipeStacks() {
+    this.bytes(0, this.#exports.emscripten_stack_get_current()).fill(0);
+    this.bytes(this.#savedStack, SAVED_STACK_BYTES).fill(0);
+  }
+
   wipe() {
     new Uint8Array(this.#buffer).fill(0);
   }

@@ -90,6 +90,8 @@ export class Job {
   /** @type {Api.Stage} */
   stage = "compute";
   #reported = 0;
+  /** @type {Library | undefined} */
+  #library;
 
   /**
    * @param {Host} host
@@ -100,7 +102,7 @@ export class Job {
     this.request = request;
   }
 
-  /** The instance for this call's options. After a device is lost, that is a new one. */
+  /** The instance for this call's options. After a device is lost, the next call gets a new one. */
   async library() {
     const device = choose("device", this.request.device ?? "auto", DEVICES);
     const gpuMemory = this.request.gpuMemory ?? 0;
@@ -108,7 +110,7 @@ export class Job {
       Number.isSafeInteger(gpuMemory) && gpuMemory >= 0,
       `gpuMemory must be a whole number of bytes, not ${String(gpuMemory)}`,
     );
-    return libraryFor(this.host, device, gpuMemory);
+    return (this.#library ??= await libraryFor(this.host, device, gpuMemory));
   }
 
   /** @param {Api.Stage} stage */
@@ -127,6 +129,8 @@ export class Job {
   progress(done, total) {
     const goOn = () => !this.controller.signal.aborted;
     if (performance.now() - this.#reported < REPORT_MS) return goOn();
+    // Each step towards a witness counts from 0 again, and the longest has no measure.
+    if (this.stage === "witness") done = total = 0;
     this.#report(done, total);
     return letMessagesIn().then(goOn);
   }

@@ -1,9 +1,10 @@
-// Runs the witness calculator that circom 2 compiles a circuit to.
-import { demand, fromBytes, SCALAR_BYTES, toBytes, WezkError } from "../common.js";
-import { messageOf } from "./device.js";
+// Runs a circuit.wasm on the host's own engine. This is for one that the library has checked but
+// does not recognise, such as one that wasm-opt has rewritten. The library would interpret all of
+// it, at least thirty times slower.
+import { demand, fromBytes, SCALAR_BYTES, WezkError } from "../common.js";
 
 /**
- * @typedef {[name: string, values: bigint[]][]} Inputs
+ * @import { Inputs } from "./calculator.js"
  * @typedef {Record<string, (...args: number[]) => number>} Circuit  its exports
  */
 
@@ -52,25 +53,6 @@ function takeMessage(circuit) {
 }
 
 /**
- * @param {string} fault
- * @returns {never}
- */
-function refuse(fault) {
-  throw new WezkError("format", `the circuit's wasm ${fault}`);
-}
-
-/** @param {WebAssembly.Module} module */
-function checkExports(module) {
-  const names = WebAssembly.Module.exports(module).map(({ name }) => name);
-  if (names.includes("getVersion")) return;
-  if (!names.includes("getFrLen")) refuse("is WebAssembly, but not circom's witness calculator");
-  refuse(
-    "is from circom 1, and fullProve runs only circom 2's; " +
-      "`snarkjs wtns calculate` and then groth16.prove will work",
-  );
-}
-
-/**
  * @param {Uint8Array} code
  * @param {(line: string) => void} print
  * @returns {Promise<Circuit>}
@@ -96,17 +78,10 @@ async function instantiate(code, print) {
     },
     printDebug: (/** @type {number} */ value) => print(String(value)),
   };
-  const module = await WebAssembly.compile(/** @type {BufferSource} */ (code)).catch((error) =>
-    refuse(`is damaged: ${messageOf(error)}`),
-  );
-  checkExports(module);
-  const { exports } = await WebAssembly.instantiate(module, { runtime }).catch((error) =>
-    refuse(`cannot be started: ${messageOf(error)}`),
-  );
-  const circuit = /** @type {Circuit} */ (exports);
-  if (circuit.getVersion() !== 2) refuse(`is from circom ${circuit.getVersion()}, not circom 2`);
-  if (circuit.getFieldNumLen32() !== WORDS)
-    throw new WezkError("format", "the circuit's field is neither BN254's nor BLS12-381's");
+  const { instance } = await WebAssembly.instantiate(/** @type {BufferSource} */ (code), {
+    runtime,
+  });
+  const circuit = /** @type {Circuit} */ (instance.exports);
   return circuit;
 }
 
@@ -114,9 +89,8 @@ async function instantiate(code, print) {
  * Give the circuit its inputs. It runs when it has the last value.
  * @param {Circuit} circuit
  * @param {Inputs} inputs
- * @param {bigint} prime
  */
-function setInputs(circuit, inputs, prime) {
+function setInputs(circuit, inputs) {
   let count = 0;
   for (const [name, values] of inputs) {
     const [high, low] = hashName(name);
@@ -128,9 +102,8 @@ function setInputs(circuit, inputs, prime) {
       `Too many values for input signal ${name}: it takes ${size}`,
     );
     for (const [index, value] of values.entries()) {
-      const reduced = ((value % prime) + prime) % prime;
       for (let j = 0; j < WORDS; j++)
-        circuit.writeSharedRWMemory(j, Number(BigInt.asUintN(32, reduced >> BigInt(32 * j))));
+        circuit.writeSharedRWMemory(j, Number(BigInt.asUintN(32, value >> BigInt(32 * j))));
       circuit.setInputSignal(high, low, index);
     }
     count += values.length;
@@ -139,48 +112,29 @@ function setInputs(circuit, inputs, prime) {
   demand(count >= needed, `Not all inputs have been set. Only ${count} out of ${needed}`);
 }
 
-/**
- * @param {Circuit} circuit
- * @param {bigint} prime
- */
-function writeWtns(circuit, prime) {
-  const MAGIC = 0x736e7477,
-    VERSION = 2,
-    SECTIONS = 2;
+/** @param {Circuit} circuit */
+function readWitness(circuit) {
   const wires = circuit.getWitnessSize();
-  const header = [
-    1,
-    SCALAR_BYTES + 8,
-    0,
-    SCALAR_BYTES,
-    ...new Uint32Array(toBytes(prime, SCALAR_BYTES).buffer),
-    wires,
-  ];
-  const start = [MAGIC, VERSION, SECTIONS, ...header, 2, wires * SCALAR_BYTES, 0];
-  const file = new Uint32Array(start.length + wires * WORDS);
-  file.set(start);
-  for (let wire = 0, at = start.length; wire < wires; wire++) {
+  const words = new Uint32Array(wires * WORDS);
+  for (let wire = 0, at = 0; wire < wires; wire++) {
     circuit.getWitness(wire);
-    for (let j = 0; j < WORDS; j++) file[at++] = circuit.readSharedRWMemory(j);
+    for (let j = 0; j < WORDS; j++) words[at++] = circuit.readSharedRWMemory(j);
   }
-  return new Uint8Array(file.buffer);
+  return new Uint8Array(words.buffer);
 }
 
 /**
  * @param {Uint8Array} code
- * @param {Inputs} inputs
- * @param {boolean} sanityCheck
+ * @param {Inputs} inputs  each below the circuit's prime
  * @param {(line: string) => void} print  for the circuit's log()
- * @returns {Promise<Uint8Array>} a .wtns file
+ * @returns {Promise<Uint8Array>} the witness's scalars
  */
-export async function calculateWitness(code, inputs, sanityCheck, print) {
+export async function computeOnHost(code, inputs, print) {
   const circuit = await instantiate(code, print);
   try {
-    circuit.getRawPrime();
-    const prime = sharedValue(circuit);
-    circuit.init(Number(sanityCheck));
-    setInputs(circuit, inputs, prime);
-    return writeWtns(circuit, prime);
+    circuit.init(0);
+    setInputs(circuit, inputs);
+    return readWitness(circuit);
   } catch (error) {
     if (!(error instanceof WebAssembly.RuntimeError)) throw error;
     throw new WezkError("invalid", `the circuit's wasm stopped on this input: ${error.message}`);
