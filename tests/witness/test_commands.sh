@@ -144,11 +144,14 @@ witness wrong.wtns 2 3 7
 shown="constraint 0 (counting from 0): (-main.a) * (main.b) = (-main.c)"
 r1cs=$multiplier/circuit.r1cs
 refuses 1 "$shown" check "$r1cs" wrong.wtns --sym circuit.sym
+for drop in '\n' '\r'; do refuses 1 "$shown" check "$r1cs" wrong.wtns --sym <(tr -d "$drop" <circuit.sym); done
 refuses 1 "$shown" prove "$key" wrong.wtns p.json q.json --r1cs "$r1cs" --sym circuit.sym
 run 0 check "$r1cs" "$multiplier/witness.wtns" --sym circuit.sym
 refuses 1 "(-wire[2]) * (wire[3]) = (-main.c)" check "$r1cs" wrong.wtns --sym <(head -n 1 circuit.sym)
 refuses 1 "so it is for another" check "$r1cs" wrong.wtns --sym <(echo 9,9,0,main.z)
-refuses 1 "line 2 is not label,wire" check "$r1cs" "$multiplier/witness.wtns" --sym <(printf '\nnotes\n')
+for end in $'\n' $'\r' $'\r\n'; do
+    refuses 1 "line 2 is not label,wire" check "$r1cs" "$multiplier/witness.wtns" --sym <(echo "${end}notes")
+done
 refuses 1 "but this is a circuit" check "$r1cs" "$multiplier/witness.wtns" --sym "$r1cs"
 refuses 2 "--sym needs --r1cs" prove "$key" wrong.wtns p.json q.json --sym circuit.sym
 

@@ -27,7 +27,7 @@ static long long take_field(const char **text)
 static wezk_status read_line(search *s, const char *line)
 {
     s->lines++;
-    if (!line[strspn(line, " \t\r")]) return WEZK_OK;
+    if (!line[strspn(line, " \t")]) return WEZK_OK;
     s->signals++;
     take_field(&line);
     long long wire = take_field(&line);
@@ -42,7 +42,7 @@ static wezk_status read_line(search *s, const char *line)
                        s->lines);
     for (wz_symbol *symbol = s->symbols; symbol < s->symbols + s->count; symbol++) {
         if (symbol->wire != wire || *symbol->name) continue;
-        snprintf(symbol->name, sizeof symbol->name, "%.*s", (int)strcspn(line, "\r"), line);
+        snprintf(symbol->name, sizeof symbol->name, "%s", line);
         s->missing -= *symbol->name != '\0';
     }
     return WEZK_OK;
@@ -60,6 +60,7 @@ wezk_status wz_sym_look_up(wz_error *error, wz_symbol *symbols, size_t count, ui
         .error = error, .symbols = symbols, .count = count, .missing = count, .wires = wires};
     char line[sizeof symbols->name + 64];
     size_t length = 0;
+    char previous = '\0';
     wz_decoder text;
     wezk_status status = wz_decoder_open(&text, error, source);
     while (status == WEZK_OK && !is_done(&s) &&
@@ -67,13 +68,15 @@ wezk_status wz_sym_look_up(wz_error *error, wz_symbol *symbols, size_t count, ui
         bool ended = text.length == 0;
         if (ended) text.piece[text.length++] = '\n'; /* The last line may lack its own. */
         for (size_t i = 0; i < text.length && status == WEZK_OK; i++) {
-            if (text.piece[i] != '\n') {
-                if (length + 1 < sizeof line) line[length++] = text.piece[i];
-                continue;
+            char c = text.piece[i];
+            if (c == '\r' || (c == '\n' && previous != '\r')) {
+                line[length] = '\0';
+                length = 0;
+                status = read_line(&s, line);
+            } else if (c != '\n' && length + 1 < sizeof line) {
+                line[length++] = c;
             }
-            line[length] = '\0';
-            length = 0;
-            status = read_line(&s, line);
+            previous = c;
         }
         if (ended) break;
     }
