@@ -13,6 +13,13 @@ int cli_check_output(cli_session *cli, wezk_context *ctx, const char *path, wezk
 /* Refuse, even with --force, an output that would replace `other`, which may be NULL. */
 int cli_check_apart(cli_session *cli, const char *output, const char *other);
 
+/* Make a folder for outputs, unless it is there. */
+int cli_make_folder(cli_session *cli, const char *path);
+
+bool cli_ends_with(const char *path, const char *ending);
+
+/* ---- In operands.c ---- */
+
 /* Make the context, and check the operands: the first `inputs` are files to read, and the rest are
  * outputs of this kind. `also_read` lists any other files that are read, and may have NULLs. */
 typedef struct {
@@ -22,11 +29,6 @@ typedef struct {
 } cli_operand_files;
 
 int cli_check_operands(cli_session *cli, cli_operand_files files);
-
-/* Make a folder for outputs, unless it is there. */
-int cli_make_folder(cli_session *cli, const char *path);
-
-bool cli_ends_with(const char *path, const char *ending);
 
 /* ---- Small files ---- */
 
