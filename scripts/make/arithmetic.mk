@@ -19,8 +19,6 @@ check-carries: deps
 # Blinding under Valgrind, which reports any branch or address that depends on a secret. That is up
 # to the compiler too, so it runs on three builds: the usual one, the generic carries, and Clang's.
 VALGRIND := $(CURDIR)/.tools-valgrind
-# This clang comes with GNU libiconv, whose iconv.h it finds first.
-WITH_CLANG := -DCMAKE_C_COMPILER='$(CURDIR)/.tools/bin/clang' -DCMAKE_C_STANDARD_LIBRARIES=-liconv
 
 # $(call blind-under-valgrind,FOLDER,OPTIONS)
 define blind-under-valgrind

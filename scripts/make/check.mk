@@ -18,6 +18,10 @@ SHELL_FILES = $(filter %.sh %.bash,$(FILES)) \
 lint-tools:
 	@scripts/conda-env scripts/environments/lint.yml .tools
 
+# CMake's options for the Clang among those tools. It comes with GNU libiconv, and finds that iconv.h
+# before the C library's.
+WITH_CLANG := -DCMAKE_C_COMPILER='$(CURDIR)/.tools/bin/clang' -DCMAKE_C_STANDARD_LIBRARIES=-liconv
+
 node:
 	@command -v npm >/dev/null || scripts/conda-env scripts/environments/node.yml .tools-node
 

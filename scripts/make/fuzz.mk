@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 600
 .PHONY: fuzz fuzzer
 
 fuzzer: deps lint-tools
-	@$(CONFIGURE) -B build-fuzz -DCMAKE_C_COMPILER='$(CURDIR)/.tools/bin/clang' -DWEZK_TESTS=ON \
+	@$(CONFIGURE) -B build-fuzz $(WITH_CLANG) -DWEZK_TESTS=ON \
 	    -DWEZK_FUZZ=ON -DWEZK_WEBGPU=OFF -DWEZK_SANITIZE=address,undefined \
 	    -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
 	@$(CMAKE) --build build-fuzz -j $(JOBS) --target fuzzer

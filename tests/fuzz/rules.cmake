@@ -20,8 +20,7 @@ add_library(fuzzed_commands STATIC ${commands})
 target_compile_definitions(fuzzed_commands PRIVATE wezk_hemera_root_of_pipe=fuzz_root_of_pipe)
 target_include_directories(fuzzed_commands PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fuzzed_commands PRIVATE wezk_static)
-# This clang comes with GNU libiconv, whose iconv.h it finds first.
-target_link_libraries(fuzzer PRIVATE fuzzed_commands iconv)
+target_link_libraries(fuzzer PRIVATE fuzzed_commands)
 target_compile_options(fuzzer PRIVATE -Werror)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
