@@ -117,7 +117,7 @@ describe("public signals, proofs and verifying keys", () => {
       ["poly-bls12381", "bls12381"],
     ]) {
       const [, signals, proof] = claimOf(circuit);
-      const { r } = await snarkjs.curves.getCurveFromName(curve);
+      const { r, q } = await snarkjs.curves.getCurveFromName(curve);
       const publics = signals.with(1, String(r - 1n));
       assert.equal(
         await groth16.exportSolidityCallData(proof, publics),
@@ -130,6 +130,19 @@ describe("public signals, proofs and verifying keys", () => {
       ]) {
         await assert.rejects(groth16.exportSolidityCallData(proof, publics.with(1, signal)), {
           message: new RegExp(`^publicSignals\\[1\\] ${fault}`),
+        });
+      }
+      const placings = {
+        "pi_a[0]": (n) => ({ pi_a: proof.pi_a.with(0, n) }),
+        "pi_b[1][1]": (n) => ({ pi_b: proof.pi_b.with(1, ["1", n]) }),
+        "pi_c[1]": (n) => ({ pi_c: proof.pi_c.with(1, n) }),
+      };
+      for (const [name, place] of Object.entries(placings)) {
+        const calldata = (n) => groth16.exportSolidityCallData({ ...proof, ...place(n) }, signals);
+        assert.ok((await calldata(q - 1n)).includes((q - 1n).toString(16)));
+        await assert.rejects(calldata(q), {
+          code: "format",
+          message: `proof.${name} is not below the field's modulus`,
         });
       }
     }
