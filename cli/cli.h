@@ -45,6 +45,9 @@ int cli_apply_tuning(cli_session *cli);
 /* Made on first use, with tracing, logging and the progress bar. NULL after printing why not. */
 wezk_context *cli_context(cli_session *cli);
 
+/* With --verbose, print what that context logs. It may be another thread's. */
+void cli_log_if_verbose(cli_session *cli, wezk_context *ctx);
+
 /* Write the trace, free the context and check standard output. Returns the final exit status. */
 int cli_finish(cli_session *cli, int exit_status);
 

@@ -16,6 +16,11 @@ static void show_log(void *cli, const char *line)
     cli_note(cli, "%s", line);
 }
 
+void cli_log_if_verbose(cli_session *cli, wezk_context *ctx)
+{
+    if (cli_flag(&cli->args, &cli_verbose)) wezk_set_log(ctx, show_log, cli);
+}
+
 /* A forgotten FILE makes --trace take the next argument, which may be a key. So it replaces only a
  * trace, even with --force, which was meant for the command's own output. */
 static int check_trace_path(cli_session *cli)
@@ -55,7 +60,7 @@ wezk_context *cli_context(cli_session *cli)
         wezk_context_destroy(cli->ctx);
         return cli->ctx = NULL;
     }
-    if (cli_flag(&cli->args, &cli_verbose)) wezk_set_log(cli->ctx, show_log, cli);
+    cli_log_if_verbose(cli, cli->ctx);
     if (wz_is_terminal(stderr)) wezk_set_progress(cli->ctx, show_progress, cli);
     cli->progress_shown = wz_now();
     return cli->ctx;

@@ -36,6 +36,7 @@ void cli_calculator_start(cli_calculator_job *job)
     job->status = wezk_context_create(&job->ctx, &options);
     if (job->status != WEZK_OK) return;
     wezk_set_progress(job->ctx, is_wanted, job);
+    cli_log_if_verbose(job->cli, job->ctx);
     job->has_thread = job->cli->options.threads != 1 && wz_thread_start(&job->thread, work, job);
 }
 

@@ -94,6 +94,8 @@ refuses 1 "template Noisy_0 line: 11" witness "$noisy" seven.json w.wtns
 contains "$err" "seven.json: Assert Failed"
 
 echo '{"a": 3, "b": 11}' >input.json
+run 0 fullprove input.json "$wasm" "$key" p.json q.json --verbose
+contains "$err" "1 of the circuit's 1 templates are specialised"
 refuses 1 "expected a witness calculator" witness input.json "$wasm" w.wtns
 refuses 1 "this is a proving key" fullprove input.json "$key" "$key" p.json q.json
 refuses 1 "expected a proving key" fullprove input.json "$wasm" "$wasm" p.json q.json
