@@ -15,8 +15,8 @@ static uint32_t place_label(wz_translator *t)
     return t->label = t->code->ops.count;
 }
 
-/* Make a chain of jumps lead here. */
-static void land(wz_translator *t, uint32_t jump)
+/* Each jump of the chain holds the next, in the place of its target. */
+static void aim_jumps_here(wz_translator *t, uint32_t jump)
 {
     while (jump != NO_JUMP && !t->out_of_memory) {
         uint32_t *target = &t->code->ops.items[jump].number[0];
@@ -90,10 +90,10 @@ static void close_arm(wz_translator *t, uint8_t opcode, bool reached)
     if (reached && block->has_result) wz_assign(t, t->carrier);
     wz_drop_terms(t, block->height);
     if (reached && opcode == WASM_ELSE) emit_jump(t, (wz_op){.opcode = WZ_OP_JUMP}, block);
-    if (block->opcode == WASM_IF) land(t, block->start);
+    if (block->opcode == WASM_IF) aim_jumps_here(t, block->start);
     block->opcode = WASM_ELSE;
     if (opcode == WASM_ELSE) return;
-    land(t, block->leaving);
+    aim_jumps_here(t, block->leaving);
     if (--t->blocks.count == 0)
         wz_emit(t, (wz_op){.opcode = WZ_OP_RETURN, .reg = {0, t->carrier}});
     else if (block->has_result)

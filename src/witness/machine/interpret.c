@@ -87,8 +87,8 @@ static wezk_status check_operation(wz_run *run, wz_operator operation, wz_value 
     (cell) = wz_machine_cells(machine, WORD(i), 1, writing);                                       \
     if (!(cell)) goto missed
 
-/* The library gets some results wrong when they overwrite an operand, which circom never asks for.
- */
+/* The library gets some results wrong when they overwrite an operand. Only circom 2.0.8 to 2.1.0
+ * ask for that, in a log() with several operators. */
 #define FIND_THREE()                                                                               \
     FIND(to, 0, true);                                                                             \
     FIND(a, 1, false);                                                                             \
