@@ -17,6 +17,7 @@ enum {
 typedef struct wz_backend wz_backend;
 typedef struct wz_memory wz_memory;
 typedef struct wz_pipeline wz_pipeline;
+typedef struct wz_bind_group wz_bind_group;
 
 typedef enum {
     WZ_MEMORY_STORAGE,
@@ -81,16 +82,20 @@ wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char
                                 const char *wgsl, wz_bindings layout);
 void wz_backend_release(wz_pipeline *pipeline);
 
-/* Recording. A dispatch binds the parameters, the storage ranges and then the grid; unless
- * `timestamp` is WZ_UNTIMED it writes that timestamp and the next. */
-void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges,
+/* The ranges are the parameters, the storage and then the grid. NULL if host memory ran out.
+ * Releasing is safe while work still uses the group. */
+wz_bind_group *wz_backend_bind(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges);
+void wz_backend_unbind(wz_backend *backend, wz_bind_group *group);
+
+/* Recording. Unless `timestamp` is WZ_UNTIMED, a dispatch writes that timestamp and the next. */
+void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_group *group,
                          uint32_t groups, int timestamp);
 void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from);
 void wz_backend_clear(wz_backend *backend, wz_range range);
 void wz_backend_resolve(wz_backend *backend, wz_memory *to, uint32_t timestamps);
 
 /* Takes effect after all submitted work and before all recorded work. For small data. */
-void wz_backend_write(wz_backend *backend, wz_memory *to, const void *data, size_t length);
+void wz_backend_write(wz_backend *backend, wz_range to, const void *data);
 
 void wz_backend_submit(wz_backend *backend);
 void wz_backend_wait(wz_backend *backend);

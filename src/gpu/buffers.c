@@ -71,6 +71,7 @@ void wz_gpu_free(wz_gpu *gpu, wz_span *span)
     *span = (wz_span){0};
     if (!buffer) return;
     wz_gpu_wipe(gpu, buffer);
+    wz_gpu_forget_memory(gpu, buffer->memory);
     wz_backend_free(buffer->memory);
     gpu->held -= buffer->length;
     wz_free(buffer);

@@ -40,8 +40,8 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     /* Opening ignores the budget, so that one too small is refused by a job that can say what it
      * needs. */
     opened->options.budget = 0;
-    opened->uniforms =
-        wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof opened->uniform_data, "parameters");
+    wz_bind_cache *cache = &opened->bind_cache;
+    cache->memory = wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof cache->uniforms, "parameters");
     for (size_t i = 0; i < WZ_COUNT(opened->spare); i++)
         opened->spare[i] = wz_gpu_alloc(opened, WZ_MAX_BINDINGS * WZ_BINDING_ALIGN, "spare");
     status = wz_gpu_self_test(opened);
@@ -65,7 +65,7 @@ void wz_gpu_close(wz_gpu *gpu)
         gpu->kernels = kernel->next;
         wz_gpu_release(gpu, kernel);
     }
-    wz_backend_free(gpu->uniforms);
+    wz_backend_free(gpu->bind_cache.memory);
     wz_backend_close(gpu->backend);
     wz_free_secret(gpu, 1, sizeof *gpu); /* Kernels' parameters may have held a secret. */
 }
@@ -131,6 +131,8 @@ bool wz_gpu_recover(wz_gpu *gpu)
     wz_error first;
     wz_error_set(&first, "%s", failure);
     wz_backend_recover(gpu->backend);
+    wz_gpu_forget_bind_groups(
+        gpu); /* Some may be invalid, or have parameters that never arrived. */
     const char *lasting = wz_backend_failure(gpu->backend);
     wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s: %s", gpu->facts.adapter.name,
                 lasting ? lasting : first.message);

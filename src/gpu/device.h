@@ -10,7 +10,7 @@
 enum {
     WZ_UPLOAD_SLOTS = 16,
     WZ_DOWNLOAD_SLOTS = 8,
-    WZ_UNIFORM_SLOTS = 256 /* of WZ_MAX_PARAMS bytes, for one submission */
+    WZ_BIND_GROUPS = 512 /* that are kept; a proof from a resident key has under 100 */
 };
 
 struct wz_buffer {
@@ -43,6 +43,25 @@ typedef struct {
     size_t length;
 } wz_staging;
 
+/* A dispatch's two uniform bindings, as they lie on the device. */
+typedef struct {
+    uint8_t params[WZ_MAX_PARAMS];
+    uint32_t grid[WZ_BINDING_ALIGN / sizeof(uint32_t)];
+} wz_uniforms;
+
+typedef struct {
+    const wz_kernel *kernel; /* NULL once it is forgotten */
+    wz_range storage[WZ_MAX_BINDINGS];
+    wz_bind_group *group;
+} wz_bind_entry;
+
+typedef struct {
+    wz_memory *memory; /* the device's copy of `uniforms`, of which the first `written` are there */
+    wz_uniforms uniforms[WZ_BIND_GROUPS];
+    wz_bind_entry entries[WZ_BIND_GROUPS];
+    unsigned used, written, last;
+} wz_bind_cache;
+
 struct wz_gpu {
     wz_gpu_options options;
     wz_backend *backend;
@@ -68,9 +87,7 @@ struct wz_gpu {
     wz_staging downloads[WZ_DOWNLOAD_SLOTS];
     uint64_t requested, delivered, arrivals;
 
-    wz_memory *uniforms;
-    uint8_t uniform_data[WZ_UNIFORM_SLOTS][WZ_MAX_PARAMS];
-    unsigned uniforms_used;
+    wz_bind_cache bind_cache;
     uint64_t cost; /* of the work recorded since the last submission */
 
     /* Dispatches whose timestamps have not been read; the first `timed_sent` are submitted. */
@@ -97,6 +114,19 @@ bool wz_gpu_range(wz_gpu *gpu, wz_range *range, wz_span span);
 
 /* Wait for a kernel to compile. False if it did not. */
 bool wz_gpu_kernel_ready(wz_gpu *gpu, wz_kernel *kernel);
+
+/* The bind group for a dispatch, from the cache, or NULL after recording why not. This may submit.
+ * Its uniforms reach the device with the next wz_gpu_write_uniforms. */
+wz_bind_group *wz_gpu_bind_group(wz_gpu *gpu, const wz_kernel *kernel, const wz_range *storage,
+                                 const wz_uniforms *uniforms);
+void wz_gpu_write_uniforms(wz_gpu *gpu);
+
+/* Release the bind groups that would keep a kernel or a buffer alive. */
+void wz_gpu_forget_kernel(wz_gpu *gpu, const wz_kernel *kernel);
+void wz_gpu_forget_memory(wz_gpu *gpu, const wz_memory *memory);
+
+/* Release them all, while no work is recorded. */
+void wz_gpu_forget_bind_groups(wz_gpu *gpu);
 
 uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from);
 

@@ -19,22 +19,10 @@ static uint64_t submission_cost(const wz_gpu *gpu)
 
 void wz_gpu_submit(wz_gpu *gpu)
 {
-    if (gpu->uniforms_used && !wz_backend_failure(gpu->backend))
-        wz_backend_write(gpu->backend, gpu->uniforms, gpu->uniform_data,
-                         gpu->uniforms_used * sizeof gpu->uniform_data[0]);
+    wz_gpu_write_uniforms(gpu);
     wz_backend_submit(gpu->backend);
     wz_gpu_mark_sent(gpu);
-    gpu->uniforms_used = 0;
     gpu->cost = 0;
-}
-
-static wz_range push_uniform(wz_gpu *gpu, const void *data, size_t size)
-{
-    unsigned slot = gpu->uniforms_used++;
-    memset(gpu->uniform_data[slot], 0, WZ_MAX_PARAMS);
-    if (size) memcpy(gpu->uniform_data[slot], data, size);
-    return (wz_range){
-        .memory = gpu->uniforms, .offset = slot * WZ_MAX_PARAMS, .length = WZ_MAX_PARAMS};
 }
 
 static bool bind_storage(wz_gpu *gpu, wz_range *ranges, const wz_dispatch *dispatch)
@@ -62,20 +50,21 @@ void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch)
         wz_gpu_fail(gpu, WEZK_ERR_ARGUMENT, "a dispatch has no kernel or is too large");
         return;
     }
-    wz_range ranges[WZ_MAX_BINDINGS + 2];
-    if (!wz_gpu_kernel_ready(gpu, kernel) || !bind_storage(gpu, ranges + 1, dispatch)) return;
+    wz_range storage[WZ_MAX_BINDINGS];
+    if (!wz_gpu_kernel_ready(gpu, kernel) || !bind_storage(gpu, storage, dispatch)) return;
+    wz_uniforms uniforms = {0};
+    if (dispatch->params_size) memcpy(uniforms.params, dispatch->params, dispatch->params_size);
 
     uint64_t limit = submission_cost(gpu), each = wz_max(dispatch->cost, LEAST_COST);
     uint64_t most = wz_min(wz_max(limit / each, ENOUGH_GROUPS), MAX_GROUPS);
     uint64_t step = wz_div_up(dispatch->groups, wz_div_up(dispatch->groups, most));
     for (uint64_t first = 0; first < dispatch->groups && !wz_gpu_failed(gpu); first += step) {
-        uint32_t grid = (uint32_t)first, groups = (uint32_t)wz_min(step, dispatch->groups - first);
-        if (gpu->uniforms_used + 2 > WZ_UNIFORM_SLOTS || gpu->cost + groups * each > limit)
-            wz_gpu_submit(gpu);
+        uint32_t groups = (uint32_t)wz_min(step, dispatch->groups - first);
+        if (gpu->cost + groups * each > limit) wz_gpu_submit(gpu);
         int timestamp = wz_gpu_time(gpu, kernel);
-        ranges[0] = push_uniform(gpu, dispatch->params, dispatch->params_size);
-        ranges[kernel->layout.count + 1] = push_uniform(gpu, &grid, sizeof grid);
-        wz_backend_dispatch(gpu->backend, kernel->pipeline, ranges, groups, timestamp);
+        uniforms.grid[0] = (uint32_t)first;
+        wz_bind_group *bound = wz_gpu_bind_group(gpu, kernel, storage, &uniforms);
+        if (bound) wz_backend_dispatch(gpu->backend, kernel->pipeline, bound, groups, timestamp);
         gpu->cost += groups * each;
     }
 }

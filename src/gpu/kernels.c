@@ -125,6 +125,7 @@ void wz_gpu_release(wz_gpu *gpu, wz_kernel *kernel)
 {
     if (!kernel) return;
     settle(gpu, kernel);
+    wz_gpu_forget_kernel(gpu, kernel);
     wz_backend_release(kernel->pipeline);
     wz_text_free(&kernel->text);
     wz_free(kernel);

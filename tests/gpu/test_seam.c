@@ -63,6 +63,45 @@ static void large_and_costly_dispatches_are_split(void **state)
     check_dispatch(*state, 10, 0, 1000);
 }
 
+/* Each dispatch differs from an earlier one in only its parameters, its offset or its buffer. */
+static void bind_groups_are_kept_and_never_mistaken(void **state)
+{
+    enum { WORDS = 2 * WZ_BINDING_ALIGN / 4, ROUNDS = 3 };
+    wz_gpu *gpu = test_gpu(*state);
+    wz_kernel *kernel = wz_gpu_kernel(gpu, &add_index, NULL);
+    wz_gpu_forget_bind_groups(gpu);
+    for (unsigned buffer = 1; buffer <= 2; buffer++) {
+        wz_span span = wz_gpu_alloc(gpu, 4 * WORDS, "data");
+        for (unsigned round = 0; round < ROUNDS; round++)
+            for (uint32_t count = 2; count <= 3; count++)
+                for (uint64_t at = 0; at < span.length; at += WZ_BINDING_ALIGN)
+                    wz_gpu_run(gpu, kernel, 4, WZ_PARAMS(count), {wz_span_part(span, at, 16)});
+        assert_int_equal(gpu->bind_cache.used, 4 * buffer);
+        uint32_t data[WORDS];
+        const uint32_t expected[] = {0, 2 * ROUNDS, 2 * ROUNDS, 0};
+        wz_gpu_download(gpu, data, sizeof data, span);
+        wz_gpu_free(gpu, &span);
+        assert_ok(*state, wz_gpu_finish(gpu, WEZK_OK));
+        assert_memory_equal(data, expected, sizeof expected);
+        assert_memory_equal(data + WORDS / 2, expected, sizeof expected);
+        for (unsigned i = 0; i < 4 * buffer; i++) assert_null(gpu->bind_cache.entries[i].group);
+    }
+}
+
+static void a_job_may_overflow_the_bind_groups(void **state)
+{
+    enum { COUNT = 2 * WZ_BIND_GROUPS + 1 };
+    wz_gpu *gpu = test_gpu(*state);
+    uint32_t data[COUNT];
+    wz_span span = wz_gpu_alloc(gpu, sizeof data, "data");
+    for (uint32_t count = 1; count <= COUNT; count++)
+        wz_gpu_run(gpu, wz_gpu_kernel(gpu, &add_index, NULL), COUNT, WZ_PARAMS(count), {span});
+    wz_gpu_download(gpu, data, sizeof data, span);
+    wz_gpu_free(gpu, &span);
+    assert_ok(*state, wz_gpu_finish(gpu, WEZK_OK));
+    for (uint32_t i = 0; i < COUNT; i++) assert_int_equal(data[i], i * (COUNT - i));
+}
+
 static void failures_are_reported_once_and_leave_the_device_usable(void **state)
 {
     wezk_context *ctx = *state;
@@ -199,6 +238,8 @@ int main(void)
         ON_GPU(the_tiers_are_what_they_claim),
         ON_GPU(bytes_survive_the_staging_rings),
         ON_GPU(large_and_costly_dispatches_are_split),
+        ON_GPU(bind_groups_are_kept_and_never_mistaken),
+        ON_GPU(a_job_may_overflow_the_bind_groups),
         ON_GPU(failures_are_reported_once_and_leave_the_device_usable),
         ON_GPU(abandoned_downloads_leave_nothing_stale),
         ON_GPU(buffers_refuse_bad_ranges),

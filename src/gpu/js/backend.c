@@ -11,7 +11,7 @@
 /* Numbers cross as doubles, which hold any size exactly. */
 enum { MAX_BUFFER, MAX_BINDING, WORKGROUP_BYTES, WORKGROUP_SIZE, LIMITS };
 
-/* A wz_range as webgpu.js reads it. Buffers and pipelines are known there by their address here. */
+/* A wz_range as webgpu.js reads it. Objects are known there by their address here. */
 typedef struct {
     double memory, offset, length;
 } js_range;
@@ -25,9 +25,10 @@ void IMPORT(alloc)(wz_memory *memory, wz_memory_kind kind, double length, const 
 void IMPORT(free)(wz_memory *memory);
 bool IMPORT(compile)(wz_pipeline *pipeline, const char *name, const char *wgsl, unsigned count,
                      unsigned writable, char *message, size_t size);
-void IMPORT(release)(wz_pipeline *pipeline);
-void IMPORT(dispatch)(wz_pipeline *pipeline, const js_range *ranges, unsigned count,
-                      uint32_t groups);
+void IMPORT(bind)(wz_bind_group *group, wz_pipeline *pipeline, const js_range *ranges,
+                  unsigned count);
+void IMPORT(release)(void *pipeline_or_group);
+void IMPORT(dispatch)(wz_pipeline *pipeline, wz_bind_group *group, uint32_t groups);
 void IMPORT(copy)(const js_range *to_and_from);
 void IMPORT(clear)(const js_range *range);
 void IMPORT(write)(const js_range *to, const void *data);
@@ -190,13 +191,28 @@ static js_range for_js(wz_range range)
     return (js_range){(uintptr_t)range.memory, (double)range.offset, (double)range.length};
 }
 
-void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges,
+wz_bind_group *wz_backend_bind(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges)
+{
+    (void)backend;
+    js_range bound[WZ_MAX_BINDINGS + 2];
+    for (unsigned i = 0; i < pipeline->bindings; i++) bound[i] = for_js(ranges[i]);
+    wz_bind_group *group = wz_alloc(1, 1); /* It needs nothing here but an address. */
+    if (group) js_bind(group, pipeline, bound, pipeline->bindings);
+    return group;
+}
+
+void wz_backend_unbind(wz_backend *backend, wz_bind_group *group)
+{
+    (void)backend;
+    js_release(group);
+    wz_free(group);
+}
+
+void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_group *group,
                          uint32_t groups, int timestamp)
 {
     (void)backend, (void)timestamp;
-    js_range bound[WZ_MAX_BINDINGS + 2];
-    for (unsigned i = 0; i < pipeline->bindings; i++) bound[i] = for_js(ranges[i]);
-    js_dispatch(pipeline, bound, pipeline->bindings, groups);
+    js_dispatch(pipeline, group, groups);
 }
 
 void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from)
@@ -224,10 +240,10 @@ void wz_backend_resolve(wz_backend *backend, wz_memory *to, uint32_t timestamps)
     (void)backend, (void)to, (void)timestamps;
 }
 
-void wz_backend_write(wz_backend *backend, wz_memory *to, const void *data, size_t length)
+void wz_backend_write(wz_backend *backend, wz_range to, const void *data)
 {
     (void)backend;
-    js_range range = for_js((wz_range){to, 0, length});
+    js_range range = for_js(to);
     js_write(&range, data);
 }
 

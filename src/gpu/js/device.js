@@ -203,6 +203,18 @@ export class Device {
     return { layout, built: tracked(built) };
   }
 
+  /**
+   * @param {Pipeline} pipeline
+   * @param {Range[]} ranges
+   */
+  bind({ layout }, ranges) {
+    const entries = ranges.map(({ memory, offset, length }, i) => ({
+      binding: bindingAt(i, ranges.length),
+      resource: { buffer: memory.buffer, offset, size: length },
+    }));
+    return this.#device.createBindGroup({ layout, entries });
+  }
+
   // ---- Recording ----
 
   /** The encoder, outside any pass. */
@@ -219,24 +231,20 @@ export class Device {
 
   /**
    * @param {Pipeline} pipeline
-   * @param {Range[]} ranges
+   * @param {GPUBindGroup} bound
    * @param {number} groups
    * @returns {void | Promise<void>} a promise the first time, when the pipeline may be unfinished
    */
-  dispatch(pipeline, ranges, groups) {
+  dispatch(pipeline, bound, groups) {
     if (!pipeline.ready) {
       return pipeline.built.then((ready) => {
         pipeline.ready = ready;
-        return this.dispatch(pipeline, ranges, groups);
+        return this.dispatch(pipeline, bound, groups);
       }, this.#recordFailure);
     }
-    const entries = ranges.map(({ memory, offset, length }, i) => ({
-      binding: bindingAt(i, ranges.length),
-      resource: { buffer: memory.buffer, offset, size: length },
-    }));
     this.#pass ??= this.#outsidePass().beginComputePass();
     this.#pass.setPipeline(pipeline.ready);
-    this.#pass.setBindGroup(0, this.#device.createBindGroup({ layout: pipeline.layout, entries }));
+    this.#pass.setBindGroup(0, bound);
     this.#pass.dispatchWorkgroups(groups);
   }
 

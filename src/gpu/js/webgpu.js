@@ -69,7 +69,7 @@ export function createBackend(heap, getGpu) {
   let adapter;
   /** @type {Device} */
   let device;
-  /** @type {Map<number, any>} memory and pipelines, by the address of their C structs */
+  /** @type {Map<number, any>} memory, pipelines and bind groups, by the address of their C structs */
   const objects = new Map();
 
   /** @type {(address: number, count: number) => import("./device.js").Range[]} */
@@ -134,10 +134,12 @@ export function createBackend(heap, getGpu) {
           await device.compile(heap.text(name), heap.text(wgsl), count, writable),
         );
       }),
-    release: (pipeline) => objects.delete(pipeline),
+    bind: (group, pipeline, ranges, count) =>
+      objects.set(group, device.bind(objects.get(pipeline), readRanges(ranges, count))),
+    release: (object) => objects.delete(object),
 
-    dispatch: (pipeline, ranges, count, groups) =>
-      device.dispatch(objects.get(pipeline), readRanges(ranges, count), groups),
+    dispatch: (pipeline, group, groups) =>
+      device.dispatch(objects.get(pipeline), objects.get(group), groups),
     copy(ranges) {
       const [to, from] = readRanges(ranges, 2);
       device.copy(to, from);

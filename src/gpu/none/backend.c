@@ -66,7 +66,16 @@ void wz_backend_release(wz_pipeline *pipeline)
 {
 }
 
-void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges,
+wz_bind_group *wz_backend_bind(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges)
+{
+    return NULL;
+}
+
+void wz_backend_unbind(wz_backend *backend, wz_bind_group *group)
+{
+}
+
+void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_group *group,
                          uint32_t groups, int timestamp)
 {
 }
@@ -83,7 +92,7 @@ void wz_backend_resolve(wz_backend *backend, wz_memory *to, uint32_t timestamps)
 {
 }
 
-void wz_backend_write(wz_backend *backend, wz_memory *to, const void *data, size_t length)
+void wz_backend_write(wz_backend *backend, wz_range to, const void *data)
 {
 }
 

@@ -32,7 +32,8 @@ void wz_backend_recover(wz_backend *backend)
     wz_wgpu_check_lost(backend);
 }
 
-static WGPUBindGroup bind(wz_backend *backend, const wz_pipeline *pipeline, const wz_range *ranges)
+/* A wz_bind_group is wgpu-native's own handle. */
+wz_bind_group *wz_backend_bind(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges)
 {
     WGPUBindGroupEntry entries[WZ_MAX_BINDINGS + 2];
     unsigned count = pipeline->storage_count + 2;
@@ -41,9 +42,14 @@ static WGPUBindGroup bind(wz_backend *backend, const wz_pipeline *pipeline, cons
                                           .buffer = ranges[i].memory->buffer,
                                           .offset = ranges[i].offset,
                                           .size = ranges[i].length};
-    return wgpuDeviceCreateBindGroup(
+    return (wz_bind_group *)wgpuDeviceCreateBindGroup(
         backend->device, &(WGPUBindGroupDescriptor){
                              .layout = pipeline->layout, .entryCount = count, .entries = entries});
+}
+
+void wz_backend_unbind(wz_backend *backend, wz_bind_group *group)
+{
+    if (!wz_wgpu_inherited(backend)) wgpuBindGroupRelease((WGPUBindGroup)group);
 }
 
 /* Portable timestamps exist only at the ends of a pass, so a timed dispatch has one to itself. */
@@ -60,18 +66,16 @@ static void begin_timed_pass(wz_backend *backend, uint32_t timestamp)
         encoder(backend), &(WGPUComputePassDescriptor){.timestampWrites = &writes});
 }
 
-void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, const wz_range *ranges,
+void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_group *group,
                          uint32_t groups, int timestamp)
 {
-    WGPUBindGroup group = bind(backend, pipeline, ranges);
     if (timestamp != WZ_UNTIMED)
         begin_timed_pass(backend, (uint32_t)timestamp);
     else if (!backend->pass)
         backend->pass = wgpuCommandEncoderBeginComputePass(encoder(backend), NULL);
     wgpuComputePassEncoderSetPipeline(backend->pass, pipeline->pipeline);
-    wgpuComputePassEncoderSetBindGroup(backend->pass, 0, group, 0, NULL);
+    wgpuComputePassEncoderSetBindGroup(backend->pass, 0, (WGPUBindGroup)group, 0, NULL);
     wgpuComputePassEncoderDispatchWorkgroups(backend->pass, groups, 1, 1);
-    wgpuBindGroupRelease(group);
     if (timestamp != WZ_UNTIMED) end_pass(backend);
 }
 
@@ -94,9 +98,9 @@ void wz_backend_resolve(wz_backend *backend, wz_memory *to, uint32_t timestamps)
                                       to->buffer, 0);
 }
 
-void wz_backend_write(wz_backend *backend, wz_memory *to, const void *data, size_t length)
+void wz_backend_write(wz_backend *backend, wz_range to, const void *data)
 {
-    wgpuQueueWriteBuffer(backend->queue, to->buffer, 0, data, length);
+    wgpuQueueWriteBuffer(backend->queue, to.memory->buffer, to.offset, data, to.length);
 }
 
 static bool is_sound(wz_backend *backend)
