@@ -41,6 +41,7 @@ typedef struct {
     wezk_adapter adapter;
     wz_target target;    /* a back end gives `wide` and the limits, as WebGPU states them */
     double tick_seconds; /* of a timestamp; 0 if the device has none */
+    bool binds_uploads;  /* a kernel can read upload memory */
 } wz_device_facts;
 
 /* Best first. */
@@ -90,6 +91,7 @@ void wz_backend_unbind(wz_backend *backend, wz_bind_group *group);
 /* Recording. Unless `timestamp` is WZ_UNTIMED, a dispatch writes that timestamp and the next. */
 void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_group *group,
                          uint32_t groups, int timestamp);
+void wz_backend_end_pass(wz_backend *backend);
 void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from);
 void wz_backend_clear(wz_backend *backend, wz_range range);
 void wz_backend_resolve(wz_backend *backend, wz_memory *to, uint32_t timestamps);

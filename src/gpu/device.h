@@ -10,6 +10,7 @@
 enum {
     WZ_UPLOAD_SLOTS = 16,
     WZ_DOWNLOAD_SLOTS = 8,
+    WZ_HELD_DISPATCHES = 32,
     WZ_BIND_GROUPS = 512 /* that are kept; a proof from a resident key has under 100 */
 };
 
@@ -62,6 +63,27 @@ typedef struct {
     unsigned used, written, last;
 } wz_bind_cache;
 
+/* Upload slots that have been filled, and are waiting for a dispatch to be copied beside. */
+typedef struct {
+    wz_kernel *kernel;
+    wz_range to;
+    size_t piece_bytes;
+    unsigned count;
+    wz_staging *slots[WZ_MAX_BINDINGS - 1];
+} wz_prefetch;
+
+typedef struct {
+    wz_dispatch dispatch;
+    uint8_t params[WZ_MAX_PARAMS];
+    unsigned turn; /* its place in its strand */
+} wz_held_dispatch;
+
+typedef struct {
+    bool open;
+    unsigned count, turn;
+    wz_held_dispatch held[WZ_HELD_DISPATCHES];
+} wz_strands;
+
 struct wz_gpu {
     wz_gpu_options options;
     wz_backend *backend;
@@ -81,6 +103,8 @@ struct wz_gpu {
     wz_staging uploads[WZ_UPLOAD_SLOTS];
     unsigned next_upload;
     double upload_waiting; /* seconds */
+    bool upload_was_split; /* in this job, for want of slots */
+    wz_prefetch prefetch;
 
     /* The ring of downloads, where piece n uses slot n modulo its size. The counts are of pieces:
      * asked for, dealt with even if they failed, and written to the host. */
@@ -88,6 +112,7 @@ struct wz_gpu {
     uint64_t requested, delivered, arrivals;
 
     wz_bind_cache bind_cache;
+    wz_strands strands;
     uint64_t cost; /* of the work recorded since the last submission */
 
     /* Dispatches whose timestamps have not been read; the first `timed_sent` are submitted. */
@@ -127,6 +152,17 @@ void wz_gpu_forget_memory(wz_gpu *gpu, const wz_memory *memory);
 
 /* Release them all, while no work is recorded. */
 void wz_gpu_forget_bind_groups(wz_gpu *gpu);
+
+/* Add a dispatch to the open strand. */
+void wz_gpu_hold(wz_gpu *gpu, const wz_dispatch *dispatch);
+
+/* Record a dispatch of at most 65,535 workgroups, whose ranges have been checked. */
+void wz_gpu_record(wz_gpu *gpu, const wz_kernel *kernel, const wz_range *storage,
+                   const wz_uniforms *uniforms, uint32_t groups);
+
+/* Record and submit the copying of any pieces that wz_gpu_prefetch has left. */
+void wz_gpu_fetch_pieces(wz_gpu *gpu);
+extern const wz_shader wz_fetch_shader;
 
 uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from);
 

@@ -42,12 +42,25 @@ static bool bind_storage(wz_gpu *gpu, wz_range *ranges, const wz_dispatch *dispa
     return true;
 }
 
+void wz_gpu_record(wz_gpu *gpu, const wz_kernel *kernel, const wz_range *storage,
+                   const wz_uniforms *uniforms, uint32_t groups)
+{
+    int timestamp = wz_gpu_time(gpu, kernel);
+    wz_bind_group *bound =
+        wz_gpu_failed(gpu) ? NULL : wz_gpu_bind_group(gpu, kernel, storage, uniforms);
+    if (bound) wz_backend_dispatch(gpu->backend, kernel->pipeline, bound, groups, timestamp);
+}
+
 void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch)
 {
     wz_kernel *kernel = dispatch->kernel;
     if (wz_gpu_failed(gpu) || dispatch->groups == 0) return;
     if (!kernel || dispatch->groups > UINT32_MAX || dispatch->params_size > WZ_MAX_PARAMS) {
         wz_gpu_fail(gpu, WEZK_ERR_ARGUMENT, "a dispatch has no kernel or is too large");
+        return;
+    }
+    if (gpu->strands.open) {
+        wz_gpu_hold(gpu, dispatch);
         return;
     }
     wz_range storage[WZ_MAX_BINDINGS];
@@ -61,10 +74,9 @@ void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch)
     for (uint64_t first = 0; first < dispatch->groups && !wz_gpu_failed(gpu); first += step) {
         uint32_t groups = (uint32_t)wz_min(step, dispatch->groups - first);
         if (gpu->cost + groups * each > limit) wz_gpu_submit(gpu);
-        int timestamp = wz_gpu_time(gpu, kernel);
         uniforms.grid[0] = (uint32_t)first;
-        wz_bind_group *bound = wz_gpu_bind_group(gpu, kernel, storage, &uniforms);
-        if (bound) wz_backend_dispatch(gpu->backend, kernel->pipeline, bound, groups, timestamp);
+        wz_gpu_record(gpu, kernel, storage, &uniforms, groups);
         gpu->cost += groups * each;
+        wz_gpu_fetch_pieces(gpu);
     }
 }

@@ -96,6 +96,13 @@ void wz_gpu_copy(wz_gpu *gpu, wz_span to, wz_span from);
  * function is given is very slow to read back, so that should only write to it. */
 void wz_gpu_upload(wz_gpu *gpu, wz_span to, const wz_source *from, size_t unit);
 
+/* Begin an upload whose bytes cross the bus while the next dispatch runs, which must be a long one
+ * that does not use `to`. Returns how many bytes, from the start, it has taken on; perhaps none.
+ * The rest are the caller's to upload after that dispatch. `unit` and the length are multiples
+ * of 16. */
+uint64_t wz_gpu_prefetch(wz_gpu *gpu, wz_span to, const wz_source *from, size_t unit);
+bool wz_gpu_can_prefetch(const wz_gpu *gpu);
+
 /* wz_gpu_upload from host memory. */
 void wz_gpu_write(wz_gpu *gpu, wz_span to, const void *data, size_t length);
 
@@ -135,6 +142,13 @@ typedef struct {
  * wz_gpu_run(gpu, kernel, groups, WZ_PARAMS(params), {first, second}) */
 #define wz_gpu_run(gpu, ...) wz_gpu_dispatch(gpu, &(wz_dispatch){.kernel = __VA_ARGS__})
 void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch);
+
+/* Chains of dispatches that may run side by side, which pays if each is too small to fill the
+ * device. wz_gpu_strand begins another chain, and wz_gpu_join_strands queues them all: the first
+ * dispatch of each, then the second, and so on. Until then nothing else may be queued. No strand
+ * may write a buffer that another uses. */
+void wz_gpu_strand(wz_gpu *gpu);
+void wz_gpu_join_strands(wz_gpu *gpu);
 
 /* Start the queued work without waiting for it. */
 void wz_gpu_submit(wz_gpu *gpu);

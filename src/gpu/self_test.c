@@ -19,6 +19,7 @@ static const wz_variant variant = {.name = "product", .write = write_product};
 void wz_gpu_list_kernels(wz_catalogue *catalogue)
 {
     catalogue->add(catalogue, &shader, &variant);
+    catalogue->add(catalogue, &wz_fetch_shader, NULL);
 }
 
 static bool results_are_right(const uint32_t *results, const uint32_t *seeds, bool wide)

@@ -145,6 +145,14 @@ void wz_workspace_reserve(wz_gpu *gpu, wz_workspace *workspace, wz_workspace_lay
     workspace->reserved = wz_layout_bytes(&layout);
 }
 
+bool wz_workspace_can_afford(const wz_gpu *gpu, const wz_workspace *workspace,
+                             const wz_workspace_layout *layout)
+{
+    uint64_t budget = gpu->options.budget;
+    return !budget ||
+           (workspace->reserved && wz_gpu_committed(gpu) + wz_layout_bytes(layout) <= budget);
+}
+
 /* Leave `heir` none of the data of the workspace that is going, and no part that grew for it. */
 static void clean_inheritance(wz_gpu *gpu, wz_workspace *heir, const wz_workspace *going)
 {

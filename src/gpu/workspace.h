@@ -12,7 +12,7 @@
 
 #include "gpu/array.h"
 
-enum { WZ_MAX_PARTS = 12 };
+enum { WZ_MAX_PARTS = 40 };
 
 /* A family of workspaces whose parts have the same uses. It is known by its address. */
 typedef struct {
@@ -52,6 +52,11 @@ wz_array wz_workspace_array(wz_gpu *gpu, const wz_workspace *workspace, unsigned
 /* State the largest layout that this workspace will be fitted to. wz_gpu_committed counts it for as
  * long as the workspace lives, whether or not it is allocated. */
 void wz_workspace_reserve(wz_gpu *gpu, wz_workspace *workspace, wz_workspace_layout layout);
+
+/* Whether it may be fitted to a layout that is larger than it needs, to gain speed. Under a budget,
+ * only a reserved workspace may, and only from room that nothing has a claim on. */
+bool wz_workspace_can_afford(const wz_gpu *gpu, const wz_workspace *workspace,
+                             const wz_workspace_layout *layout);
 
 /* Wipe and free its buffers. Those that another has taken over are wiped, and are freed too unless
  * that one has needed them whole. `gpu` may be NULL if the workspace was never used. */

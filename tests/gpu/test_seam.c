@@ -102,6 +102,96 @@ static void a_job_may_overflow_the_bind_groups(void **state)
     for (uint32_t i = 0; i < COUNT; i++) assert_int_equal(data[i], i * (COUNT - i));
 }
 
+/* Triples each word and adds the parameter, so the order of dispatches shows in the result. */
+static const wz_shader triple = {"triple",
+                                 "@group(0) @binding(0) var<uniform> term: u32;\n"
+                                 "@group(0) @binding(1) var<storage, read_write> word: u32;\n"
+                                 "@compute @workgroup_size(1)\n"
+                                 "fn main() { word = 3u * word + term; }\n"};
+
+static void each_strand_keeps_its_order(void **state)
+{
+    static const uint32_t lengths[] = {3, 0, 7, WZ_HELD_DISPATCHES + 1, 1};
+    enum { STRANDS = sizeof lengths / sizeof *lengths };
+    wz_gpu *gpu = test_gpu(*state);
+    wz_span spans[STRANDS];
+    uint32_t expected[STRANDS] = {0}, got[STRANDS];
+    for (size_t i = 0; i < STRANDS; i++) spans[i] = wz_gpu_alloc(gpu, 4, "a word");
+    for (size_t i = 0; i < STRANDS; i++) {
+        wz_gpu_strand(gpu);
+        for (uint32_t term = 1; term <= lengths[i]; term++) {
+            wz_gpu_run(gpu, wz_gpu_kernel(gpu, &triple, NULL), 1, WZ_PARAMS(term), {spans[i]});
+            expected[i] = 3 * expected[i] + term;
+        }
+    }
+    wz_gpu_join_strands(gpu);
+    for (size_t i = 0; i < STRANDS; i++) {
+        wz_gpu_download(gpu, &got[i], 4, spans[i]);
+        wz_gpu_free(gpu, &spans[i]);
+    }
+    assert_ok(*state, wz_gpu_finish(gpu, WEZK_OK));
+    assert_memory_equal(got, expected, sizeof got);
+}
+
+/* Returns the bytes that were prefetched. */
+static uint64_t prefetch_round_trip(wezk_context *ctx, size_t length, bool dispatch)
+{
+    wz_gpu *gpu = test_gpu(ctx);
+    uint64_t seed = length;
+    uint8_t *sent = test_alloc(length, 1), *received = test_alloc(length, 1);
+    test_random_bytes(&seed, sent, length);
+    wz_span span = wz_gpu_alloc(gpu, length, "data"), word = wz_gpu_alloc(gpu, 4, "a word");
+    wz_source source = wz_source_memory(sent, length);
+    uint64_t taken = wz_gpu_prefetch(gpu, span, &source, 16);
+    if (dispatch) wz_gpu_run(gpu, wz_gpu_kernel(gpu, &triple, NULL), 1, NULL, 0, {word});
+    wz_gpu_write(gpu, wz_span_part(span, taken, length - taken), sent + taken, length - taken);
+    wz_gpu_download(gpu, received, length, span);
+    wz_gpu_free(gpu, &span);
+    wz_gpu_free(gpu, &word);
+    assert_ok(ctx, wz_gpu_finish(gpu, WEZK_OK));
+    assert_true(memcmp(sent, received, length) == 0);
+    free(sent);
+    free(received);
+    return taken;
+}
+
+static void prefetched_bytes_arrive(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_gpu *gpu = test_gpu(ctx);
+    bool offered = !ctx->options.portable;
+    gpu->upload_waiting = 0; /* The ring has two slots of 4 MiB, */
+    assert_int_equal(prefetch_round_trip(ctx, 16, false), offered ? 16 : 0);
+    assert_int_equal(prefetch_round_trip(ctx, (4 << 20) + 48, true), offered ? (4 << 20) + 48 : 0);
+    assert_int_equal(prefetch_round_trip(ctx, 9 << 20, true) > 0, offered);
+    gpu->upload_waiting = 1; /* and now all of them. */
+    assert_int_equal(prefetch_round_trip(ctx, 32 << 20, true), offered ? 28 << 20 : 0);
+}
+
+static wezk_status fail_late(const wz_source *source, wz_error *error, void *out, uint64_t offset,
+                             size_t length)
+{
+    memset(out, 1, length);
+    if (offset + length < source->length) return WEZK_OK;
+    return wz_fail(error, WEZK_ERR_IO, "the end cannot be read");
+}
+
+static void an_upload_may_break_off(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_gpu *gpu = test_gpu(ctx);
+    wz_source source = {.read = fail_late, .length = 13 << 20, .concurrent = true};
+    wz_span span = wz_gpu_alloc(gpu, source.length, "data");
+    gpu->upload_waiting = 1;
+    for (unsigned prefetch = 0; prefetch < 2; prefetch++) {
+        if (!prefetch || !wz_gpu_prefetch(gpu, span, &source, 16))
+            wz_gpu_upload(gpu, span, &source, 16);
+        assert_fails(ctx, wz_gpu_finish(gpu, WEZK_OK), WEZK_ERR_IO, "the end cannot be read");
+        round_trip(ctx, 20 << 20);
+    }
+    wz_gpu_free(gpu, &span);
+}
+
 static void failures_are_reported_once_and_leave_the_device_usable(void **state)
 {
     wezk_context *ctx = *state;
@@ -240,6 +330,9 @@ int main(void)
         ON_GPU(large_and_costly_dispatches_are_split),
         ON_GPU(bind_groups_are_kept_and_never_mistaken),
         ON_GPU(a_job_may_overflow_the_bind_groups),
+        ON_GPU(each_strand_keeps_its_order),
+        ON_GPU(prefetched_bytes_arrive),
+        ON_GPU(an_upload_may_break_off),
         ON_GPU(failures_are_reported_once_and_leave_the_device_usable),
         ON_GPU(abandoned_downloads_leave_nothing_stale),
         ON_GPU(buffers_refuse_bad_ranges),

@@ -31,6 +31,16 @@ static inline void wz_thread_join(wz_thread thread)
     pthread_join(thread, NULL);
 }
 
+static inline wz_thread wz_this_thread(void)
+{
+    return pthread_self();
+}
+
+static inline bool wz_is_this_thread(wz_thread thread)
+{
+    return pthread_equal(thread, pthread_self());
+}
+
 static inline void wz_lock(wz_mutex *mutex)
 {
     pthread_mutex_lock(mutex);

@@ -215,6 +215,12 @@ void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_gro
     js_dispatch(pipeline, group, groups);
 }
 
+/* A host places its barriers as it sees fit, so passes are ended only where they must be. */
+void wz_backend_end_pass(wz_backend *backend)
+{
+    (void)backend;
+}
+
 void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from)
 {
     (void)backend;

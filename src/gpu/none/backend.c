@@ -80,6 +80,10 @@ void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_gro
 {
 }
 
+void wz_backend_end_pass(wz_backend *backend)
+{
+}
+
 void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from)
 {
 }

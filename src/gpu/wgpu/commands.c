@@ -1,7 +1,7 @@
 /* Recording and submitting work. */
 #include "gpu/wgpu/wgpu_backend.h"
 
-static void end_pass(wz_backend *backend)
+void wz_backend_end_pass(wz_backend *backend)
 {
     if (!backend->pass) return;
     wgpuComputePassEncoderEnd(backend->pass);
@@ -12,7 +12,7 @@ static void end_pass(wz_backend *backend)
 /* The encoder, outside any pass. */
 static WGPUCommandEncoder encoder(wz_backend *backend)
 {
-    end_pass(backend);
+    wz_backend_end_pass(backend);
     if (!backend->encoder) backend->encoder = wgpuDeviceCreateCommandEncoder(backend->device, NULL);
     return backend->encoder;
 }
@@ -20,7 +20,7 @@ static WGPUCommandEncoder encoder(wz_backend *backend)
 static void drop_encoder(wz_backend *backend)
 {
     if (wz_wgpu_inherited(backend)) return;
-    end_pass(backend);
+    wz_backend_end_pass(backend);
     if (backend->encoder) wgpuCommandEncoderRelease(backend->encoder);
     backend->encoder = NULL;
 }
@@ -37,6 +37,7 @@ wz_bind_group *wz_backend_bind(wz_backend *backend, wz_pipeline *pipeline, const
 {
     WGPUBindGroupEntry entries[WZ_MAX_BINDINGS + 2];
     unsigned count = pipeline->storage_count + 2;
+    for (unsigned i = 0; i < count; i++) ranges[i].memory->used = true;
     for (unsigned i = 0; i < count; i++)
         entries[i] = (WGPUBindGroupEntry){.binding = i + 1 < count ? i : WZ_GRID_BINDING,
                                           .buffer = ranges[i].memory->buffer,
@@ -76,7 +77,7 @@ void wz_backend_dispatch(wz_backend *backend, wz_pipeline *pipeline, wz_bind_gro
     wgpuComputePassEncoderSetPipeline(backend->pass, pipeline->pipeline);
     wgpuComputePassEncoderSetBindGroup(backend->pass, 0, (WGPUBindGroup)group, 0, NULL);
     wgpuComputePassEncoderDispatchWorkgroups(backend->pass, groups, 1, 1);
-    if (timestamp != WZ_UNTIMED) end_pass(backend);
+    if (timestamp != WZ_UNTIMED) wz_backend_end_pass(backend);
 }
 
 void wz_backend_copy(wz_backend *backend, wz_range to, wz_range from)

@@ -45,7 +45,8 @@ wz_memory *wz_backend_alloc(wz_backend *backend, wz_memory_kind kind, uint64_t l
     const WGPUBufferUsage usages[] = {
         [WZ_MEMORY_STORAGE] = WGPUBufferUsage_Storage | from | to,
         [WZ_MEMORY_UNIFORM] = WGPUBufferUsage_Uniform | to,
-        [WZ_MEMORY_UPLOAD] = WGPUBufferUsage_MapWrite | from,
+        [WZ_MEMORY_UPLOAD] = WGPUBufferUsage_MapWrite | from |
+                             (backend->binds_uploads ? WGPUBufferUsage_Storage : 0),
         [WZ_MEMORY_DOWNLOAD] = WGPUBufferUsage_MapRead | to,
         [WZ_MEMORY_TIMESTAMPS] = WGPUBufferUsage_QueryResolve | from,
     };

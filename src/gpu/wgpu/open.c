@@ -8,6 +8,7 @@
 enum { MAX_FOUND = 64 };
 
 static const WGPUFeatureName int64 = (WGPUFeatureName)WGPUNativeFeature_ShaderInt64;
+static const WGPUFeatureName mappable = (WGPUFeatureName)WGPUNativeFeature_MappablePrimaryBuffers;
 
 typedef struct {
     WGPUInstance instance;
@@ -134,12 +135,13 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
 
 static void request_device(wz_backend *backend, WGPUAdapter adapter, bool portable)
 {
-    WGPUFeatureName features[2];
+    WGPUFeatureName features[8];
     size_t feature_count = 0;
     if (!portable && wgpuAdapterHasFeature(adapter, int64)) features[feature_count++] = int64;
     if (wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery))
         features[feature_count++] = WGPUFeatureName_TimestampQuery;
 
+    if (!portable && wgpuAdapterHasFeature(adapter, mappable)) features[feature_count++] = mappable;
     WGPULimits limits = {0};
     wgpuAdapterGetLimits(adapter, &limits);
     WGPUDeviceDescriptor descriptor = {
@@ -214,6 +216,7 @@ static void read_facts(const wz_backend *backend, wz_device_facts *facts, bool p
         .max_workgroup_size = (uint32_t)wz_min(limits.maxComputeInvocationsPerWorkgroup,
                                                limits.maxComputeWorkgroupSizeX),
     };
+    facts->binds_uploads = wgpuDeviceHasFeature(backend->device, mappable);
     bool timed = wgpuDeviceHasFeature(backend->device, WGPUFeatureName_TimestampQuery);
     facts->tick_seconds = timed ? 1e-9 * wgpuQueueGetTimestampPeriod(backend->queue) : 0;
 }
@@ -232,6 +235,7 @@ wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
     }
     opened->queue = wgpuDeviceGetQueue(opened->device);
     read_facts(opened, facts, options->portable);
+    opened->binds_uploads = facts->binds_uploads;
     *backend = opened;
     return WEZK_OK;
 }

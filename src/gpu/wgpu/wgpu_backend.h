@@ -16,6 +16,7 @@ struct wz_backend {
     WGPUDevice device;
     WGPUQueue queue;
     WGPUQuerySet timestamps;
+    bool binds_uploads;
     WGPUCommandEncoder encoder;  /* NULL when nothing is recorded */
     WGPUComputePassEncoder pass; /* kept open between untimed dispatches */
     WGPUSubmissionIndex submitted;
@@ -29,7 +30,7 @@ struct wz_memory {
     uint64_t length;
     wz_memory_kind kind;
     enum { WZ_UNMAPPED, WZ_MAPPING, WZ_MAPPED } state;
-    bool used;                    /* some copy has named it */
+    bool used;                    /* some command has named it */
     WGPUSubmissionIndex last_use; /* what its pending map waits for; 0 for nothing */
 };
 
