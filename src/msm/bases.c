@@ -73,8 +73,8 @@ static bool glv_pays(const wezk_bases *bases, const wezk_bases_options *options)
      * about a thousand points on, splitting the scalars costs the host more than that saves. */
     enum { MOST_POINTS = 1 << 9, LEAST_SUMS = 100 };
     uint32_t forced = wz_tuned(&bases->ctx->tuning, &wz_knob_glv, 0);
-    if (bases->group->degree != 1 || forced == WZ_GLV_NEVER) return false;
-    return forced == WZ_GLV_ALWAYS || (bases->count <= MOST_POINTS && options->sums >= LEAST_SUMS);
+    if (bases->group->degree != 1 || forced == WZ_NEVER) return false;
+    return forced == WZ_ALWAYS || (bases->count <= MOST_POINTS && options->sums >= LEAST_SUMS);
 }
 
 typedef struct {

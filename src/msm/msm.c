@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "field/values.h"
 #include "msm/bases.h"
+#include "msm/gpu/reuse.h"
 
 /* The sums that are queued at one time, so that uploads overlap with the work on earlier ones. */
 enum { MOST_PENDING = 3 };
@@ -14,7 +15,14 @@ typedef struct {
     wz_values on_host;
     wz_scalar *fetched;
     wz_gpu_msm sum;
+    wz_window_sums room;
 } pending_sum;
+
+/* To the caller, bases are the same on either engine and whatever their working memory holds. */
+static wezk_bases *changeable(const wezk_bases *bases)
+{
+    return (wezk_bases *)bases;
+}
 
 static wezk_status check_job(wezk_context *ctx, wz_span *scalars, const wezk_msm_job *job)
 {
@@ -90,7 +98,7 @@ static wezk_status read_halves(const wz_source *source, wz_error *error, void *o
 
 static void queue_on_gpu(wz_gpu *gpu, pending_sum *p)
 {
-    const wezk_bases *bases = p->job->bases;
+    wezk_bases *bases = changeable(p->job->bases);
     size_t count = p->job->count;
     wz_source source = wz_values_source(&p->on_host);
     wz_gpu_scalars scalars = {
@@ -113,8 +121,8 @@ static void queue_on_gpu(wz_gpu *gpu, pending_sum *p)
         scalars.bits = WZ_GLV_BITS;
     }
     p->sum.bases = &bases->resident;
-    /* To the caller, the bases are the same whatever their workspace holds. */
-    wz_gpu_msm_queue(gpu, (wz_workspace *)&bases->workspace, &p->sum, 1, &scalars, NULL);
+    p->sum.scalars = &scalars;
+    wz_gpu_msm_queue(gpu, &bases->workspace, &p->sum, &p->room, 1, NULL);
     wz_array_free(gpu, &view);
 }
 
@@ -138,7 +146,7 @@ static wezk_status finish_sum(wezk_context *ctx, pending_sum *p)
 {
     if (p->job->bases->points) return sum_on_cpu(ctx, p);
     wz_point point;
-    wezk_status status = wz_gpu_msm_result(ctx->gpu, &point, &p->sum);
+    wezk_status status = wz_gpu_msm_results(ctx, &point, &p->sum, 1);
     if (status == WEZK_OK) wz_point_to_plain(p->job->bases->group, p->job->out, &point);
     return status;
 }
@@ -183,9 +191,8 @@ static bool can_move_to_cpu(const wezk_msm_job *jobs, size_t count)
 static wezk_status move_to_cpu(const wezk_msm_job *jobs, size_t count)
 {
     wezk_status status = WEZK_OK;
-    /* To the caller, the bases are the same on either engine. */
     for (size_t i = 0; i < count && status == WEZK_OK; i++)
-        if (!jobs[i].bases->points) status = wz_bases_move_to_cpu((wezk_bases *)jobs[i].bases);
+        if (!jobs[i].bases->points) status = wz_bases_move_to_cpu(changeable(jobs[i].bases));
     return status;
 }
 
@@ -211,6 +218,10 @@ wezk_status wezk_msm_many(wezk_context *ctx, const wezk_msm_job *jobs, size_t co
     if (can_move_to_cpu(jobs, count) && wz_fall_back(ctx, "the bases", status)) {
         status = move_to_cpu(jobs, count);
         if (status == WEZK_OK) status = run_jobs(ctx, &done, jobs, count);
+    }
+    for (size_t i = 0; i < count && status == WEZK_OK; i++) {
+        wezk_bases *bases = changeable(jobs[i].bases);
+        wz_race_runs_if_due(ctx, &bases->workspace, &bases->resident, &wz_msm_unlimited);
     }
     ctx->last_engine = engine_of(jobs, count);
     wz_stage(ctx, NULL);

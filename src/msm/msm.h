@@ -10,8 +10,9 @@
 
 extern const wz_knob wz_knob_window_bits; /* the most bits in a digit, on either engine */
 extern const wz_knob wz_knob_msm_threads; /* the GPU invocations that add digits to buckets */
-extern const wz_knob wz_knob_glv;
-enum { WZ_GLV_NEVER = 1, WZ_GLV_ALWAYS = 2 };
+/* These three choose a method. */
+extern const wz_knob wz_knob_glv, wz_knob_runs, wz_knob_table;
+enum { WZ_NEVER = 1, WZ_ALWAYS = 2 };
 
 /* ---- On the CPU ---- */
 

@@ -3,9 +3,9 @@
 //
 // Every invocation adds the same number of items, its quota, however long the segments are. Only
 // the invocation in which a segment begins writes its total. One that starts within a segment puts
-// its part of that sum aside as a leftover, which leftovers.wgsl adds to the total afterwards.
+// its part of that sum aside as a leftover, which merge.wgsl adds to the total afterwards.
 //
-// The kernel includes that file, and provides
+// The kernel includes leftovers.wgsl, and provides
 //     Params with a member `threads`, and the constants WORKGROUP and LOCKSTEP
 //     item_key(i) -> u32, or NO_KEY for an item to skip, which never interrupts a segment
 //     add_item(sum, i) -> Sum

@@ -44,7 +44,7 @@ static void a_corrupt_result_is_refused(void **state)
     (void)state;
     sweep_score score =
         sweep((sweep_plan){prove_story, WEZK_DEVICE_GPU, FAULT_RESULT, .warm = true});
-    assert_true(score.refused >= 5); /* A proof has five sums. Other downloads only give hints. */
+    assert_true(score.refused >= 1); /* Its sums come back together. The rest are only hints. */
     score = sweep((sweep_plan){buffer_story, WEZK_DEVICE_GPU, FAULT_RESULT, .stride = 100});
     assert_int_equal(score.refused, 1); /* The first download is the known-answer test's. */
 }

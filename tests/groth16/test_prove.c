@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "gpu/device.h"
 #include "groth16/circuit/witness.h"
 #include "groth16/engine.h"
+#include "msm/msm.h"
 #include "support/groth16.h"
 
 #define POLY TEST_DATA "poly-bn254"
@@ -60,11 +62,12 @@ static test_bytes with_tangled_terms(test_bytes zkey, uint32_t extra)
     return made;
 }
 
+/* The long row's leftovers take three levels to merge. */
 static void terms_may_come_in_any_order_and_rows_be_long(void **state)
 {
     wezk_context *ctx = *state;
     test_bytes zkey = test_load(POLY, "circuit.zkey");
-    const test_bytes keys[] = {zkey, with_tangled_terms(zkey, 30000)};
+    const test_bytes keys[] = {zkey, with_tangled_terms(zkey, 140000)};
     wezk_proof proofs[2];
     for (size_t i = 0; i < 2; i++) {
         test_prover prover = test_prover_load(ctx, POLY, test_source(keys[i]), NULL);
@@ -74,6 +77,26 @@ static void terms_may_come_in_any_order_and_rows_be_long(void **state)
         free(keys[i].data);
     }
     assert_memory_equal(&proofs[0], &proofs[1], sizeof *proofs);
+}
+
+/* A table is made after a key's first proof, and the second uses it. */
+static void a_table_of_h_changes_no_proof(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_tune(&ctx->tuning, &wz_knob_table, WZ_ALWAYS);
+    test_prover prover = test_prover_load(ctx, POLY, test_file(POLY, "circuit.zkey"), NULL);
+    wezk_proof proofs[2];
+    for (size_t i = 0; i < 2; i++) {
+        test_fix_blinding(ctx);
+        assert_ok(ctx, test_prove(ctx, &proofs[i], &prover));
+    }
+    assert_memory_equal(&proofs[0], &proofs[1], sizeof *proofs);
+    bool made = false;
+    for (const wz_kernel *kernel = ctx->gpu->kernels; kernel; kernel = kernel->next)
+        made |= strcmp(kernel->name, "msm-table.bn254-g1") == 0;
+    assert_true(made);
+    test_prover_free(&prover);
+    wz_tune(&ctx->tuning, &wz_knob_table, 0);
 }
 
 static void proofs_differ_in_all_three_points(void **state)
@@ -370,6 +393,7 @@ int main(void)
         ON_ALL(known_answers),
         ON_ALL(tiny_slices_change_nothing),
         ON_ALL(terms_may_come_in_any_order_and_rows_be_long),
+        ON_GPU(a_table_of_h_changes_no_proof),
         ON_ALL(proofs_differ_in_all_three_points),
         ON_ALL(b1_is_not_read_until_a_proof_needs_it),
         ON_ALL(a_bad_witness_fails_alone),

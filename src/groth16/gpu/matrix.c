@@ -17,7 +17,7 @@ static const wz_recipe multiply = {
     .includes = {wz_wgsl_segmented_sum, wz_wgsl_segmented_leftovers, wz_wgsl_groth16_gpu_rows}};
 static const wz_recipe merge = {
     .shader = {.name = "groth16-merge", .source = wz_wgsl_groth16_gpu_merge},
-    .includes = {wz_wgsl_segmented_leftovers, wz_wgsl_groth16_gpu_rows}};
+    .includes = {wz_wgsl_segmented_merge, wz_wgsl_segmented_leftovers, wz_wgsl_groth16_gpu_rows}};
 
 void wz_groth16_list_kernels(wz_catalogue *catalogue)
 {
@@ -51,7 +51,7 @@ wz_workspace_layout wz_gpu_matrix_layout(wz_shape terms, uint64_t streamed)
     uint64_t threads = wz_div_up(wz_shape_slice_bytes(terms) / sizeof(wz_term), QUOTA);
     wz_workspace_layout layout =
         wz_stream_layout(wz_shape_drop_first(terms, wz_shape_slices(terms) - streamed));
-    wz_layout_cover(&layout, wz_segmented_layout(threads, sizeof(wz_scalar)));
+    wz_layout_cover(&layout, wz_segmented_layout(0, threads, sizeof(wz_scalar)));
     return layout;
 }
 
@@ -195,7 +195,6 @@ wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t
                 .params = WZ_PARAMS(params)},
         .threads = params.threads,
         .merge = wz_field_kernel(gpu, &merge, f),
-        .merge_workgroup = workgroup,
     };
     /* One pass for each slice of the rows that these terms touch, and each slice of the witness. */
     wz_row_range rows = matrix->rows[slice];

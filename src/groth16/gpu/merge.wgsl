@@ -1,8 +1,9 @@
-// One step of merging the leftovers that terms.wgsl leaves.
+// Merges the leftovers of terms.wgsl, by segmented/merge.wgsl.
 
-@group(0) @binding(0) var<uniform> params: Merge;
+const ADDERS = BLOCK;
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    perform(merge_addition(params, group_index(id) * WORKGROUP + lane));
+fn add_places(sum: u32, term: u32, wanted: bool, lane: u32) {
+    if wanted {
+        store_place(sum, fp_pack(add_sums(fp_unpack(load_place(sum)), fp_unpack(load_place(term)))));
+    }
 }

@@ -49,12 +49,16 @@ static wz_gpu_plan plan_at(const wz_gpu *gpu, const wz_key_parts *parts, unsigne
     plan.limits = wz_msm_limits_at(gpu, &size, scale);
 
     /* At worst the witness's four sums use one sort, with G2's first as the prover has it. */
-    wz_sort_shape sort = {.sums = WZ_SUMS_PER_SORT,
-                          .groups = {curve->g2, curve->g1, curve->g1, curve->g1},
+    wz_sort_shape sort = {.count = WZ_SUMS_PER_SORT,
+                          .sums = {{.group = curve->g2},
+                                   {.group = curve->g1},
+                                   {.group = curve->g1},
+                                   {.group = curve->g1}},
+                          .order = wz_msm_slice_terms(&size) == count ? WZ_ONE_BY_ONE
+                                                                      : WZ_SLICE_BY_SLICE,
                           .slice_terms = wz_msm_slice_terms(&size),
-                          .copies_scalars = parts->share.index > 0,
-                          .limits = &plan.limits};
-    plan.working = wz_largest_sort_layout(gpu, sort, size.bits);
+                          .copies_scalars = parts->share.index > 0};
+    plan.working = wz_largest_sort_layout(gpu, sort, size.bits, &plan.limits);
     wz_layout_cover(&plan.working,
                     wz_gpu_matrix_layout(wz_terms_shape(parts, plan.term_slice_log), 0));
     return plan;

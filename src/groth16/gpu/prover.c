@@ -4,14 +4,13 @@
 #include "field/values.h"
 #include "groth16/gpu/matrix.h"
 #include "groth16/gpu/plan.h"
-#include "msm/gpu/sum.h"
+#include "msm/gpu/reuse.h"
 #include "ntt/gpu/transform.h"
 
-/* The order of the sums. G2's comes first because it leaves the host the most to do, and H's last
- * because it has to wait for the transforms. B1's is the last of the witness's, to be left out. */
-static const wz_query order[WZ_QUERIES] = {WZ_QUERY_B2, WZ_QUERY_A, WZ_QUERY_C, WZ_QUERY_B1,
+/* The order of the sums. G2's comes first because it leaves the host the most to do, and C's just
+ * before H's, which may go on in the same buckets. */
+static const wz_query order[WZ_QUERIES] = {WZ_QUERY_B2, WZ_QUERY_B1, WZ_QUERY_A, WZ_QUERY_C,
                                            WZ_QUERY_H};
-enum { WITNESS_SUMS = WZ_QUERIES - 1 };
 
 typedef struct {
     wezk_context *ctx;
@@ -22,12 +21,14 @@ typedef struct {
     wz_gpu_bases bases[WZ_QUERIES];
     wz_array witness, a, b, c;
     wz_workspace workspace;
-    wz_gpu_msm sums[WZ_QUERIES]; /* in `order` */
     wz_msm_rules rules;
 
     /* Of the proof under way. Each streamed slice is a step, and so is each finished sum. */
     uint64_t step, steps;
-    bool with_b1;
+    size_t sum_count;
+    wz_query queries[WZ_QUERIES]; /* those that it sums, in order */
+    wz_gpu_msm sums[WZ_QUERIES];
+    wz_window_sums room[WZ_QUERIES];
     wezk_status status;
 } gpu_prover;
 
@@ -113,7 +114,6 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
     prover->plan = plan;
     prover->ntt.domain = parts->quotient.coset;
     prover->rules = (wz_msm_rules){.limits = plan.limits, .proceed = proceed, .user = prover};
-    for (size_t i = 0; i < WZ_QUERIES; i++) prover->sums[i].bases = &prover->bases[order[i]];
 
     status = load(prover, parts);
     if (status == WEZK_ERR_MEMORY && !ctx->options.gpu_memory)
@@ -167,20 +167,28 @@ static wz_gpu_scalars scalars_for(const gpu_prover *prover, wz_query query, cons
                             .first = wz_share_start(prover->parts, query)};
 }
 
+static void queue_sums(gpu_prover *prover, const wezk_scalar *values)
+{
+    wz_gpu_scalars witness = scalars_for(prover, WZ_QUERY_A, &prover->witness);
+    wz_gpu_scalars h = scalars_for(prover, WZ_QUERY_H, &prover->c);
+    witness.density = wz_scalar_density(values + witness.first, (size_t)witness.count);
+    for (size_t i = 0; i < prover->sum_count; i++) {
+        wz_query query = prover->queries[i];
+        prover->sums[i].bases = &prover->bases[query];
+        prover->sums[i].scalars = query == WZ_QUERY_H ? &h : &witness;
+        prover->sums[i].may_join = query == WZ_QUERY_C;
+    }
+    wz_gpu_msm_queue(prover->ctx->gpu, &prover->workspace, prover->sums, prover->room,
+                     prover->sum_count, &prover->rules);
+}
+
+/* The transforms come first, and keep the device busy while the host records the sums. */
 static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
 {
     wezk_context *ctx = prover->ctx;
     wz_gpu *gpu = ctx->gpu;
     wz_stage(ctx, "witness upload");
     upload_values(prover, &prover->witness, "witness", assignment->witness, prover->parts->wires);
-
-    wz_stage(ctx, "witness sums");
-    wz_gpu_scalars witness = scalars_for(prover, WZ_QUERY_A, &prover->witness);
-    witness.density = wz_scalar_density((const wezk_scalar *)assignment->witness + witness.first,
-                                        (size_t)witness.count);
-    wz_gpu_msm_queue(gpu, &prover->workspace, prover->sums, WITNESS_SUMS - !prover->with_b1,
-                     &witness, &prover->rules);
-    if (prover->status != WEZK_OK) return;
 
     wz_stage(ctx, "rows");
     wz_gpu_quotient job = {.a = &prover->a,
@@ -194,27 +202,32 @@ static void queue_proof(gpu_prover *prover, const wz_assignment *assignment)
     wz_gpu_quotient_queue(gpu, &prover->ntt, &job);
     wz_gpu_submit(gpu);
 
-    wz_stage(ctx, "H sum");
-    wz_gpu_scalars h = scalars_for(prover, WZ_QUERY_H, &prover->c);
-    wz_gpu_msm_queue(gpu, &prover->workspace, prover->sums + WITNESS_SUMS, 1, &h, &prover->rules);
-}
-
-static bool is_summed(const gpu_prover *prover, wz_query query)
-{
-    return query != WZ_QUERY_B1 || prover->with_b1;
+    wz_stage(ctx, "sums");
+    queue_sums(prover, assignment->witness);
 }
 
 static wezk_status queue(void *handle, const wz_assignment *assignment)
 {
     gpu_prover *prover = handle;
     prover->status = WEZK_OK;
-    prover->step = 0;
-    prover->with_b1 = assignment->with_b1;
+    prover->step = prover->sum_count = 0;
     prover->steps = assignment->a_rows ? 0 : prover->plan.streamed[WZ_TERMS];
-    for (wz_query query = 0; query < WZ_QUERIES; query++)
-        if (is_summed(prover, query)) prover->steps += 1 + prover->plan.streamed[query];
+    for (size_t i = 0; i < WZ_QUERIES; i++) {
+        if (order[i] == WZ_QUERY_B1 && !assignment->with_b1) continue;
+        prover->queries[prover->sum_count++] = order[i];
+        prover->steps += 1 + prover->plan.streamed[order[i]];
+    }
     queue_proof(prover, assignment);
     return prover->status == WEZK_OK ? WEZK_OK : wz_gpu_send(prover->ctx->gpu, prover->status);
+}
+
+static void improve_key(gpu_prover *prover)
+{
+    for (wz_query query = 0; query < WZ_QUERIES; query++)
+        wz_race_runs_if_due(prover->ctx, &prover->workspace, &prover->bases[query],
+                            &prover->rules.limits);
+    /* H's scalars are always long, so its sum is most of a real circuit's proof. */
+    wz_tabulate_if_due(prover->ctx, &prover->bases[WZ_QUERY_H], prover->parts->curve->fr->bits);
 }
 
 static wezk_status collect(void *handle, wz_point sums[WZ_QUERIES])
@@ -222,13 +235,20 @@ static wezk_status collect(void *handle, wz_point sums[WZ_QUERIES])
     gpu_prover *prover = handle;
     wz_gpu *gpu = prover->ctx->gpu;
     wz_stage(prover->ctx, "waiting for the GPU");
-    sums[WZ_QUERY_B1] = (wz_point){0};
-    for (size_t i = 0; i < WZ_QUERIES && prover->status == WEZK_OK; i++) {
-        if (!is_summed(prover, order[i])) continue;
-        prover->status = wz_gpu_msm_result(gpu, &sums[order[i]], &prover->sums[i]);
-        proceed(prover);
+    wz_point results[WZ_QUERIES] = {0};
+    for (size_t first = 0, end = 0; first < prover->sum_count && prover->status == WEZK_OK;) {
+        while (end < prover->sum_count && prover->sums[end].ticket == prover->sums[first].ticket)
+            end++;
+        prover->status =
+            wz_gpu_msm_results(prover->ctx, results + first, prover->sums + first, end - first);
+        for (; first < end; first++) proceed(prover);
     }
-    return wz_gpu_send(gpu, prover->status);
+    sums[WZ_QUERY_B1] = (wz_point){0};
+    for (size_t i = 0; i < prover->sum_count; i++) sums[prover->queries[i]] = results[i];
+    wz_wipe(results, sizeof results);
+    wezk_status status = wz_gpu_send(gpu, prover->status);
+    if (status == WEZK_OK) improve_key(prover);
+    return status;
 }
 
 const wz_engine wz_gpu_engine = {

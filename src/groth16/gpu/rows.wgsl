@@ -13,10 +13,6 @@ fn unpack_sum(stored: Packed) -> Fp {
     return fp_unpack(stored);
 }
 
-fn is_empty(sum: Fp) -> bool {
-    return fp_is_blank(sum);
-}
-
 // In and out: below 2 p.
 fn add_sums(a: Fp, b: Fp) -> Fp {
     return fp_reduce(fp_add(a, b));

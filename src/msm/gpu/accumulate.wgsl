@@ -10,7 +10,7 @@ struct Params {
 @group(0) @binding(6) var<storage, read> bases: array<PackedAffine>;
 
 fn item_key(i: u32) -> u32 {
-    return entries[i].x;
+    return entries[i].x - 1u; // A zeroed entry has NO_KEY.
 }
 
 fn add_item(sum: Point, i: u32) -> Point {

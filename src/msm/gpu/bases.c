@@ -108,21 +108,14 @@ void wz_gpu_bases_free(wz_gpu *gpu, wz_gpu_bases *bases)
 {
     wz_array_free(gpu, &bases->points);
     wz_array_free(gpu, &bases->reports);
+    wz_gpu_free(gpu, &bases->table);
     wz_free(bases->host_reports);
     *bases = (wz_gpu_bases){0};
 }
 
-/* Once it is in the sorted list, an infinite base costs as much as any other, because its
- * invocation waits for its neighbours' additions. A sort of its own costs about an eighth of a G2
- * sum. */
-bool wz_gpu_bases_sparse(const wz_gpu_bases *bases)
+bool wz_gpu_bases_alike(const wz_gpu_bases *a, const wz_gpu_bases *b)
 {
-    return bases->finite < bases->count / 8 * 7;
-}
-
-bool wz_gpu_bases_sort_alike(const wz_gpu_bases *a, const wz_gpu_bases *b)
-{
-    if (!wz_gpu_bases_sparse(a) && !wz_gpu_bases_sparse(b)) return true;
-    return a->finite == b->finite && a->count == b->count &&
+    if (a->finite != b->finite || a->count != b->count) return false;
+    return a == b || a->finite == a->count ||
            memcmp(a->host_reports, b->host_reports, wz_shape_bytes(a->reports.shape)) == 0;
 }

@@ -14,6 +14,9 @@ typedef struct {
     uint64_t streamed; /* the number of slices, at the end, that do not stay on the device */
 } wz_bases_request;
 
+/* Whether adding them in runs is faster on this device. */
+typedef enum { WZ_RUNS_UNTRIED, WZ_RUNS_WON, WZ_RUNS_LOST, WZ_RUNS_FAILED } wz_runs_verdict;
+
 typedef struct {
     const wz_group *group;
     uint64_t count, finite;
@@ -23,6 +26,13 @@ typedef struct {
     /* For each slice, the report of import.wgsl on which points are bad and which are finite. */
     wz_array reports;
     uint32_t *host_reports;
+
+    /* What reuse.h keeps: how many sums they have served, and how many of those were long. */
+    uint64_t sums, long_sums;
+    wz_runs_verdict runs;
+    /* Optional: for each of these windows, every point times the window's lowest power of two. */
+    wz_span table;
+    wz_windows table_windows;
 } wz_gpu_bases;
 
 /* The slices of all bases, whatever their group, so that one sort can serve several. */
@@ -49,10 +59,7 @@ wz_span wz_gpu_bases_slice(wz_gpu *gpu, const wz_workspace *workspace, const wz_
                            uint64_t slice);
 wz_workspace_layout wz_gpu_bases_layout(const wz_gpu_bases *bases);
 
-/* Whether enough bases are infinite to be worth a sort that leaves them out. */
-bool wz_gpu_bases_sparse(const wz_gpu_bases *bases);
-
-/* Whether a sort of the scalars for one serves the other too. */
-bool wz_gpu_bases_sort_alike(const wz_gpu_bases *a, const wz_gpu_bases *b);
+/* Whether the two have their infinite points in the same places. */
+bool wz_gpu_bases_alike(const wz_gpu_bases *a, const wz_gpu_bases *b);
 
 #endif

@@ -1,15 +1,21 @@
 // Both passes of the counting sort that groups an MSM's additions by bucket: the first counts the
 // digits that fall in each bucket, and once offsets.wgsl has run, the second (SCATTER) lists them.
 //
-// Workgroups go through one window after another, so the counters and list ends in use at any time
-// are few enough to stay in cache.
+// Workgroups go through the windows in order, so that the entries being written at any time are few
+// enough to stay in cache.
 
 struct Params {
+    first: u32, // the base of the first scalar
     count: u32,
     blocks: u32, // workgroups to a window
+    windows: u32,
+    windows_at_once: u32, // for each workgroup
     width: u32, // of the first `wide_windows` windows; the others have one bit less
     wide_windows: u32,
     masked: u32, // whether to leave out infinite bases
+    // What a window adds to a digit's bucket, and to its base: one is 0.
+    window_buckets: u32,
+    window_bases: u32,
 }
 @group(0) @binding(0) var<uniform> params: Params;
 // Eight words each. The top bit negates the rest.
@@ -17,7 +23,7 @@ struct Params {
 @group(0) @binding(2) var<storage, read> report: array<u32>; // from import.wgsl
 // The total, and then a counter for each bucket of each window.
 @group(0) @binding(3) var<storage, read_write> counters: array<atomic<u32>>;
-// The bucket, and the base's index with a top bit that negates it.
+// One more than the bucket, and the base's index with a top bit that negates it.
 @group(0) @binding(4) var<storage, read_write> entries: array<vec2<u32>>;
 
 const WORKGROUP = 256u;
@@ -51,19 +57,17 @@ fn signed_digit(i: u32, window: u32) -> i32 {
 }
 
 fn is_wanted(i: u32) -> bool {
+    let base = params.first + i;
     return i < params.count &&
-        (params.masked == 0u || ((report[1u + (i >> 5u)] >> (i & 31u)) & 1u) == 1u);
+        (params.masked == 0u || ((report[1u + (base >> 5u)] >> (base & 31u)) & 1u) == 1u);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let window = group_index(id) / params.blocks;
-    let i = (group_index(id) - window * params.blocks) * WORKGROUP + lane;
+fn take_digit(i: u32, window: u32, lane: u32) {
     var digit = 0;
     if is_wanted(i) {
         digit = signed_digit(i, window);
     }
-    let bucket = (window << (params.width - 1u)) + u32(abs(digit)) - 1u;
+    let bucket = window * params.window_buckets + u32(abs(digit)) - 1u;
 
     if digit != 0 {
         atomicStore(&favourite, bucket);
@@ -91,7 +95,20 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
         workgroupBarrier();
         if digit != 0 {
             let sign = (u32(digit) ^ scalars[8u * i + 7u]) & SIGN;
-            entries[select(position, claimed + rank, in_favourite)] = vec2(bucket, sign | i);
+            let base = window * params.window_bases + params.first + i;
+            entries[select(position, claimed + rank, in_favourite)] = vec2(1u + bucket, sign | base);
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let i = (group_index(id) % params.blocks) * WORKGROUP + lane;
+    let first = (group_index(id) / params.blocks) * params.windows_at_once;
+    for (var window = first; window < min(first + params.windows_at_once, params.windows); window++) {
+        take_digit(i, window, lane);
+        if !SCATTER {
+            workgroupBarrier(); // All have read `favoured`.
         }
     }
 }

@@ -1,48 +1,66 @@
 #include "msm/gpu/layout.h"
 
-_Static_assert(WZ_PART_BUCKETS + WZ_SUMS_PER_SORT <= WZ_MAX_PARTS, "a workspace has these parts");
+#include "msm/gpu/kernels.h"
 
-static const wz_workspace_kind kind = {.labels = {
-                                           [WZ_PART_LEFTOVER_KEYS] = "keys of partial sums",
-                                           [WZ_PART_LEFTOVERS] = "partial sums",
-                                           [WZ_PART_STREAMED] = "a streamed slice",
-                                           [WZ_PART_SCALARS] = "scalars",
-                                           [WZ_PART_COUNTERS] = "bucket counters",
-                                           [WZ_PART_DIGITS] = "sorted digits",
-                                           [WZ_PART_WINDOW_SUMS] = "window sums",
-                                           [WZ_PART_BUCKETS] = "buckets",
-                                           [WZ_PART_BUCKETS + 1] = "buckets",
-                                           [WZ_PART_BUCKETS + 2] = "buckets",
-                                           [WZ_PART_BUCKETS + 3] = "buckets",
-                                       }};
+_Static_assert((int)WZ_PART_WINDOW_SUMS < WZ_MAX_PARTS, "a workspace has these parts");
+
+#define BENCH_LABELS                                                                               \
+    "keys of partial sums", "partial sums", "bucket counters", "bucket counters", "sorted digits", \
+        "buckets"
+
+static const wz_workspace_kind kind = {
+    .labels = {BENCH_LABELS, BENCH_LABELS, BENCH_LABELS, BENCH_LABELS, BENCH_LABELS,
+               [WZ_PART_STREAMED] = "a streamed slice", [WZ_PART_SCALARS] = "scalars",
+               [WZ_PART_PIECES] = "sums of runs", [WZ_PART_PIECE_ENTRIES] = "sums of runs",
+               [WZ_PART_SLOTS_USED] = "sums of runs", [WZ_PART_RUN_STATES] = "sums of runs",
+               [WZ_PART_WINDOW_SUMS] = "window sums"}};
+
+static wz_workspace_layout sum_layout(const wz_gpu *gpu, const wz_sort_shape *shape, size_t index)
+{
+    const wz_sum_shape *sum = &shape->sums[index];
+    const wz_group *g = sum->group;
+    uint64_t buckets = wz_bucket_count(shape->windows);
+    wz_workspace_layout layout =
+        wz_segmented_layout(wz_leftovers_part(shape, index), sum->threads, wz_bucket_bytes(g));
+    layout.bytes[wz_buckets_part(shape, index)] = buckets * wz_bucket_bytes(g);
+    if (!sum->in_runs) return layout;
+
+    uint64_t runs = wz_choose_runs(gpu, g, wz_slice_digits(shape), shape->windows);
+    layout.bytes[WZ_PART_PIECES] = (runs + buckets) * wz_affine_bytes(g);
+    layout.bytes[WZ_PART_PIECE_ENTRIES] = (runs + buckets) * WZ_DIGIT_BYTES;
+    layout.bytes[WZ_PART_SLOTS_USED] = sizeof(uint32_t);
+    layout.bytes[WZ_PART_RUN_STATES] =
+        wz_round_up(runs, WZ_INTERLEAVED_RUNS) * wz_run_state_bytes(g);
+    return layout;
+}
 
 wz_workspace_layout wz_sort_layout(const wz_gpu *gpu, const wz_sort_shape *shape)
 {
-    uint64_t digits = shape->slice_terms * shape->windows.count;
     uint64_t buckets = wz_bucket_count(shape->windows);
     wz_workspace_layout layout = {
         .kind = &kind,
         .bytes = {
             [WZ_PART_SCALARS] = shape->copies_scalars ? shape->slice_terms * sizeof(wz_scalar) : 0,
-            [WZ_PART_COUNTERS] = (1 + buckets) * sizeof(uint32_t),
-            [WZ_PART_DIGITS] = digits * WZ_DIGIT_BYTES,
-            [WZ_PART_WINDOW_SUMS] = WZ_MAX_WINDOW_SUMS * sizeof(wz_point),
+            [WZ_PART_WINDOW_SUMS] =
+                (shape->order == WZ_SIDE_BY_SIDE ? WZ_MOST_SUMS : 1) * sizeof(wz_window_sums),
         }};
-    for (size_t i = 0; i < shape->sums; i++) {
-        const wz_group *g = shape->groups[i];
-        layout.bytes[WZ_PART_BUCKETS + i] = buckets * wz_bucket_bytes(g);
-        /* Folding reads no leftovers, but WebGPU rejects a binding smaller than one element. */
-        uint64_t threads = wz_max(wz_choose_threads(gpu, g, digits, shape->limits), 1);
-        wz_layout_cover(&layout, wz_segmented_layout(threads, wz_bucket_bytes(g)));
-    }
+    uint64_t *bench = layout.bytes + wz_bench_part(shape->bench, 0);
+    bench[WZ_PART_COUNTERS] = (1 + buckets) * sizeof(uint32_t);
+    bench[WZ_PART_BLOCK_TOTALS] = wz_div_up(buckets, WZ_OFFSETS_BLOCK) * sizeof(uint32_t);
+    bench[WZ_PART_ENTRIES] = wz_slice_digits(shape) * WZ_DIGIT_BYTES;
+    for (size_t i = 0; i < shape->count; i++) wz_layout_cover(&layout, sum_layout(gpu, shape, i));
     return layout;
 }
 
-wz_workspace_layout wz_largest_sort_layout(const wz_gpu *gpu, wz_sort_shape shape, unsigned bits)
+wz_workspace_layout wz_largest_sort_layout(const wz_gpu *gpu, wz_sort_shape shape, unsigned bits,
+                                           const wz_msm_limits *limits)
 {
     wz_workspace_layout largest = {0};
-    for (unsigned width = shape.limits->least_width; width <= shape.limits->most_width; width++) {
+    for (unsigned width = limits->least_width; width <= limits->most_width; width++) {
         shape.windows = wz_split_evenly(bits, width);
+        uint64_t digits = wz_slice_digits(&shape);
+        for (wz_sum_shape *sum = shape.sums; sum < shape.sums + shape.count; sum++)
+            sum->threads = wz_choose_threads(gpu, sum->group, digits, digits, limits);
         wz_layout_cover(&largest, wz_sort_layout(gpu, &shape));
     }
     return largest;

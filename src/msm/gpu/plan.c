@@ -8,9 +8,11 @@ enum {
     LEAST_WIDTH = 2,
     MOST_WIDTH = 20,
     SPARSE_WIDTHS = 4, /* bits that the best windows lose when nearly all scalars are tiny */
-    /* Several times what the largest GPUs run at once, so that they finish evenly. */
-    THREADS = 1 << 18,
-    SOFTWARE_THREADS = 1 << 10
+    GOOD_QUOTA = 56,
+    FEW_THREADS = 1 << 16, /* about what the largest GPUs run at once */
+    MANY_THREADS = 1 << 18,
+    SOFTWARE_THREADS = 1 << 10,
+    MOST_RUNS_LOG = 22
 };
 
 const wz_msm_limits wz_msm_unlimited = {
@@ -24,8 +26,25 @@ wz_windows wz_split_evenly(unsigned bits, unsigned width)
     return (wz_windows){.count = count, .width = width, .wide = bits + 1 - count * (width - 1)};
 }
 
-/* The cheapest windows whose buffers fit, counting in mixed additions: sorting a digit costs a
- * little even when it is zero, and folding a bucket takes two full additions. */
+/* Sorting a digit costs a little even when it is zero. */
+double wz_adding_cost(const wz_msm_size *size, wz_windows windows)
+{
+    return windows.count * (0.05 * (double)size->count + 1.2 * size->live);
+}
+
+/* A bucket takes two full additions. */
+double wz_folding_cost(wz_windows windows)
+{
+    return 3.5 * wz_bucket_count(windows);
+}
+
+bool wz_entries_fit(const wz_gpu *gpu, const wz_msm_size *size, wz_windows windows)
+{
+    return wz_msm_slice_terms(size) * windows.count * WZ_DIGIT_BYTES <=
+           wz_gpu_target(gpu)->max_binding;
+}
+
+/* The cheapest windows whose buffers fit. */
 wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
                              const wz_msm_limits *limits)
 {
@@ -35,11 +54,11 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
     double least = 0;
     for (unsigned width = limits->least_width; width <= limits->most_width; width++) {
         wz_windows w = wz_split_evenly(size->bits, width);
+        w.tabled = size->tabled;
         uint64_t buckets = wz_bucket_count(w);
-        if (wz_msm_slice_terms(size) * w.count * WZ_DIGIT_BYTES > target->max_binding) continue;
+        if (!wz_entries_fit(gpu, size, w)) continue;
         if (best.count && buckets * wz_bucket_bytes(size->group) > target->max_binding) break;
-        double cost =
-            w.count * (0.05 * (double)size->count + 1.2 * size->live) + 3.5 * (double)buckets;
+        double cost = wz_adding_cost(size, w) + wz_folding_cost(w);
         if (forced) cost = width > forced ? 1 : 0;
         if (best.count == 0 || cost <= least) {
             best = w;
@@ -49,15 +68,37 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
     return best;
 }
 
-uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits,
+/* Long quotas leave fewer leftovers to merge, and short ones let the workgroups finish evenly. A
+ * card runs half as many invocations at once in G2. Slower devices always get short quotas, since a
+ * workgroup cannot be split to please a watchdog. */
+static uint64_t usual_threads(const wz_gpu *gpu, const wz_group *g, uint64_t likely)
+{
+    wezk_adapter_kind kind = wz_gpu_adapter(gpu)->kind;
+    if (kind != WEZK_ADAPTER_DISCRETE)
+        return kind == WEZK_ADAPTER_SOFTWARE ? SOFTWARE_THREADS : MANY_THREADS;
+    uint64_t threads = wz_pow2(wz_log2_floor(wz_max(likely / GOOD_QUOTA, FEW_THREADS)));
+    return wz_min(threads, MANY_THREADS) / g->degree;
+}
+
+uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits, uint64_t likely,
                            const wz_msm_limits *limits)
 {
-    const wz_target *target = wz_gpu_target(gpu);
-    uint64_t threads = wz_tuned(target->tuning, &wz_knob_msm_threads,
-                                target->software ? SOFTWARE_THREADS : THREADS);
+    uint64_t threads = wz_tuned(wz_gpu_target(gpu)->tuning, &wz_knob_msm_threads,
+                                (uint32_t)usual_threads(gpu, g, likely));
     threads =
         wz_min(threads, wz_min(limits->threads, wz_segmented_max_threads(gpu, wz_bucket_bytes(g))));
     return (uint32_t)wz_min(threads, wz_div_up(digits, WZ_LEAST_QUOTA));
+}
+
+/* Equal parts, whose pieces and states each fit a binding. */
+uint32_t wz_choose_runs(const wz_gpu *gpu, const wz_group *g, uint64_t digits, wz_windows windows)
+{
+    const wz_target *target = wz_gpu_target(gpu);
+    uint64_t slots = target->max_binding / wz_affine_bytes(g) - wz_bucket_count(windows);
+    uint64_t states = target->max_binding / wz_run_state_bytes(g) - WZ_INTERLEAVED_RUNS;
+    uint64_t most = wz_pow2(wz_tuned(target->tuning, &wz_knob_slice_log, MOST_RUNS_LOG));
+    uint64_t runs = wz_max(wz_div_up(digits, wz_run_length(g)), 1);
+    return (uint32_t)wz_div_up(runs, wz_div_up(runs, wz_min(most, wz_min(slots, states))));
 }
 
 /* With a sixteenth as many buckets in a window as a slice has points, and a quarter as many

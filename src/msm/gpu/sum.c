@@ -1,304 +1,218 @@
 /* Pippenger's method on the GPU. For each slice of the bases, the scalars' signed digits are sorted
  * by bucket and the bases added to their buckets; then the buckets are folded, and the host
- * combines the few hundred points that are left. */
+ * combines the few hundred points that are left. This file puts those steps in a schedule's order.
+ */
 #include "msm/gpu/sum.h"
 
-#include "base/bits.h"
-#include "base/memory.h"
 #include "msm/gpu/kernels.h"
+#include "msm/gpu/schedule.h"
+#include "msm/gpu/steps.h"
 
-/* The sums that use one sort of the scalars. */
+/* ---- What both orders of work need ---- */
+
+/* One call's sums. */
 typedef struct {
     wz_gpu *gpu;
-    wz_workspace *workspace;
-    const wz_gpu_scalars *scalars;
+    const wz_workspace *workspace;
+    wz_msm_schedule schedule;
     const wz_msm_rules *rules;
-    wz_gpu_msm *sums[WZ_SUMS_PER_SORT];
-    wz_sort_shape shape;
-} sort_group;
+    char *room; /* for the window sums that are still to come */
+} sums_job;
 
-static wz_span part_of(const sort_group *s, unsigned part)
+static wz_msm_steps steps_of(const sums_job *job, const wz_sort_group *group)
 {
-    return wz_workspace_span(s->workspace, part);
+    wz_msm_steps s = {.gpu = job->gpu, .workspace = job->workspace, .shape = &group->shape};
+    const wz_sort_group *before = group > job->schedule.groups ? group - 1 : NULL;
+    if (before && before->hands_on)
+        s.given_buckets = wz_buckets_part(&before->shape, before->shape.count - 1);
+    return s;
 }
 
-double wz_scalar_density(const void *scalars, size_t count)
+static void sort_portion(const wz_msm_steps *s, const wz_sort_group *group, wz_span scalars,
+                         uint64_t first)
 {
-    enum { SAMPLES = 256 };
-    size_t large = 0;
-    for (uint64_t i = 0; i < SAMPLES && count > 0; i++) {
-        size_t at = (size_t)((i * 0x9e3779b97f4a7c15 >> 24) % count);
-        large += wz_load64((const char *)scalars + at * sizeof(wz_scalar) + 8) != 0;
-    }
-    return (double)(large + 1) / (SAMPLES + 1);
+    const wz_gpu_bases *bases = group->sums[0]->bases;
+    uint64_t step = wz_pow2(bases->points.shape.slice_log);
+    wz_sort_input input = {.scalars = scalars, .first = first % step, .row_length = bases->count};
+    if (group->masked) input.report = wz_array_part(&bases->reports, first / step, 1);
+    wz_msm_sort(s, &input);
 }
 
-/* ---- A slice of the scalars ---- */
-
-static bool is_bound_in_place(const wz_gpu_scalars *scalars)
+static wz_span points_of(const wz_msm_steps *s, const wz_gpu_bases *bases, uint64_t slice)
 {
-    return scalars->array && !scalars->first && !scalars->unreduced;
+    if (s->shape->windows.tabled) return bases->table;
+    return wz_gpu_bases_slice(s->gpu, s->workspace, bases, slice);
 }
 
-static void reduce(const sort_group *s, wz_span to, wz_span given)
+/* Put a folded sum at an offset of the next download, and return the offset after it. */
+static uint64_t export_sum(const sums_job *job, const wz_sort_group *group, size_t index,
+                           uint64_t offset)
 {
-    wz_gpu *gpu = s->gpu;
-    uint32_t count = (uint32_t)(given.length / sizeof(wz_scalar));
-    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_reduce, s->shape.groups[0]->fr),
-               wz_div_up(count, wz_field_workgroup(wz_gpu_target(gpu))), WZ_PARAMS(count),
-               {given, to});
+    wz_msm_steps s = steps_of(job, group);
+    wz_gpu_msm *sum = group->sums[index];
+    sum->windows = group->shape.windows;
+    sum->window_sums = job->room + offset;
+    wz_msm_export_buckets(&s, index, offset);
+    return offset + wz_window_sums_bytes(sum->bases->group, sum->windows);
 }
 
-/* Scalars that start anywhere in their array may straddle two of its slices. */
-static void gather(const sort_group *s, wz_span to, uint64_t first, uint64_t count)
+static uint64_t download(sums_job *job, uint64_t length)
 {
-    for (uint64_t done = 0; done < count && !wz_gpu_failed(s->gpu);) {
-        wz_span part = wz_array_part(s->scalars->array, first + done, count - done);
-        wz_gpu_copy(s->gpu, wz_span_part(to, done * sizeof(wz_scalar), part.length), part);
-        done += part.length / sizeof(wz_scalar);
-    }
+    job->room += length;
+    return wz_gpu_download(job->gpu, job->room - length, length,
+                           wz_workspace_span(job->workspace, WZ_PART_WINDOW_SUMS));
 }
 
-static wz_span slice_of_scalars(const sort_group *s, uint64_t first, uint64_t count)
+/* ---- One group after another ---- */
+
+static bool may_proceed(const sums_job *job, const wz_gpu_bases *bases, uint64_t slice)
 {
-    const wz_gpu_scalars *scalars = s->scalars;
-    if (is_bound_in_place(scalars)) return wz_array_part(scalars->array, first, count);
-    wz_span copy = wz_span_part(part_of(s, WZ_PART_SCALARS), 0, count * sizeof(wz_scalar));
-    if (!scalars->array) {
-        wz_source part = wz_source_part(scalars->source, first * sizeof(wz_scalar), copy.length);
-        wz_gpu_upload(s->gpu, copy, &part, 2 * sizeof(wz_scalar)); /* GLV's halves come in pairs. */
-    } else if (scalars->unreduced) {
-        reduce(s, copy, wz_array_part(scalars->array, first, count));
-    } else {
-        gather(s, copy, scalars->first + first, count);
-    }
-    return copy;
+    return slice < bases->points.slice_count || !job->rules ||
+           job->rules->proceed(job->rules->user);
 }
 
-/* ---- Sorting, accumulating and folding ---- */
-
-/* With a report on the bases, the digits of infinite ones are left out. */
-static void sort_digits(const sort_group *s, wz_span scalars, wz_span report)
+/* Add a portion that has been sorted to each sum, and finish them if it is the last. Finishing each
+ * at once lets the host combine it while the device does the next. */
+static bool add_portion(sums_job *job, const wz_sort_group *group, wz_portion p, bool last)
 {
-    wz_gpu *gpu = s->gpu;
-    wz_windows windows = s->shape.windows;
-    uint32_t count = (uint32_t)(scalars.length / sizeof(wz_scalar));
-    uint32_t buckets = wz_bucket_count(windows);
-    struct {
-        uint32_t count, blocks, width, wide_windows, masked;
-    } params = {.count = count,
-                .blocks = (uint32_t)wz_div_up(count, WZ_SORT_WORKGROUP),
-                .width = windows.width,
-                .wide_windows = windows.wide,
-                .masked = report.length > 0};
-    uint64_t groups = (uint64_t)params.blocks * windows.count;
-
-    wz_span counters = part_of(s, WZ_PART_COUNTERS);
-    wz_gpu_clear(gpu, counters);
-    wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_COUNT), groups, WZ_PARAMS(params),
-               {scalars, report, counters});
-    wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_OFFSETS), wz_div_up(buckets, WZ_SORT_WORKGROUP),
-               WZ_PARAMS(buckets), {counters});
-    wz_gpu_run(gpu, wz_msm_sort_kernel(gpu, WZ_SORT_SCATTER), groups, WZ_PARAMS(params),
-               {scalars, report, counters, part_of(s, WZ_PART_DIGITS)});
-}
-
-/* Add the bases of the slice that has just been sorted, `terms` of them, to the buckets of a sum.
- */
-static void accumulate(const sort_group *s, unsigned sum, wz_span bases, uint64_t terms)
-{
-    wz_gpu *gpu = s->gpu;
-    const wz_target *target = wz_gpu_target(gpu);
-    const wz_group *g = s->shape.groups[sum];
-    uint64_t digits = terms * s->shape.windows.count; /* at most; the device has the true count */
-    struct {
-        uint32_t threads, least_quota;
-    } params = {.threads = wz_choose_threads(gpu, g, digits, s->shape.limits),
-                .least_quota = WZ_LEAST_QUOTA};
-    uint64_t workgroup = wz_recipe_workgroup(target, &wz_msm_accumulate);
-    uint64_t additions = workgroup * wz_div_up(digits, params.threads);
-    wz_dispatch add = {
-        .kernel = wz_group_kernel(gpu, &wz_msm_accumulate, g),
-        .groups = wz_div_up(params.threads, workgroup),
-        .params = WZ_PARAMS(params),
-        .bindings = {[2] = part_of(s, WZ_PART_BUCKETS + sum),
-                     part_of(s, WZ_PART_COUNTERS),
-                     part_of(s, WZ_PART_DIGITS),
-                     bases},
-        .cost = wz_group_cost(target, g, WZ_MIXED_ADDITION_PRODUCTS * additions),
-    };
-    wz_segmented_queue(gpu, s->workspace,
-                       (wz_segmented_sum){.add = add,
-                                          .threads = params.threads,
-                                          .merge = wz_group_kernel(gpu, &wz_msm_fold, g),
-                                          .merge_workgroup = wz_field_workgroup(target)});
-    wz_gpu_submit(gpu);
-}
-
-/* Reduce a sum's buckets to one point for each bit: see fold.wgsl. */
-static void fold(const sort_group *s, unsigned sum)
-{
-    wz_gpu *gpu = s->gpu;
-    const wz_target *target = wz_gpu_target(gpu);
-    const wz_group *g = s->shape.groups[sum];
-    unsigned workgroup = wz_field_workgroup(target);
-    struct {
-        uint32_t leftovers, step, additions, bucket_bits;
-    } params = {.bucket_bits = s->shape.windows.width - 1};
-    wz_dispatch dispatch = {
-        .kernel = wz_group_kernel(gpu, &wz_msm_fold, g),
-        .params = WZ_PARAMS(params),
-        .bindings = {[2] = part_of(s, WZ_PART_BUCKETS + sum)},
-        .cost = wz_group_cost(target, g, WZ_ADDITION_PRODUCTS * workgroup),
-    };
-    wz_bind_leftovers(&dispatch, s->workspace);
-    for (; params.step < params.bucket_bits; params.step++) {
-        params.additions =
-            (wz_bucket_count(s->shape.windows) >> (params.step + 1)) * (params.step + 1);
-        dispatch.groups = wz_div_up(params.additions, workgroup);
-        wz_gpu_dispatch(gpu, &dispatch);
-    }
-}
-
-static void download_window_sums(const sort_group *s, unsigned sum)
-{
-    wz_gpu *gpu = s->gpu;
-    wz_gpu_msm *msm = s->sums[sum];
-    const wz_group *g = s->shape.groups[sum];
-    uint32_t points = msm->windows.count * msm->windows.width, per_point = 4 * g->degree;
-    struct {
-        uint32_t elements, per_point, bucket_bits;
-    } params = {.elements = points * per_point,
-                .per_point = per_point,
-                .bucket_bits = msm->windows.width - 1};
-    wz_span out = part_of(s, WZ_PART_WINDOW_SUMS);
-    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_export, g->fq),
-               wz_div_up(params.elements, wz_field_workgroup(wz_gpu_target(gpu))),
-               WZ_PARAMS(params), {part_of(s, WZ_PART_BUCKETS + sum), out});
-    msm->ticket = wz_gpu_download(gpu, msm->window_sums, points * wz_bucket_bytes(g), out);
-}
-
-/* ---- Whole sums ---- */
-
-static void add_sum(sort_group *s, wz_gpu_msm *sum)
-{
-    s->shape.groups[s->shape.sums] = sum->bases->group;
-    s->sums[s->shape.sums++] = sum;
-}
-
-/* Choose the windows, and get the working memory with empty buckets. */
-static void start_group(sort_group *s)
-{
-    const wz_gpu_bases *bases = s->sums[0]->bases;
-    const wz_gpu_scalars *scalars = s->scalars;
-    wz_sort_shape *shape = &s->shape;
-    wz_msm_size size = {.group = bases->group,
-                        .count = scalars->count,
-                        .live = scalars->density * (double)wz_min(scalars->count, bases->finite),
-                        .bits = scalars->bits,
-                        .slice_log = bases->points.shape.slice_log};
-    for (size_t i = 1; i < shape->sums; i++)
-        if (shape->groups[i]->degree > size.group->degree) size.group = shape->groups[i];
-    shape->slice_terms = wz_msm_slice_terms(&size);
-    shape->copies_scalars = !is_bound_in_place(scalars);
-    shape->limits = s->rules ? &s->rules->limits : &wz_msm_unlimited;
-    shape->windows = wz_choose_windows(s->gpu, &size, shape->limits);
-
-    wz_workspace_layout layout = wz_sort_layout(s->gpu, shape);
-    for (size_t i = 0; i < shape->sums; i++)
-        wz_layout_cover(&layout, wz_gpu_bases_layout(s->sums[i]->bases));
-    wz_workspace_fit(s->gpu, s->workspace, layout);
-    for (unsigned i = 0; i < shape->sums; i++) {
-        s->sums[i]->windows = shape->windows;
-        wz_gpu_clear(s->gpu, part_of(s, WZ_PART_BUCKETS + i));
-    }
-}
-
-static bool may_proceed(const sort_group *s, const wz_gpu_bases *bases, uint64_t slice)
-{
-    return slice < bases->points.slice_count || !s->rules || s->rules->proceed(s->rules->user);
-}
-
-/* False if the rules have said to abandon the sums. */
-static bool queue_group(sort_group *s)
-{
-    start_group(s);
-    const wz_gpu_bases *leader = s->sums[0]->bases;
-    uint64_t total = s->scalars->count, step = wz_pow2(leader->points.shape.slice_log);
-    uint64_t slices = wz_max(wz_div_up(total, step), 1);
-    for (uint64_t slice = 0; slice < slices && !wz_gpu_failed(s->gpu); slice++) {
-        uint64_t first = slice * step, terms = wz_min(step, total - first);
-        sort_digits(s, slice_of_scalars(s, first, terms),
-                    wz_gpu_bases_sparse(leader) ? wz_array_part(&leader->reports, slice, 1)
-                                                : (wz_span){0});
-        for (unsigned i = 0; i < s->shape.sums; i++) {
-            const wz_gpu_bases *bases = s->sums[i]->bases;
-            if (terms > 0) {
-                if (!may_proceed(s, bases, slice)) return false;
-                accumulate(s, i, wz_gpu_bases_slice(s->gpu, s->workspace, bases, slice), terms);
-            }
-            if (slice + 1 < slices) continue;
-            /* Finishing each sum at once lets the host combine it while the device does the next.
-             */
-            fold(s, i);
-            download_window_sums(s, i);
+    wz_msm_steps s = steps_of(job, group);
+    for (size_t i = 0; i < group->shape.count; i++) {
+        const wz_gpu_bases *bases = group->sums[i]->bases;
+        uint64_t slice = p.first >> bases->points.shape.slice_log;
+        if (i > 0 && p.first == 0) wz_msm_clear_buckets(&s, i);
+        if (p.count > 0) {
+            if (!may_proceed(job, bases, slice)) return false;
+            /* A short last slice has too few additions for each inversion. */
+            bool in_runs = group->shape.sums[i].in_runs && 2 * p.count >= group->shape.slice_terms;
+            (in_runs ? wz_msm_add_runs : wz_msm_add_bases)(&s, i, points_of(&s, bases, slice),
+                                                           p.count);
         }
+        if (!last || (group->hands_on && i + 1 == group->shape.count)) continue;
+        wz_msm_fold_buckets(&s, i);
+        group->sums[i]->ticket = download(job, export_sum(job, group, i, 0));
     }
     return true;
 }
+
+/* Nothing hides the first portion's upload. So once there have been sums to make the staging for
+ * it, a long sum starts with part of a slice: just enough to cover the upload of the rest. */
+static wz_portion first_portion(const wz_msm_steps *s, const wz_sort_group *group)
+{
+    const wz_gpu_msm *sum = group->sums[0];
+    uint64_t terms = group->shape.slice_terms;
+    bool split = !sum->scalars->array && wz_gpu_can_prefetch(s->gpu) && sum->bases->sums > 1 &&
+                 2 * terms >= wz_pow2(sum->bases->points.shape.slice_log) &&
+                 !group->shape.sums[0].in_runs;
+    return (wz_portion){.count = split ? wz_round_up(terms * 3 / 8, 2) : terms};
+}
+
+/* False if the rules have said to abandon the sums. */
+static bool queue_group(sums_job *job, const wz_sort_group *group)
+{
+    wz_msm_steps s = steps_of(job, group);
+    const wz_gpu_scalars *scalars = group->sums[0]->scalars;
+    uint64_t step = wz_pow2(group->sums[0]->bases->points.shape.slice_log);
+    if (!s.given_buckets) wz_msm_clear_buckets(&s, 0);
+    wz_portion next = first_portion(&s, group);
+    do {
+        wz_portion p = next;
+        uint64_t end = p.first + p.count;
+        next = (wz_portion){.first = end, .count = wz_min(step - end % step, scalars->count - end)};
+        wz_msm_clear_counters(&s);
+        sort_portion(&s, group, wz_bring_scalars(&s, scalars, p), p.first);
+        wz_prefetch_scalars(&s, scalars, &next);
+        if (!add_portion(job, group, p, next.count == 0)) return false;
+    } while (next.count > 0 && !wz_gpu_failed(s.gpu));
+    return true;
+}
+
+/* ---- All sums side by side ---- */
+
+static void clear_sum(const wz_msm_steps *s, const wz_sort_group *group, size_t sum)
+{
+    (void)group;
+    if (sum == 0) wz_msm_clear_counters(s);
+    wz_msm_clear_buckets(s, sum);
+}
+
+static void sort_in_strand(const wz_msm_steps *s, const wz_sort_group *group, size_t sum)
+{
+    const wz_gpu_scalars *scalars = group->sums[0]->scalars;
+    wz_gpu_strand(s->gpu);
+    if (sum == 0) sort_portion(s, group, wz_array_part(scalars->array, 0, scalars->count), 0);
+}
+
+static void add_in_strand(const wz_msm_steps *s, const wz_sort_group *group, size_t sum)
+{
+    wz_gpu_strand(s->gpu);
+    wz_msm_add_bases(s, sum, points_of(s, group->sums[sum]->bases, 0), s->shape->slice_terms);
+}
+
+static void fold_in_strand(const wz_msm_steps *s, const wz_sort_group *group, size_t sum)
+{
+    (void)group;
+    wz_gpu_strand(s->gpu);
+    wz_msm_fold_buckets(s, sum);
+}
+
+static void queue_side_by_side(sums_job *job, wz_gpu_msm *sums, size_t count)
+{
+    static void (*const stages[])(const wz_msm_steps *, const wz_sort_group *, size_t) = {
+        clear_sum, sort_in_strand, add_in_strand, fold_in_strand};
+    const wz_sort_group *groups = job->schedule.groups, *end = groups + job->schedule.count;
+    for (size_t stage = 0; stage < WZ_COUNT(stages); stage++) {
+        for (const wz_sort_group *group = groups; group < end; group++) {
+            wz_msm_steps s = steps_of(job, group);
+            for (size_t i = 0; i < group->shape.count; i++) stages[stage](&s, group, i);
+        }
+        wz_gpu_join_strands(job->gpu);
+    }
+    uint64_t length = 0;
+    for (const wz_sort_group *group = groups; group < end; group++)
+        for (size_t i = 0; i < group->shape.count; i++) length = export_sum(job, group, i, length);
+    uint64_t ticket = download(job, length);
+    for (size_t i = 0; i < count; i++) sums[i].ticket = ticket;
+}
+
+/* ---- Whole sums ---- */
 
 void wz_gpu_msm_prepare(wz_gpu *gpu, const wz_group *g)
 {
     wz_group_kernel(gpu, &wz_msm_import, g);
     wz_group_kernel(gpu, &wz_msm_accumulate, g);
+    wz_group_kernel(gpu, &wz_msm_merge, g);
     wz_group_kernel(gpu, &wz_msm_fold, g);
     wz_field_kernel(gpu, &wz_msm_export, g->fq);
     for (wz_sort_step step = 0; step < WZ_SORT_STEPS; step++) wz_msm_sort_kernel(gpu, step);
 }
 
-void wz_gpu_msm_queue(wz_gpu *gpu, wz_workspace *workspace, wz_gpu_msm *sums, size_t count,
-                      const wz_gpu_scalars *scalars, const wz_msm_rules *rules)
+static void count_uses(const wz_msm_schedule *schedule)
 {
-    bool queued[WZ_SUMS_PER_SORT] = {0};
-    for (size_t leader = 0; leader < count; leader++) {
-        if (queued[leader]) continue;
-        sort_group group = {.gpu = gpu, .workspace = workspace, .scalars = scalars, .rules = rules};
-        add_sum(&group, &sums[leader]);
-        for (size_t i = leader + 1; i < count; i++) {
-            if (queued[i] || !wz_gpu_bases_sort_alike(sums[leader].bases, sums[i].bases)) continue;
-            add_sum(&group, &sums[i]);
-            queued[i] = true;
+    for (const wz_sort_group *g = schedule->groups; g < schedule->groups + schedule->count; g++) {
+        for (size_t i = 0; i < g->shape.count; i++) {
+            g->sums[i]->bases->sums++;
+            g->sums[i]->bases->long_sums += g->is_long[i];
         }
-        if (!queue_group(&group)) return;
     }
 }
 
-/* Horner's rule over the bits. A window's slot 0 has the sum of all its buckets, which weighs 1,
- * and slot j + 1 has the sum that weighs 2^j. A window of w bits has 2^(w - 1) buckets, so its top
- * bit has no sum and is only a doubling. */
-static void combine_windows(wz_point *out, const wz_gpu_msm *sum)
+void wz_gpu_msm_queue(wz_gpu *gpu, wz_workspace *workspace, wz_gpu_msm *sums, wz_window_sums *room,
+                      size_t count, const wz_msm_rules *rules)
 {
-    const wz_group *g = sum->bases->group;
-    const wz_windows *windows = &sum->windows;
-    wz_point term = {{0}};
-    *out = term;
-    for (unsigned window = windows->count; window-- > 0;) {
-        unsigned width = windows->width - (window >= windows->wide);
-        for (unsigned slot = width; slot-- > 0;) {
-            size_t at = (size_t)window * windows->width + slot;
-            if (slot == width - 1) wz_point_double(g, out, out);
-            if (slot > 0) wz_point_double(g, out, out);
-            memcpy(&term, (const char *)sum->window_sums + at * wz_bucket_bytes(g),
-                   wz_bucket_bytes(g));
-            wz_point_add(g, out, out, &term);
-        }
+    sums_job job = {.gpu = gpu, .workspace = workspace, .rules = rules, .room = (char *)room};
+    for (size_t i = 0; i < count; i++) {
+        sums[i].windows = (wz_windows){0};
+        sums[i].ticket = 0;
     }
-    wz_wipe(&term, sizeof term);
-}
-
-wezk_status wz_gpu_msm_result(wz_gpu *gpu, wz_point *out, wz_gpu_msm *sum)
-{
-    wezk_status status = wz_gpu_await(gpu, sum->ticket);
-    if (status == WEZK_OK) combine_windows(out, sum);
-    return status;
+    wz_msm_schedule *schedule = &job.schedule;
+    wz_schedule_sums(gpu, schedule, workspace, sums, count,
+                     rules ? &rules->limits : &wz_msm_unlimited);
+    wz_workspace_fit(gpu, workspace, schedule->layout);
+    count_uses(schedule);
+    if (schedule->groups[0].shape.order == WZ_SIDE_BY_SIDE) {
+        queue_side_by_side(&job, sums, count);
+        return;
+    }
+    for (size_t i = 0; i < schedule->count && queue_group(&job, &schedule->groups[i]); i++)
+        continue;
 }

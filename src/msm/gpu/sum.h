@@ -3,20 +3,7 @@
 #define WZ_MSM_GPU_SUM_H
 
 #include "msm/gpu/bases.h"
-
-/* Plain scalars below 2^bits. Bit 255, if set, negates the rest. */
-typedef struct {
-    const wz_array *array;   /* on the device, in slices no shorter than the bases' */
-    const wz_source *source; /* or else on the host */
-    uint64_t count;          /* at most the number of bases */
-    unsigned bits;
-    double density; /* the fraction that is not tiny: a hint for choosing the windows */
-    bool unreduced; /* the array may hold any 256-bit integers, to be taken modulo r */
-    uint64_t first; /* where in the array they start, unless they are unreduced */
-} wz_gpu_scalars;
-
-/* The density of `count` scalars in host memory, from a sample. */
-double wz_scalar_density(const void *scalars, size_t count);
+#include "msm/gpu/scalars.h"
 
 /* For sums that keep to a budget, and so may take long. */
 typedef struct {
@@ -25,23 +12,30 @@ typedef struct {
     void *user;
 } wz_msm_rules;
 
-/* One sum under way. It is large, and must stay where it is until its result has been taken. */
+/* One sum under way. */
 typedef struct {
-    const wz_gpu_bases *bases;
-    wz_windows windows;
-    uint64_t ticket;
-    uint64_t window_sums[WZ_MAX_WINDOW_SUMS * sizeof(wz_point) / sizeof(uint64_t)];
+    /* These are the caller's to set. */
+    wz_gpu_bases *bases;
+    const wz_gpu_scalars *scalars; /* needed only while it is queued */
+    bool may_join; /* the last sum, whose result is then the total, and this one's infinity */
+    bool in_runs;  /* if memory allows, whatever is known of the bases */
+
+    wz_windows windows; /* zeroed if it has joined */
+    const void *window_sums;
+    uint64_t ticket; /* the same for sums that finish together */
 } wz_gpu_msm;
 
 /* Start compiling what sums in this group need. */
 void wz_gpu_msm_prepare(wz_gpu *gpu, const wz_group *g);
 
-/* Queue up to WZ_SUMS_PER_SORT sums of the same scalars; the caller has set their bases.
- * `rules` may be NULL. */
-void wz_gpu_msm_queue(wz_gpu *gpu, wz_workspace *workspace, wz_gpu_msm *sums, size_t count,
-                      const wz_gpu_scalars *scalars, const wz_msm_rules *rules);
+/* Queue up to WZ_MOST_SUMS sums, of which at most WZ_SUMS_PER_SORT have the same scalars. Among
+ * those, any in G2 comes first, and one that may join comes last. `room` is for as many as there
+ * are, and must last until their results have been taken. `rules` may be NULL. */
+void wz_gpu_msm_queue(wz_gpu *gpu, wz_workspace *workspace, wz_gpu_msm *sums, wz_window_sums *room,
+                      size_t count, const wz_msm_rules *rules);
 
-/* Wait for one sum and no later work, and combine its windows. */
-wezk_status wz_gpu_msm_result(wz_gpu *gpu, wz_point *out, wz_gpu_msm *sum);
+/* Wait for some of the sums and no later work, and combine their windows. */
+wezk_status wz_gpu_msm_results(wezk_context *ctx, wz_point *out, const wz_gpu_msm *sums,
+                               size_t count);
 
 #endif
