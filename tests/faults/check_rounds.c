@@ -15,13 +15,21 @@ static void a_thousand_rounds_stay_flat(void **state)
     assert_flat_rounds(TEST_WIDE, 1000);
 }
 
-static void destroy_in_mid_proof(wezk_device device, uint64_t chance)
+static uint64_t chances_in_a_warm_proof(wezk_context *ctx, const test_prover *prover)
+{
+    assert_ok(ctx, test_prove(ctx, NULL, prover));
+    fault_arm(FAULT_DESTROY, UINT32_MAX, false);
+    assert_ok(ctx, test_prove(ctx, NULL, prover));
+    return UINT32_MAX - fault_chances_left();
+}
+
+static void destroy_in_mid_proof(wezk_device device, unsigned percent)
 {
     const char *folder = TEST_DATA "multiplier-bn254";
     wezk_context *ctx = test_context(TEST_WIDE);
     ctx->options.device = device;
     test_prover prover = test_prover_load(ctx, folder, test_file(folder, "circuit.zkey"), NULL);
-    fault_arm(FAULT_DESTROY, chance, false);
+    fault_arm(FAULT_DESTROY, chances_in_a_warm_proof(ctx, &prover) * percent / 100, false);
     for (int proofs = 0; proofs < 2; proofs++) {
         wezk_status status = test_prove(ctx, NULL, &prover);
         assert_true(fault_struck());
@@ -41,9 +49,9 @@ static void the_device_is_destroyed_in_mid_proof(void **state)
 {
     (void)state;
     faults_share_device();
-    destroy_in_mid_proof(WEZK_DEVICE_GPU, 3);
-    destroy_in_mid_proof(WEZK_DEVICE_AUTO, 20);
-    destroy_in_mid_proof(WEZK_DEVICE_GPU, 37);
+    destroy_in_mid_proof(WEZK_DEVICE_GPU, 10);
+    destroy_in_mid_proof(WEZK_DEVICE_AUTO, 40);
+    destroy_in_mid_proof(WEZK_DEVICE_GPU, 70);
 }
 
 int main(void)

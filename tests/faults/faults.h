@@ -29,6 +29,9 @@ void fault_disarm(void);
 /* Whether the fault that was armed last has struck. */
 bool fault_struck(void);
 
+/* How many more chances will pass, while it has not struck. */
+uint64_t fault_chances_left(void);
+
 /* Count a chance, and say whether to strike. */
 bool fault_strikes(fault kind);
 

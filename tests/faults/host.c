@@ -38,6 +38,11 @@ bool fault_struck(void)
     return struck;
 }
 
+uint64_t fault_chances_left(void)
+{
+    return (uint64_t)chances_left;
+}
+
 bool fault_strikes(fault kind)
 {
     if (atomic_load_explicit(&armed, memory_order_relaxed) != kind) return false;
