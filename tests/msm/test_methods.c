@@ -224,9 +224,10 @@ static void sum_three(problem p[SUMS], wz_sum_order order)
     }
     wz_msm_schedule schedule;
     wz_schedule_sums(gpu, &schedule, &bases[A]->workspace, sums, SUMS, &wz_msm_unlimited);
-    assert_int_equal(schedule.count, SUMS); /* A has too many infinite bases for C's sort. */
-    assert_int_equal(schedule.groups[H].shape.order, order);
-    assert_int_equal(schedule.groups[C].hands_on, order != WZ_SIDE_BY_SIDE);
+    /* A has too many infinite bases for C's sort, where dispatches cost nothing. */
+    assert_int_equal(schedule.count, wz_gpu_target(gpu)->software ? 3 : 2);
+    assert_int_equal(schedule.groups[schedule.count - 1].shape.order, order);
+    assert_int_equal(schedule.groups[schedule.count - 2].hands_on, order != WZ_SIDE_BY_SIDE);
 
     wz_window_sums *room = test_alloc(SUMS, sizeof *room);
     wz_point results[SUMS];
