@@ -36,7 +36,7 @@ foreach(file ${files})
 
   add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 LABELS ${kind} ENVIRONMENT
-                       "WEZK=$<TARGET_FILE:wezk_command>;WEZK_TOOLS=${CMAKE_CURRENT_BINARY_DIR}")
+                       "WEZK=$<TARGET_FILE:wezk_command>;WEZK_TOOLS=${CMAKE_CURRENT_BINARY_DIR};WEZK_CACHE_DIR=")
 endforeach()
 
 file(GLOB rules CONFIGURE_DEPENDS */rules.cmake)

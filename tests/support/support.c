@@ -1,10 +1,12 @@
 #include "support/support.h"
 
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/os/file.h"
 
 static wezk_context *shared[TEST_PORTABLE + 1];
 
@@ -120,4 +122,21 @@ void *test_read_file(const char *path, size_t *length)
     if (length) *length = reader.source.length;
     wz_reader_close(&reader);
     return data;
+}
+
+void test_make_folder(char path[WZ_PATH_SIZE])
+{
+    snprintf(path, WZ_PATH_SIZE, "%s/wezk-test-XXXXXX", wz_temporary_folder());
+    assert_non_null(mkdtemp(path));
+}
+
+static int remove_node(const char *path, const struct stat *info, int type, struct FTW *place)
+{
+    (void)info, (void)type, (void)place;
+    return remove(path);
+}
+
+void test_remove_folder(const char *path)
+{
+    assert_int_equal(nftw(path, remove_node, 8, FTW_DEPTH | FTW_PHYS), 0);
 }

@@ -11,6 +11,7 @@
 #include <wezk/unstable.h>
 #include <wezk/wezk.h>
 
+#include "base/os/path.h"
 #include "context/context.h"
 
 typedef enum { TEST_CPU, TEST_WIDE, TEST_PORTABLE } test_engine;
@@ -60,5 +61,9 @@ void *test_alloc(size_t count, size_t size);
 
 /* A whole file, with a NUL after it, for free(). `length` may be NULL. */
 void *test_read_file(const char *path, size_t *length);
+
+/* Make an empty temporary folder; remove it and all that it holds. */
+void test_make_folder(char path[WZ_PATH_SIZE]);
+void test_remove_folder(const char *path);
 
 #endif
