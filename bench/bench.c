@@ -73,8 +73,7 @@ static void report_machine(bench_run *bench)
     const wezk_adapter *adapter = wezk_adapter_in_use(bench->ctx);
     bench_text(bench, "device", adapter ? adapter->name : "cpu");
     if (adapter) {
-        bool wide = adapter->wide && !bench->cli->options.portable;
-        bench_text(bench, "tier", wide ? "wide" : "portable");
+        bench_text(bench, "tier", wezk_tiers_in_use(bench->ctx));
         bench_number(bench, "peak_gpu_mib", (double)wezk_peak_gpu_memory(bench->ctx) / (1 << 20));
         if (adapter->kind == WEZK_ADAPTER_SOFTWARE)
             bench_text(bench, "warning", "a software adapter says nothing about a GPU's speed");

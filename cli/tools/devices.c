@@ -15,9 +15,12 @@ static int run(cli_session *cli)
 
     for (size_t i = 0; i < count; i++) {
         const wezk_adapter *adapter = adapters[i];
-        printf("gpu:%zu  %s (%s, %s, %s), %s tier, bindings to %" PRIu64 " MiB\n", i, adapter->name,
+        printf("gpu:%zu  %s (%s, %s, %s), %s, bindings to %" PRIu64 " MiB\n", i, adapter->name,
                kinds[adapter->kind], adapter->backend, adapter->driver,
-               adapter->wide ? "wide" : "portable", adapter->max_binding >> 20);
+               adapter->f64    ? "wide or f64 tier"
+               : adapter->wide ? "wide tier"
+                               : "portable tier",
+               adapter->max_binding >> 20);
     }
     puts("cpu    always available");
     if (count == 0)

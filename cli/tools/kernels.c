@@ -28,6 +28,7 @@ const cli_command cli_kernels = {
     .name = "kernels",
     .summary = "write out the assembled WGSL",
     .about = "Writes each kernel into DIR as the compiler sees it, and lists the files. They are\n"
-             "those of the wide tier, or with --portable, standard WGSL. No GPU is needed.",
+             "those of the wide tier, or with --portable, standard WGSL, or with --tune tier=3,\n"
+             "those of the f64 tier. No GPU is needed.",
     .forms = CLI_LIST(cli_form, &form),
 };

@@ -126,6 +126,7 @@ typedef struct {
     bool wide;            /* has the 64-bit integers of the faster tier */
     uint64_t max_buffer;  /* bytes */
     uint64_t max_binding; /* bytes that a kernel can see of one buffer */
+    bool f64;             /* has what the f64 tier needs; it is used where it measures faster */
 } wezk_adapter;
 
 /* List the adapters, best first, without opening one. The list lives as long as ctx.

@@ -33,7 +33,8 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_webgpu_device(wezk_context *ctx, void **
 
 /* Before the context has opened a GPU, give it a WGPUDevice to use instead, and the WGPUAdapter
  * that it came from. The context takes a reference of its own and runs its known-answer test. The
- * wide tier needs WGPUNativeFeature_ShaderInt64. Statuses are as above. */
+ * wide tier needs WGPUNativeFeature_ShaderInt64, and the f64 tier ShaderF64 too. Statuses are as
+ * above. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_webgpu_adopt(wezk_context *ctx, void *adapter,
                                                      void *device);
 
@@ -110,8 +111,12 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_trace_events(wezk_context *ctx, const we
 /* The most bytes that the context's GPU buffers have held at one time. */
 WEZK_API uint64_t wezk_peak_gpu_memory(const wezk_context *ctx);
 
-/* Call `visit` with the assembled WGSL of every kernel, in the portable tier if the context was
- * made with that option and in the wide one if not. It needs no GPU, and stops with
+/* The tiers that the context's GPU has used so far, such as "portable" or "wide, and f64 for
+ * bn254-g1, bn254-fr"; NULL if it has none open. The text lives as long as the context. */
+WEZK_API const char *wezk_tiers_in_use(const wezk_context *ctx);
+
+/* Call `visit` with the assembled WGSL of every kernel, in the wide tier unless the portable option
+ * or the `tier` override names another. It needs no GPU, and stops with
  * WEZK_ERR_CANCELLED when `visit` returns false. */
 typedef bool (*wezk_kernel_fn)(void *user, const char *name, const char *wgsl);
 WEZK_API WEZK_MUST_USE wezk_status wezk_kernels(wezk_context *ctx, wezk_kernel_fn visit,

@@ -2,6 +2,7 @@
 #include <wezk/unstable.h>
 
 #include "context/context.h"
+#include "gpu/tiers.h"
 
 /* Opening a device, fetching its kernels from the driver's cache, and closing it. */
 static const double OPENING_SECONDS = 0.35;
@@ -17,6 +18,11 @@ wezk_status wezk_adapters(wezk_context *ctx, const wezk_adapter *const **adapter
 const wezk_adapter *wezk_adapter_in_use(const wezk_context *ctx)
 {
     return ctx->gpu ? wz_gpu_adapter(ctx->gpu) : NULL;
+}
+
+const char *wezk_tiers_in_use(const wezk_context *ctx)
+{
+    return ctx->gpu ? wz_gpu_tiers(ctx->gpu) : NULL;
 }
 
 wezk_engine wezk_last_engine(const wezk_context *ctx)

@@ -5,6 +5,14 @@
 #include "curve/curve.h"
 #include "field/kernel.h"
 
+/* The target of the kernels over a group. A curve's two groups may have different tiers, so what
+ * touches a group's points on the device must be a kernel over that group, and not over Fq. */
+static inline const wz_target *wz_group_target(const wz_gpu *gpu, const wz_group *g)
+{
+    return wz_gpu_target_for(gpu, g->name);
+}
+
+wz_instance wz_group_instance(const wz_recipe *recipe, const wz_group *g);
 wz_kernel *wz_group_kernel(wz_gpu *gpu, const wz_recipe *recipe, const wz_group *g);
 void wz_group_list_kernel(wz_catalogue *catalogue, const wz_recipe *recipe, const wz_group *g);
 

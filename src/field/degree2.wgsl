@@ -1,5 +1,6 @@
 // The field F of a curve's coordinates, when it is Fp[u] / (u^2 + 1). The bounds are those of
-// degree1.wgsl, for each of the two parts.
+// degree1.wgsl, for each of the two parts. f_mul and f_mul_sub are in karatsuba.wgsl or
+// schoolbook.wgsl.
 
 struct F {
     c0: Fp,
@@ -31,20 +32,6 @@ fn f_reduce(a: F) -> F {
     return F(fp_reduce(a.c0), fp_reduce(a.c1));
 }
 
-// Four products and two reductions: as many multiplications as Karatsuba's three of each, with
-// fewer values alive. Each sum is at most 32. The parts share code for the reason in pair.wgsl.
-fn f_mul(a: F, b: F) -> F {
-    var product: F;
-    var x = b.c0;
-    var y = fp_sub4(Fp(), b.c1);
-    for (var part = 0u; part < 2u; part++) {
-        product = F(product.c1, fp_dot(a.c0, x, a.c1, y));
-        y = x;
-        x = b.c1;
-    }
-    return product;
-}
-
 // (a0 + a1)(a0 - a1) + 2 a0 a1 u. The first product is at most 8 * 8, the largest in any kernel,
 // and is why the radix must be over 64 p.
 fn f_sqr(a: F) -> F {
@@ -57,11 +44,6 @@ fn f_sqr(a: F) -> F {
         x = a.c0;
     }
     return square;
-}
-
-fn f_mul_sub(a: F, b: F, c: F, d: F) -> F {
-    let products = f_mul_pair(a, b, c, d);
-    return f_reduce(f_sub(products.first, products.second));
 }
 
 fn f_scale(a: F, b: Fp) -> F {

@@ -4,16 +4,27 @@
 #define WZ_FIELD_KERNEL_H
 
 #include "field/field.h"
-#include "gpu/gpu.h"
+#include "gpu/tiers.h"
 
-extern const wz_knob wz_knob_limb_bits; /* the most bits in a limb */
+extern const wz_knob wz_knob_limb_bits; /* the most bits in a digit */
 extern const wz_knob wz_knob_unroll;    /* the rows of a product in each turn of its loop */
 
-/* An element is `count` limbs of `bits` bits. The kernels' Montgomery radix, 2^(count * bits), is
- * over 64 p and is not the host's. */
+/* An element is `count` limbs of `bits` bits. It is multiplied in digits, of which a limb holds two
+ * in the portable tier and otherwise one. The kernels' Montgomery radix, 2^(digits * digit_bits),
+ * is over 64 p. It is not the host's, and differs from tier to tier. */
 typedef struct {
     unsigned count, bits;
+    unsigned digits, digit_bits;
 } wz_limbs;
+
+/* Whether the field has an f64 tier. Any other keeps to the wide one, whatever the target says. */
+bool wz_field_fits_f64(const wz_field *f);
+
+/* The target of the kernels over a field, which the radix of their data follows. */
+static inline const wz_target *wz_field_target(const wz_gpu *gpu, const wz_field *f)
+{
+    return wz_gpu_target_for(gpu, f->name);
+}
 
 wz_limbs wz_field_limbs(const wz_target *target, const wz_field *f);
 
@@ -33,8 +44,21 @@ typedef struct {
     bool hot;          /* its speed is worth seconds of a browser's compiler */
 } wz_code_size;
 
+typedef enum {
+    WZ_PRODUCTS_LOOPED,
+    WZ_PRODUCTS_FLAT,
+    WZ_PRODUCTS_IN_COLUMNS /* flat, and with the functions on FpColumns */
+} wz_product_form;
+
+wz_product_form wz_field_product_form(const wz_target *target, const wz_field *f,
+                                      wz_code_size size);
+
 /* Write all that field.wgsl describes, for this field. */
 void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, wz_code_size size);
+
+/* Write the field F, of degree 1 or 2 over that one, with pair.wgsl. */
+void wz_write_extension(wz_text *out, const wz_target *target, const wz_field *f, unsigned degree,
+                        wz_code_size size);
 
 /* The constant WORKGROUP of kernels that do field arithmetic, unless they keep in lockstep. */
 unsigned wz_field_workgroup(const wz_target *target);
@@ -64,9 +88,16 @@ typedef struct {
     const wz_recipe *recipe;
     const void *over;
     const char *name;
+    const wz_field *field;
     void (*write)(wz_text *out, const wz_target *target, const void *instance);
 } wz_instance;
 
+wz_instance wz_field_instance(const wz_recipe *recipe, const wz_field *f);
+
+/* A kernel in the f64 tier or out of it, whatever has been settled: for a race. */
+wz_kernel *wz_instance_kernel_in(wz_gpu *gpu, wz_instance instance, bool f64);
+
+/* The kernel in its field's or group's own tier, which this settles if nothing has. */
 wz_kernel *wz_instance_kernel(wz_gpu *gpu, wz_instance instance);
 void wz_instance_list_kernel(wz_catalogue *catalogue, wz_instance instance);
 

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     wezk_adapter adapter;
     wz_target target;    /* a back end gives `wide` and the limits, as WebGPU states them */
+    bool has_f64;        /* kernels may use it */
     double tick_seconds; /* of a timestamp; 0 if the device has none */
     bool binds_uploads;  /* a kernel can read upload memory */
 } wz_device_facts;

@@ -21,6 +21,7 @@ static void complete_target(wz_gpu *gpu)
     target->max_buffer = target->max_buffer / 4 * 4;
     target->software = gpu->facts.adapter.kind == WEZK_ADAPTER_SOFTWARE;
     target->tuning = gpu->options.tuning;
+    if (wz_tuned(target->tuning, &wz_knob_tier, 0) == WZ_TIER_PORTABLE) target->wide = false;
 }
 
 wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
@@ -44,7 +45,9 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     cache->memory = wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof cache->uniforms, "parameters");
     for (size_t i = 0; i < WZ_COUNT(opened->spare); i++)
         opened->spare[i] = wz_gpu_alloc(opened, WZ_MAX_BINDINGS * WZ_BINDING_ALIGN, "spare");
-    status = wz_gpu_self_test(opened);
+    bool fused;
+    status = wz_gpu_self_test(opened, &fused);
+    if (status == WEZK_OK) status = wz_gpu_start_tiers(opened, fused);
     opened->options.budget = options->budget;
     if (status == WEZK_OK) return WEZK_OK;
     wz_gpu_close(opened);

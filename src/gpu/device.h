@@ -5,9 +5,11 @@
 #include "base/os/process.h"
 #include "base/os/thread.h"
 #include "gpu/backend.h"
+#include "gpu/tiers.h"
 #include "gpu/workspace.h"
 
 enum {
+    WZ_MAX_SUBJECTS = 32, /* four for each curve */
     WZ_UPLOAD_SLOTS = 16,
     WZ_DOWNLOAD_SLOTS = 8,
     WZ_HELD_DISPATCHES = 32,
@@ -84,10 +86,23 @@ typedef struct {
     wz_held_dispatch held[WZ_HELD_DISPATCHES];
 } wz_strands;
 
+typedef struct {
+    wz_tier forced; /* by the override, or 0 */
+    bool fused;     /* f64 may be used, and has passed its known-answer test */
+    wz_target f64_target;
+    struct {
+        const char *subject;
+        bool f64;
+    } settled[WZ_MAX_SUBJECTS];
+    size_t count;
+    char text[256]; /* for wz_gpu_tiers */
+} wz_tiers;
+
 struct wz_gpu {
     wz_gpu_options options;
     wz_backend *backend;
     wz_device_facts facts;
+    wz_tiers tiers;
     wezk_status status; /* the first failure of this job */
     wz_error failure;
     bool lost;
@@ -182,6 +197,13 @@ void wz_gpu_mark_sent(wz_gpu *gpu);
 /* Wait for the timed dispatches and add them to the trace. */
 void wz_gpu_collect_times(wz_gpu *gpu);
 
-wezk_status wz_gpu_self_test(wz_gpu *gpu);
+/* Whether the f64 tier could be used, if the device passes its test. */
+bool wz_gpu_wants_f64(const wz_gpu *gpu);
+
+/* `*fused` is whether that is so and the device has passed. Failing it is no error. */
+wezk_status wz_gpu_self_test(wz_gpu *gpu, bool *fused);
+
+/* Fails if an override asks for a tier that the device cannot have. */
+wezk_status wz_gpu_start_tiers(wz_gpu *gpu, bool fused);
 
 #endif

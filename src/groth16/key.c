@@ -4,6 +4,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/read_ahead.h"
+#include "race/race.h"
 
 enum { SNARKJS_GENERATOR = 5, BELLMAN_GENERATOR = 7, MANY_PROOFS = 1000 };
 
@@ -63,7 +64,7 @@ static wezk_status choose_while_reading(wezk_context *ctx, wz_gpu **gpu, const w
     wz_read_ahead reading = {.sources = sources, .count = WZ_COUNT(sources)};
     if (!ctx->gpu && ctx->options.device != WEZK_DEVICE_CPU && wz_pool_threads(ctx->pool) > 1)
         wz_read_ahead_start(&reading);
-    wezk_status status = wz_choose_engine(ctx, gpu, estimate(parts, proofs));
+    wezk_status status = wz_choose_curve_engine(ctx, gpu, parts->curve, estimate(parts, proofs));
     wz_read_ahead_stop(&reading);
     return status;
 }

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "context/context.h"
 #include "curve/kernel.h"
+#include "race/race.h"
 #include "wgsl.h"
 
 enum { POINTS = 32, MAX_CHAINS = 1 << 20 };
@@ -95,12 +96,12 @@ wezk_status wezk_run_chains(wezk_context *ctx, wezk_curve curve, wezk_chain kind
                             uint32_t steps)
 {
     if (chains > MAX_CHAINS) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "over 2^20 chains");
-    wz_gpu *gpu;
-    wezk_status status =
-        wz_choose_engine(ctx, &gpu, (wz_estimate){.what = "this benchmark", .needs_gpu = true});
-    if (status != WEZK_OK) return status;
     const wz_group *g = wz_group_find(curve, kind == WEZK_CHAIN_G2 ? WEZK_G2 : WEZK_G1);
-    chain c = {.target = wz_gpu_target(gpu),
+    wz_gpu *gpu;
+    wezk_status status = wz_choose_curve_engine(
+        ctx, &gpu, g->curve, (wz_estimate){.what = "this benchmark", .needs_gpu = true});
+    if (status != WEZK_OK) return status;
+    chain c = {.target = wz_group_target(gpu, g),
                .group = g,
                .additions = kind != WEZK_CHAIN_PRODUCT,
                .steps = steps};

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "field/values.h"
 #include "msm/msm.h"
+#include "race/race.h"
 
 wezk_scalar wezk_scalar_mul_add(wezk_curve curve, wezk_scalar a, wezk_scalar b, wezk_scalar c)
 {
@@ -47,8 +48,9 @@ wezk_status wezk_generator_multiples(wezk_context *ctx, void *points, wezk_curve
                             .gpu_seconds = 0.05 + 1e-7 * (double)count};
     wz_gpu *gpu = NULL;
 
-    wezk_status status = aligned && multiples ? wz_choose_engine(ctx, &gpu, estimate)
-                                              : wz_out_of_memory(&ctx->error, "the multiples");
+    wezk_status status = aligned && multiples
+                             ? wz_choose_curve_engine(ctx, &gpu, g->curve, estimate)
+                             : wz_out_of_memory(&ctx->error, "the multiples");
     if (status == WEZK_OK) status = wz_source_read_all(&source, &ctx->error, ctx->pool, aligned);
     if (status == WEZK_OK)
         status = (gpu ? wz_fixed_base_gpu : wz_fixed_base_cpu)(ctx, g, multiples, aligned, count);

@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "race/race.h"
 
 enum { MAX_POINTS = 1 << 30, GRAIN = 1 << 10, A_GREAT_MANY = 1000 };
 
@@ -165,7 +166,8 @@ static wezk_status load(wezk_bases *bases, const void *points, const wezk_bases_
                         bool once)
 {
     wz_gpu *gpu;
-    wezk_status status = wz_choose_engine(bases->ctx, &gpu, estimate(bases, options->sums));
+    wezk_status status = wz_choose_curve_engine(bases->ctx, &gpu, bases->group->curve,
+                                                estimate(bases, options->sums));
     if (status != WEZK_OK) return status;
     read_job given = {.group = bases->group, .points = points, .montgomery = options->montgomery};
     if (!gpu) return load_on_cpu(bases, given);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "field/values.h"
 #include "ntt/plan.h"
+#include "race/race.h"
 
 enum { GRAIN = 1 << 14 };
 
@@ -58,11 +59,11 @@ static wezk_status check_operand(call *c, operand *op, wezk_input in, const char
 static wezk_status choose(call *c, const char *what, unsigned transforms, unsigned arrays_moved)
 {
     double scalars = (double)c->count, butterflies = scalars * c->plan->ntt.domain.log_n / 2;
-    return wz_choose_engine(c->ctx, &c->gpu,
-                            (wz_estimate){.what = what,
-                                          .cpu_seconds = transforms * butterflies * 25e-9,
-                                          .gpu_seconds = 3e-4 + arrays_moved * scalars * 4e-9,
-                                          .needs_gpu = c->needs_gpu});
+    return wz_choose_curve_engine(c->ctx, &c->gpu, c->plan->curve,
+                                  (wz_estimate){.what = what,
+                                                .cpu_seconds = transforms * butterflies * 25e-9,
+                                                .gpu_seconds = 3e-4 + arrays_moved * scalars * 4e-9,
+                                                .needs_gpu = c->needs_gpu});
 }
 
 /* ---- On the GPU ---- */

@@ -73,7 +73,7 @@ wezk_status wezk_ntt_plan_create(wezk_context *ctx, wezk_ntt_plan **plan, wezk_c
 
     *plan = wz_alloc(1, sizeof **plan);
     if (!*plan) return wz_out_of_memory(&ctx->error, "the plan");
-    **plan = (wezk_ntt_plan){.ctx = ctx, .ntt = {.domain = domain}};
+    **plan = (wezk_ntt_plan){.ctx = ctx, .curve = wz_curve_find(curve), .ntt = {.domain = domain}};
     return WEZK_OK;
 }
 

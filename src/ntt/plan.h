@@ -4,10 +4,12 @@
 
 #include <wezk/ntt.h>
 
+#include "curve/curve.h"
 #include "ntt/gpu/transform.h"
 
 struct wezk_ntt_plan {
     wezk_context *ctx;
+    const wz_curve *curve;
     wz_gpu_ntt ntt; /* its domain serves the CPU too */
     wz_workspace workspace;
     bool used_gpu;

@@ -35,9 +35,12 @@ if [ "$(uname)" = Linux ]; then
 fi
 
 run 0 kernels "$work/wide"
-contains "$work/wide/msm-accumulate.bls12-381-g2.wgsl" "u64("
+contains "$work/wide/msm-accumulate.bls12-381-g2.wgsl" "Column = u64"
+if grep -rlF 'f64(' "$work/wide"; then fail "a wide kernel uses f64"; fi
+run 0 kernels --tune tier=3 "$work/f64"
+contains "$work/f64/msm-accumulate.bn254-g2.f64.wgsl" "multiply_exactly("
 run 0 kernels --portable "$work/portable"
-if grep -rlw u64 "$work/portable"; then fail "a portable kernel uses u64"; fi
+if grep -rlE '\b[uf]64[(>;]' "$work/portable"; then fail "a portable kernel uses u64 or f64"; fi
 refuses 1 "$work/no/such: No such file" kernels "$work/no/such"
 if "$WEZK" devices >/dev/full 2>"$err"; then fail "a full standard output went unnoticed"; fi
 

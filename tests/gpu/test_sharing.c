@@ -103,6 +103,7 @@ static void a_device_is_adopted(void **state)
     caller c = {ctx};
     void *lent;
     open_own_device(&c);
+    assert_ok(ctx, wezk_tune(ctx, "tier", 0));
     assert_fails(cpu, wezk_webgpu_device(cpu, &lent), WEZK_ERR_ARGUMENT, "needs a GPU");
     assert_fails(cpu, wezk_webgpu_adopt(cpu, c.adapter, c.device), WEZK_ERR_ARGUMENT, "CPU");
     assert_fails(ctx, wezk_webgpu_adopt(ctx, NULL, c.device), WEZK_ERR_ARGUMENT, "NULL");

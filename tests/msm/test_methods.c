@@ -62,12 +62,12 @@ static void inverses(problem *p)
 
     /* The integer v stands for v / radix, so its inverse is the integer radix^2 / v. */
     wz_fe radix, expected;
-    wz_device_radix(wz_gpu_target(gpu), f, radix.limb);
+    wz_device_radix(wz_field_target(gpu, f), f, radix.limb);
     for (size_t i = 0; i < count; i++) {
         wz_fe_from_plain(f, expected.limb, values[i < count / 2 ? i : i - count / 2].limb);
         wz_fe_invert(f, expected.limb, expected.limb);
         wz_fe_mul(f, expected.limb, expected.limb, radix.limb);
-        wz_to_device(wz_gpu_target(gpu), f, expected.limb, expected.limb);
+        wz_to_device(wz_field_target(gpu, f), f, expected.limb, expected.limb);
         assert_memory_equal(packed + i * f->limbs, &expected, bytes);
     }
     free(packed);
@@ -313,11 +313,14 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_GPU(division_steps_invert),
+        ON_F64(division_steps_invert),
         ON_GPU(runs_take_equal_opposite_and_infinite_points),
+        ON_F64(runs_take_equal_opposite_and_infinite_points),
         ON_GPU(runs_take_buckets_of_any_length),
         ON_GPU(runs_take_a_point_whose_x_is_zero),
         ON_GPU(runs_are_raced_when_due),
         ON_GPU(tables_change_no_sum),
+        ON_F64(tables_change_no_sum),
         ON_GPU(sums_share_buckets_or_run_side_by_side),
         {"merging_and_folding_go_over_several_dispatches (wide)",
          merging_and_folding_go_over_several_dispatches, test_use_wide},

@@ -252,6 +252,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_ALL(scalars_at_the_edges),
         ON_ALL(infinite_equal_and_opposite_points),
+        ON_F64(infinite_equal_and_opposite_points),
         ON_ALL(buckets_of_every_length),
         ON_ALL(sizes_around_workgroups),
         ON_GPU(tuning_changes_no_sum),
@@ -262,6 +263,7 @@ int main(void)
         ON_ALL(bad_input_is_named),
         ON_ALL(a_base_outside_the_subgroup_is_summed_exactly),
         ON_ALL(multiples_of_the_generator),
+        ON_F64(multiples_of_the_generator),
     };
     return RUN_TESTS(tests);
 }

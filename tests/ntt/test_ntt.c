@@ -123,6 +123,26 @@ static void small_tiles_make_many_passes(void **state)
     wezk_context_destroy(ctx);
 }
 
+/* Ten stages in one pass let values and their limbs grow the most. */
+static void check_largest_tile(const wezk_context *like, uint32_t unroll)
+{
+    wezk_context *ctx = test_tuned_context(like, "tile-log", 10);
+    assert_ok(ctx, wezk_tune(ctx, "unroll", unroll));
+    check_size(ctx, WEZK_BN254, 10, 1);
+    check_size(ctx, WEZK_BN254, 11, 1);
+    wezk_context_destroy(ctx);
+}
+
+static void the_largest_tile(void **state)
+{
+    check_largest_tile(*state, 0);
+}
+
+static void the_largest_tile_with_flat_products(void **state)
+{
+    check_largest_tile(*state, 64);
+}
+
 static void transforms_cross_slices(void **state)
 {
     wezk_context *ctx = *state;
@@ -304,7 +324,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_ALL(every_kind_of_transform_at_every_small_size),
         ON_GPU(small_tiles_make_many_passes),
+        ON_GPU(the_largest_tile),
+        ON_F64(the_largest_tile),
+        ON_WIDE(the_largest_tile_with_flat_products),
         ON_GPU(transforms_cross_slices),
+        ON_F64(transforms_cross_slices),
         ON_ALL(the_h_polynomial_in_both_forms),
         ON_GPU(calls_chain_through_device_buffers),
         ON_ALL(bad_input_is_named_and_spoils_nothing),

@@ -7,13 +7,15 @@
 
 #include "base/bits.h"
 #include "base/os/file.h"
+#include "gpu/tiers.h"
 
-static wezk_context *shared[TEST_PORTABLE + 1];
+static wezk_context *shared[TEST_F64 + 1];
 
-static wezk_context *create(const wezk_options *options)
+static wezk_context *create(const wezk_options *options, wz_tier tier)
 {
     wezk_context *ctx;
     assert_int_equal(wezk_context_create(&ctx, options), WEZK_OK);
+    assert_ok(ctx, wezk_tune(ctx, "tier", tier));
     return ctx;
 }
 
@@ -23,12 +25,15 @@ wezk_context *test_context(test_engine engine)
     return create(&(wezk_options){.size = sizeof(wezk_options),
                                   .device = engine == TEST_CPU ? WEZK_DEVICE_CPU : WEZK_DEVICE_GPU,
                                   .threads = 3,
-                                  .portable = engine == TEST_PORTABLE});
+                                  .portable = engine == TEST_PORTABLE},
+                  engine == TEST_F64    ? WZ_TIER_F64
+                  : engine == TEST_WIDE ? WZ_TIER_WIDE
+                                        : 0);
 }
 
 wezk_context *test_tuned_context(const wezk_context *like, const char *name, uint32_t value)
 {
-    wezk_context *ctx = create(&like->options);
+    wezk_context *ctx = create(&like->options, wz_tuned(&like->tuning, &wz_knob_tier, 0));
     assert_ok(ctx, wezk_tune(ctx, name, value));
     return ctx;
 }
@@ -60,6 +65,11 @@ int test_use_wide(void **state)
 int test_use_portable(void **state)
 {
     return use(state, TEST_PORTABLE);
+}
+
+int test_use_f64(void **state)
+{
+    return use(state, TEST_F64);
 }
 
 int test_end(void **state)

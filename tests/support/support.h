@@ -14,12 +14,12 @@
 #include "base/os/path.h"
 #include "context/context.h"
 
-typedef enum { TEST_CPU, TEST_WIDE, TEST_PORTABLE } test_engine;
+typedef enum { TEST_CPU, TEST_WIDE, TEST_PORTABLE, TEST_F64 } test_engine;
 
 /* A new context. On a GPU engine its jobs fail, and so the test does, if there is no adapter. */
 wezk_context *test_context(test_engine engine);
 
-/* Another on the same engine as `like`, with one tuning value. */
+/* Another on the same engine and tier as `like`, with one tuning value. */
 wezk_context *test_tuned_context(const wezk_context *like, const char *name, uint32_t value);
 
 /* The device of a context on a GPU engine, opened if need be. */
@@ -30,6 +30,7 @@ wz_gpu *test_gpu(wezk_context *ctx);
 int test_use_cpu(void **state);
 int test_use_wide(void **state);
 int test_use_portable(void **state);
+int test_use_f64(void **state);
 #define ON_CPU(test) {#test " (cpu)", test, test_use_cpu}
 #define ON_GPU(test)                                                                               \
     {#test " (wide)", test, test_use_wide},                                                        \
@@ -37,6 +38,10 @@ int test_use_portable(void **state);
         #test " (portable)", test, test_use_portable                                               \
     }
 #define ON_ALL(test) ON_CPU(test), ON_GPU(test)
+
+/* The f64 tier differs from the wide one only in BN254's arithmetic, so few tests need it. */
+#define ON_F64(test) {#test " (f64)", test, test_use_f64}
+#define ON_WIDE(test) {#test " (wide)", test, test_use_wide}
 
 /* Run an array of tests. A pattern in WEZK_TEST_FILTER, such as "*(wide)", selects among them. */
 int test_end(void **state);

@@ -15,6 +15,7 @@
 /* What a kernel may assume about the device. */
 typedef struct {
     bool wide;                        /* u64 is available */
+    bool f64;                         /* prime fields multiply in f64: see gpu/tiers.h */
     bool software;                    /* compile time matters more than run time */
     uint64_t max_buffer, max_binding; /* bytes */
     uint32_t max_workgroup_bytes, max_workgroup_size;

@@ -9,6 +9,7 @@ enum { MAX_FOUND = 64 };
 
 static const WGPUFeatureName int64 = (WGPUFeatureName)WGPUNativeFeature_ShaderInt64;
 static const WGPUFeatureName mappable = (WGPUFeatureName)WGPUNativeFeature_MappablePrimaryBuffers;
+static const WGPUFeatureName float64 = (WGPUFeatureName)WGPUNativeFeature_ShaderF64;
 
 typedef struct {
     WGPUInstance instance;
@@ -53,6 +54,7 @@ static wezk_adapter describe(WGPUAdapter handle)
         .wide = wgpuAdapterHasFeature(handle, int64),
         .max_buffer = limits.maxBufferSize,
         .max_binding = limits.maxStorageBufferBindingSize,
+        .f64 = wgpuAdapterHasFeature(handle, int64) && wgpuAdapterHasFeature(handle, float64),
     };
     copy_string(adapter.name, sizeof adapter.name, info.device);
     copy_string(adapter.driver, sizeof adapter.driver, info.description);
@@ -138,6 +140,7 @@ static void request_device(wz_backend *backend, WGPUAdapter adapter, bool portab
     WGPUFeatureName features[8];
     size_t feature_count = 0;
     if (!portable && wgpuAdapterHasFeature(adapter, int64)) features[feature_count++] = int64;
+    if (!portable && wgpuAdapterHasFeature(adapter, float64)) features[feature_count++] = float64;
     if (wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery))
         features[feature_count++] = WGPUFeatureName_TimestampQuery;
 
@@ -217,6 +220,7 @@ static void read_facts(const wz_backend *backend, wz_device_facts *facts, bool p
                                                limits.maxComputeWorkgroupSizeX),
     };
     facts->binds_uploads = wgpuDeviceHasFeature(backend->device, mappable);
+    facts->has_f64 = wgpuDeviceHasFeature(backend->device, float64);
     bool timed = wgpuDeviceHasFeature(backend->device, WGPUFeatureName_TimestampQuery);
     facts->tick_seconds = timed ? 1e-9 * wgpuQueueGetTimestampPeriod(backend->queue) : 0;
 }

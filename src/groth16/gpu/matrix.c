@@ -216,7 +216,7 @@ wezk_status wz_gpu_matrix_apply(wezk_context *ctx, wz_gpu_matrix *matrix, size_t
 wz_scalar wz_gpu_matrix_scale(const wz_gpu *gpu, const wz_field *f)
 {
     wz_scalar scale;
-    wz_device_radix(wz_gpu_target(gpu), f, scale.limb);
+    wz_device_radix(wz_field_target(gpu, f), f, scale.limb);
     wz_fe_invert(f, scale.limb, scale.limb);
     wz_fe_mul(f, scale.limb, scale.limb, f->r_squared);
     wz_fe_mul(f, scale.limb, scale.limb, f->r_squared);

@@ -4,6 +4,7 @@
 #include "groth16/secret.h"
 #include "groth16/setup/setup.h"
 #include "msm/msm.h"
+#include "race/race.h"
 
 enum { TAU, ALPHA, BETA, DELTA, SECRETS };
 enum { GRAIN = 4096 };
@@ -217,7 +218,8 @@ wezk_status wz_setup_insecure(wezk_context *ctx, wz_trapdoor **trapdoor, wz_key_
     made->ctx = ctx;
     made->circuit = circuit;
 
-    wezk_status status = wz_choose_engine(ctx, &made->gpu, estimate(&key->parts));
+    wezk_status status =
+        wz_choose_curve_engine(ctx, &made->gpu, circuit->curve, estimate(&key->parts));
     wz_stage(ctx, "evaluate the circuit at tau");
     if (status == WEZK_OK)
         status = wz_draw_secrets(ctx, circuit->curve->fr, made->secrets, SECRETS);

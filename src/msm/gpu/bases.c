@@ -80,9 +80,9 @@ wezk_status wz_gpu_bases_load(wezk_context *ctx, wz_workspace *workspace, wz_gpu
 
     /* A coordinate x arrives as x * R or as x, and must become x * radix. */
     uint64_t *factor = bases->factor.limb;
-    wz_device_radix(wz_gpu_target(gpu), g->fq, factor);
+    wz_device_radix(wz_group_target(gpu, g), g->fq, factor);
     if (!request->plain) wz_fe_to_plain(g->fq, factor, factor);
-    wz_to_device(wz_gpu_target(gpu), g->fq, factor, factor);
+    wz_to_device(wz_group_target(gpu, g), g->fq, factor, factor);
 
     for (uint64_t slice = 0; slice < reports.count && !wz_gpu_failed(gpu); slice++) {
         wz_span span = wz_gpu_bases_slice(gpu, workspace, bases, slice);

@@ -82,7 +82,7 @@ wz_kernel *wz_msm_sort_kernel(wz_gpu *gpu, wz_sort_step step)
 void wz_msm_list_kernels(wz_catalogue *catalogue)
 {
     const wz_recipe *const recipes[] = {&wz_msm_import, &wz_msm_accumulate, &wz_msm_merge,
-                                        &wz_msm_fold, &wz_msm_fixed};
+                                        &wz_msm_fold,   &wz_msm_fixed,      &wz_msm_export};
     for (size_t i = 0; i < WZ_SORT_STEPS; i++)
         catalogue->add(catalogue, &sort_steps[i].shader, &sort_steps[i].variant);
     for (size_t c = 0; wz_curves[c]; c++) {
@@ -94,7 +94,6 @@ void wz_msm_list_kernels(wz_catalogue *catalogue)
         wz_group_list_kernel(catalogue, &wz_msm_runs[0], curve->g1);
         wz_group_list_kernel(catalogue, &wz_msm_runs[1], curve->g2);
         wz_group_list_kernel(catalogue, &wz_msm_table, curve->g1);
-        wz_field_list_kernel(catalogue, &wz_msm_export, curve->fq);
         wz_field_list_kernel(catalogue, &wz_msm_reduce, curve->fr);
     }
 }

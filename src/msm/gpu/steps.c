@@ -204,7 +204,7 @@ void wz_msm_export_buckets(const wz_msm_steps *s, size_t sum, uint64_t offset)
         .elements = points * per_point, .per_point = per_point, .bucket_bits = windows.width - 1};
     wz_span out =
         wz_span_part(part_of(s, WZ_PART_WINDOW_SUMS), offset, points * wz_bucket_bytes(g));
-    wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_msm_export, g->fq),
+    wz_gpu_run(gpu, wz_group_kernel(gpu, &wz_msm_export, g),
                wz_div_up(params.elements, wz_field_workgroup(wz_gpu_target(gpu))),
                WZ_PARAMS(params), {buckets_of(s, sum), out});
 }

@@ -7,18 +7,12 @@
 /* Larger tiles mean fewer passes, but measure slower: their barriers hold up more invocations. */
 enum { TILE_LOG = 8 };
 
-/* Narrow limbs lie two to a word in workgroup memory. */
-static unsigned limbs_per_word(wz_limbs limbs)
-{
-    return limbs.bits <= 16 ? 2 : 1;
-}
-
-/* Invocations exchange elements through workgroup memory, half of the limbs at a time. That memory
+/* Invocations exchange elements through workgroup memory, half of the words at a time. That memory
  * limits how many workgroups a processor can hold, and with room for whole elements there would be
- * too few to hide each other's waits. */
+ * too few to hide each other's waits. Limbs of two words go one word at a time. */
 static unsigned half_words(wz_limbs limbs)
 {
-    return (unsigned)wz_div_up(limbs.count, 2 * limbs_per_word(limbs));
+    return limbs.bits > 32 ? limbs.count : (unsigned)wz_div_up(limbs.count, 2);
 }
 
 unsigned wz_ntt_tile_log(const wz_target *target, const wz_field *f)
@@ -28,21 +22,23 @@ unsigned wz_ntt_tile_log(const wz_target *target, const wz_field *f)
     return (unsigned)wz_min(most, wz_log2_floor(target->max_workgroup_bytes / slot_bytes));
 }
 
-static void write_half(wz_text *out, wz_limbs limbs, const char *name, unsigned first)
+/* put_low and take_low for half 0, put_high and take_high for half 1. */
+static void write_half(wz_text *out, wz_limbs limbs, unsigned half)
 {
-    unsigned per_word = limbs_per_word(limbs);
-    unsigned end = (unsigned)wz_min(first + half_words(limbs) * per_word, limbs.count);
+    const char *name = half ? "high" : "low";
+    bool split = limbs.bits > 32;
+    unsigned first = split ? 0 : half * half_words(limbs);
+    unsigned words = (unsigned)wz_min(half_words(limbs), limbs.count - first);
     wz_text_printf(out, "fn put_%s(slot: u32, a: Fp) {\n", name);
-    for (unsigned i = first; i < end; i += per_word) {
-        wz_text_printf(out, "    tile[%u][slot] = a[%u]", (i - first) / per_word, i);
-        if (per_word == 2 && i + 1 < end) wz_text_printf(out, " | (a[%u] << 16u)", i + 1);
-        wz_text_append(out, ";\n");
-    }
+    for (unsigned i = 0; i < words; i++)
+        wz_text_printf(out, "    tile[%u][slot] = u32(a[%u]%s);\n", i, first + i,
+                       split && half ? " >> 32u" : "");
     wz_text_printf(out, "}\n\nfn take_%s(slot: u32, a: ptr<function, Fp>) {\n", name);
-    for (unsigned i = first; i < end; i++) {
-        const char *part = i % 2 ? " >> 16u" : " & 0xffffu";
-        wz_text_printf(out, "    (*a)[%u] = tile[%u][slot]%s;\n", i, (i - first) / per_word,
-                       per_word == 2 ? part : "");
+    for (unsigned i = 0; i < words; i++) {
+        if (split && half)
+            wz_text_printf(out, "    (*a)[%u] |= u64(tile[%u][slot]) << 32u;\n", i, i);
+        else
+            wz_text_printf(out, "    (*a)[%u] = Limb(tile[%u][slot]);\n", first + i, i);
     }
     wz_text_append(out, "}\n\n");
 }
@@ -55,25 +51,25 @@ static void write_tile(wz_text *out, const wz_target *target, const wz_field *f)
     wz_text_printf(out,
                    "const TILE_LOG = %uu;\nvar<workgroup> tile: array<array<u32, %u>, %u>;\n\n",
                    log, 1U << log, half_words(limbs));
-    write_half(out, limbs, "low", 0);
-    write_half(out, limbs, "high", half_words(limbs) * limbs_per_word(limbs));
+    write_half(out, limbs, 0);
+    write_half(out, limbs, 1);
 }
 
 const wz_recipe wz_ntt_passes[WZ_FUSED_STEPS] = {
     {.shader = {.name = "ntt-pass", .source = wz_wgsl_ntt_gpu_pass},
-     .products = 4,
+     .products = 6,
      .includes = {"const FUSED = PLAIN;"},
      .write = write_tile},
     {.shader = {.name = "ntt-pass-product", .source = wz_wgsl_ntt_gpu_pass},
-     .products = 7,
+     .products = 10,
      .includes = {"const FUSED = PRODUCT;"},
      .write = write_tile},
     {.shader = {.name = "ntt-pass-scaled", .source = wz_wgsl_ntt_gpu_pass},
-     .products = 6,
+     .products = 8,
      .includes = {"const FUSED = SCALED;"},
      .write = write_tile},
     {.shader = {.name = "ntt-pass-quotient", .source = wz_wgsl_ntt_gpu_pass},
-     .products = 7,
+     .products = 9,
      .includes = {"const FUSED = QUOTIENT;"},
      .write = write_tile},
 };

@@ -3,7 +3,8 @@
 //
 // A stage pairs the elements whose indices differ in one bit. Going down through the bits takes
 // natural order to bit-reversed, and going up takes it back. Both use the butterfly a +- w b, after
-// which values have grown by only 2 p: from any 256-bit input, ten stages stay below 26 p.
+// which values have grown by only 3 p: from any 256-bit input, ten stages stay below 36 p. They are
+// loose, as field.wgsl defines it, and gain a weight of 2 in each stage.
 //
 // FUSED fuses a pointwise step into the pass.
 const PLAIN = 0u;
@@ -19,6 +20,7 @@ struct Params {
     ascending: u32,
     trivial_start: u32, // whether three of the first round's four twiddles are one
     has_table: u32,
+    canonical: u32, // whether the output must be below p, and not just below 2 p
     k0: Packed,
     k1: Packed,
 }
@@ -38,10 +40,11 @@ fn load_input(at: u32) -> Fp {
     return fp_unpack(data[i]);
 }
 
-fn store_output(i: u32, x: Fp) {
+fn store_output(i: u32, loose: Fp) {
     if i >= params.count {
         return;
     }
+    let x = fp_tighten(loose);
     var y: Fp;
     if FUSED == SCALED {
         y = fp_mul(x, fp_unpack(params.k0));
@@ -54,17 +57,22 @@ fn store_output(i: u32, x: Fp) {
     } else {
         y = fp_reduce(x);
     }
-    data[i] = fp_pack(fp_canonical(y));
+    if params.canonical == 1u {
+        y = fp_canonical(y);
+    }
+    data[i] = fp_pack(y);
 }
 
 // The stage with 2^k twiddles has them from entry 2^k on. Going up, the bits below the stage's
 // choose among them, and going down the bits above.
-fn twiddle_index(i: u32, bit: u32) -> u32 {
-    if params.ascending == 1u {
-        return (1u << bit) | (i & ((1u << bit) - 1u));
-    }
-    let n = 1u << params.log_n;
-    return (n | (i & (n - 1u))) >> (bit + 1u);
+fn twiddle(i: u32, bit: u32) -> Packed {
+    let up = params.ascending == 1u;
+    let start = 1u << select(params.log_n - 1u - bit, bit, up);
+    return twiddles[start | ((i >> select(bit + 1u, 0u, up)) & (start - 1u))];
+}
+
+fn twist(x: Fp, w: Packed) -> Fp {
+    return fp_mul(fp_operand(x), fp_unpack(w));
 }
 
 // An invocation's four elements, whose places in the tile differ in the bits of a round's stages.
@@ -80,24 +88,24 @@ struct Four {
 fn exchange(four: Four, held: vec4<u32>, wanted: vec4<u32>) -> Four {
     let put = spread(held);
     let take = spread(wanted);
-    var x0 = four.x0;
-    var x1 = four.x1;
-    var x2 = four.x2;
-    var x3 = four.x3;
-    put_low(put.x, x0);
-    put_low(put.y, x1);
-    put_low(put.z, x2);
-    put_low(put.w, x3);
+    var x0: Fp;
+    var x1: Fp;
+    var x2: Fp;
+    var x3: Fp;
+    put_low(put.x, four.x0);
+    put_low(put.y, four.x1);
+    put_low(put.z, four.x2);
+    put_low(put.w, four.x3);
     workgroupBarrier();
     take_low(take.x, &x0);
     take_low(take.y, &x1);
     take_low(take.z, &x2);
     take_low(take.w, &x3);
     workgroupBarrier();
-    put_high(put.x, x0);
-    put_high(put.y, x1);
-    put_high(put.z, x2);
-    put_high(put.w, x3);
+    put_high(put.x, four.x0);
+    put_high(put.y, four.x1);
+    put_high(put.z, four.x2);
+    put_high(put.w, four.x3);
     workgroupBarrier();
     take_high(take.x, &x0);
     take_high(take.y, &x1);
@@ -132,23 +140,28 @@ fn indices(group: u32, at: vec4<u32>) -> vec4<u32> {
 }
 
 // With an odd number of stages, the first round does only its second one.
-fn has_two_stages(round: u32) -> bool {
-    return round > 0u || (params.stages & 1u) == 0u;
+fn starts_with_one_stage() -> bool {
+    return (params.stages & 1u) == 1u;
 }
 
-// The bits of the tile that a round's first and second stages pair; any neighbour will do for a
-// stage that is not there.
+// The bits of the tile that a round's first and second stages pair, if it has both.
 fn stage_bits(round: u32) -> vec2<u32> {
-    if params.stages == 0u {
-        return vec2(1u, 0u);
-    }
     let up = params.ascending == 1u;
     let done = 2u * round + 2u - (params.stages & 1u); // once this round is over
     let bit = select(columns() + params.stages - done, columns() + done - 1u, up);
-    if !has_two_stages(round) {
-        return vec2(select(bit - 1u, 1u, bit == 0u), bit);
-    }
     return vec2(select(bit + 1u, bit - 1u, up), bit);
+}
+
+// Those of the first round. Any neighbour will do for a stage that is not there.
+fn opening_bits() -> vec2<u32> {
+    let bits = stage_bits(0u);
+    if params.stages == 0u {
+        return vec2(1u, 0u);
+    }
+    if starts_with_one_stage() {
+        return vec2(select(bits.y - 1u, 1u, bits.y == 0u), bits.y);
+    }
+    return bits;
 }
 
 // The places in the tile of an invocation's Four, in a round that pairs these bits.
@@ -158,51 +171,85 @@ fn places(lane: u32, bits: vec2<u32>) -> vec4<u32> {
     return vec4(base) | vec4(0u, 1u << bits.y, 1u << bits.x, (1u << bits.x) | (1u << bits.y));
 }
 
+// A round's two stages, given the products of the twiddles with x2 and x3, or with x1 and x3.
+fn first_stage(four: Four, t2: Fp, t3: Fp) -> Four {
+    return Four(fp_plus(four.x0, t2), fp_plus(four.x1, t3),
+                fp_loose_sub(four.x0, t2), fp_loose_sub(four.x1, t3));
+}
+
+fn second_stage(four: Four, t1: Fp, t3: Fp) -> Four {
+    return Four(fp_plus(four.x0, t1), fp_loose_sub(four.x0, t1),
+                fp_plus(four.x2, t3), fp_loose_sub(four.x2, t3));
+}
+
+// A first round with only one stage, or with twiddles that are one. It has code of its own so that
+// the other rounds have no branches.
+fn short_round(given: Four, i: vec4<u32>, bit: u32) -> Four {
+    var four = given;
+    if !starts_with_one_stage() {
+        four = first_stage(four, fp_reduce(four.x2), fp_reduce(four.x3));
+    }
+    var t1: Fp;
+    if params.trivial_start == 1u {
+        t1 = fp_reduce(fp_tighten(four.x1));
+    } else {
+        t1 = twist(four.x1, twiddle(i.x, bit));
+    }
+    return second_stage(four, t1, twist(four.x3, twiddle(i.z, bit)));
+}
+
+// x2 and x3 are multiplied next, and x0 and x1 are only added to. Carrying those two keeps every
+// weight at 5 or less. If operands are carried anyway, x1 soon is, at a weight of 7; and where a
+// limb has room for all ten stages, x0 can wait for the end.
+fn lighten(given: Four) -> Four {
+    var four = given;
+    if FP_LOOSE_OPERANDS || FP_LIMB_ROOM < 32 {
+        four.x0 = fp_tighten(four.x0);
+    }
+    if FP_LOOSE_OPERANDS {
+        four.x1 = fp_tighten(four.x1);
+    }
+    return four;
+}
+
 @compute @workgroup_size(1u << (TILE_LOG - 2u))
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    var at = places(lane, stage_bits(0u));
+    var at = places(lane, opening_bits());
     var i = indices(group_index(id), at);
     var four = Four(load_input(i.x), load_input(i.y), load_input(i.z), load_input(i.w));
 
-    for (var round = 0u; 2u * round < params.stages; round++) {
+    var round = 0u;
+    if params.stages > 0u && (starts_with_one_stage() || params.trivial_start == 1u) {
+        four = short_round(four, i, opening_bits().y + gap());
+        round = 1u;
+    }
+    for (; 2u * round < params.stages; round++) {
         let held = at;
         let bits = stage_bits(round);
         at = places(lane, bits);
         i = indices(group_index(id), at);
-        // The twiddles are loaded early, needed or not, so that they arrive during the exchange.
-        let w = twiddles[twiddle_index(i.x, bits.x + gap())];
-        let w_low = twiddles[twiddle_index(i.x, bits.y + gap())];
-        let w_high = twiddles[twiddle_index(i.z, bits.y + gap())];
+        // The twiddles are loaded early, so that they can arrive during the exchange.
+        let w = twiddle(i.x, bits.x + gap());
+        let w_low = twiddle(i.x, bits.y + gap());
+        let w_high = twiddle(i.z, bits.y + gap());
         if round > 0u {
-            four = exchange(four, held, at);
+            four = lighten(exchange(four, held, at));
         }
-
-        let trivial = round == 0u && params.trivial_start == 1u;
-        if has_two_stages(round) {
-            if trivial {
-                four.x2 = fp_reduce(four.x2);
-                four.x3 = fp_reduce(four.x3);
-            } else {
-                four.x2 = fp_mul(four.x2, fp_unpack(w));
-                four.x3 = fp_mul(four.x3, fp_unpack(w));
-            }
-            four = Four(fp_add(four.x0, four.x2), fp_add(four.x1, four.x3),
-                        fp_sub(four.x0, four.x2), fp_sub(four.x1, four.x3));
-        }
-        if trivial {
-            four.x1 = fp_reduce(four.x1);
-        } else {
-            four.x1 = fp_mul(four.x1, fp_unpack(w_low));
-        }
-        four.x3 = fp_mul(four.x3, fp_unpack(w_high));
-        four = Four(fp_add(four.x0, four.x1), fp_sub(four.x0, four.x1),
-                    fp_add(four.x2, four.x3), fp_sub(four.x2, four.x3));
+        four = first_stage(four, twist(four.x2, w), twist(four.x3, w));
+        four = second_stage(four, twist(four.x1, w_low), twist(four.x3, w_high));
     }
 
-    // A loop, because store_output is inlined and can be long.
-    for (var k = 0u; k < 4u; k++) {
+    // store_output is inlined, so where it has products it gets a loop.
+    if FUSED == SCALED || FUSED == QUOTIENT {
+        for (var k = 0u; k < 4u; k++) {
+            store_output(i.x, four.x0);
+            i = i.yzwx;
+            four = Four(four.x1, four.x2, four.x3, four.x3);
+        }
+    } else {
         store_output(i.x, four.x0);
-        i = i.yzwx;
-        four = Four(four.x1, four.x2, four.x3, four.x3);
+        store_output(i.y, four.x1);
+        store_output(i.z, four.x2);
+        store_output(i.w, four.x3);
     }
 }

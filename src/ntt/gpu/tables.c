@@ -55,7 +55,7 @@ static wz_array alloc_tables(wz_gpu *gpu, const wz_domain *domain, table_kind ki
 
 static void fill(wz_gpu *gpu, wz_span table, const wz_field *f, powers params)
 {
-    const wz_target *target = wz_gpu_target(gpu);
+    const wz_target *target = wz_field_target(gpu, f);
     wz_to_device(target, f, params.start.limb, params.start.limb);
     wz_to_device(target, f, params.ratio.limb, params.ratio.limb);
     wz_gpu_run(gpu, wz_field_kernel(gpu, &wz_ntt_powers, f),

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     wz_gpu *gpu;
+    const wz_target *target;
     wz_gpu_ntt *ntt;
     const wz_array *data;
     stages job;
@@ -62,13 +63,14 @@ static wz_span unshift(const transform_run *s, wz_scalar *k0, size_t slice)
 static void pass(const transform_run *s, size_t slice, wz_fused_step fused, unsigned low,
                  unsigned count)
 {
-    const wz_target *target = wz_gpu_target(s->gpu);
+    const wz_target *target = s->target;
     const wz_field *f = s->points.field;
     wz_span data = s->data->slices[slice];
     size_t table = s->job.ascending ? 0 : position(s, slice);
     bool is_first = s->job.ascending ? low == 0 : low + count == s->local;
+    bool is_last = count == 0 || (s->job.ascending ? low + count == s->local : low == 0);
     struct {
-        uint32_t count, log_n, low, stages, ascending, trivial_start, has_table, padding;
+        uint32_t count, log_n, low, stages, ascending, trivial_start, has_table, canonical;
         wz_scalar k0, k1;
     } params = {
         .count = (uint32_t)(data.length / sizeof(wz_scalar)),
@@ -77,6 +79,7 @@ static void pass(const transform_run *s, size_t slice, wz_fused_step fused, unsi
         .stages = count,
         .ascending = s->job.ascending,
         .trivial_start = is_first && table == 0 && is_one(f, &s->points.shift),
+        .canonical = is_last,
         .k0 = s->job.k0,
         .k1 = s->job.k1,
     };
@@ -113,8 +116,7 @@ static unsigned plan_passes(unsigned lows[MAX_PASSES + 1], unsigned total, unsig
 static void local_stages(const transform_run *s, wz_fused_step opening, wz_fused_step closing)
 {
     unsigned lows[MAX_PASSES + 1];
-    unsigned count =
-        plan_passes(lows, s->local, wz_ntt_tile_log(wz_gpu_target(s->gpu), s->points.field));
+    unsigned count = plan_passes(lows, s->local, wz_ntt_tile_log(s->target, s->points.field));
     for (size_t slice = 0; slice < s->data->slice_count; slice++) {
         for (unsigned i = 0; i < count; i++) {
             unsigned at = s->job.ascending ? i : count - 1 - i;
@@ -134,7 +136,7 @@ static void pointwise(const transform_run *s, wz_fused_step fused)
 /* The stage that pairs slices 2^bit apart. Its twiddles are as powers.wgsl describes. */
 static void cross_stage(const transform_run *s, unsigned bit)
 {
-    const wz_target *target = wz_gpu_target(s->gpu);
+    const wz_target *target = s->target;
     const wz_field *f = s->points.field;
     bool up = s->job.ascending;
     unsigned level = up ? s->local + bit : s->outer - 1 - bit;
@@ -163,6 +165,7 @@ static void run_stages(wz_gpu *gpu, wz_gpu_ntt *ntt, const wz_array *data, stage
 {
     unsigned local = wz_ntt_local_log(gpu, &ntt->domain);
     transform_run s = {.gpu = gpu,
+                       .target = wz_field_target(gpu, ntt->domain.field),
                        .ntt = ntt,
                        .data = data,
                        .job = job,
@@ -252,7 +255,7 @@ static void quotient_factors(const wz_gpu *gpu, stages *last, const wz_domain *c
     const wz_field *f = coset->field;
     wz_scalar one_nth = inverse_size(coset), unscale, radix;
     uint64_t *k0 = last->k0.limb, *k1 = last->k1.limb;
-    wz_device_radix(wz_gpu_target(gpu), f, radix.limb);
+    wz_device_radix(wz_field_target(gpu, f), f, radix.limb);
     wz_fe_invert(f, unscale.limb, job->scale.limb);
 
     wz_fe_mul(f, k1, one_nth.limb, unscale.limb);

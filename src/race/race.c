@@ -1,0 +1,232 @@
+#include "race/race.h"
+
+#include <stdio.h>
+
+#include "base/bits.h"
+#include "base/os/system.h"
+#include "curve/kernel.h"
+#include "field/fq2.h"
+#include "gpu/record.h"
+#include "wgsl.h"
+
+enum {
+    SUBJECTS = 3,
+    CHAINS = 32, /* as in race.wgsl */
+    INVOCATIONS = 1 << 17,
+    SOFTWARE_INVOCATIONS = 1 << 10,
+    MOST_STEPS = 1 << 12,
+    HEATS = 3,
+    /* Whole kernels also add, pack and move elements, which f64 does not speed up. So a small lead
+     * in products is no lead. */
+    LEAST_LEAD_PERCENT = 5
+};
+
+/* Long enough that the time to submit and wait does not count. */
+static const double HEAT_SECONDS = 2e-3;
+
+static const wz_recipe over_group = {.shader = {.name = "race", .source = wz_wgsl_race_race},
+                                     .products = 1};
+static const wz_recipe over_field = {.shader = {.name = "race", .source = wz_wgsl_race_race},
+                                     .products = 1,
+                                     .includes = {wz_wgsl_field_degree1}};
+
+/* One subject in one tier. */
+typedef struct {
+    wz_instance instance;
+    unsigned degree;
+    bool f64;
+    char name[WZ_MEASUREMENT_NAME];
+    wz_kernel *kernel;
+    uint32_t steps;
+    uint64_t rate; /* products a second, or 0 if they are wrong */
+} runner;
+
+static runner make_runner(const wz_curve *curve, unsigned subject, bool f64)
+{
+    const wz_group *g = subject == 0 ? curve->g1 : subject == 1 ? curve->g2 : NULL;
+    runner r = {.instance = g ? wz_group_instance(&over_group, g)
+                              : wz_field_instance(&over_field, curve->fr),
+                .degree = g ? g->degree : 1,
+                .f64 = f64,
+                .steps = 4};
+    snprintf(r.name, sizeof r.name, "%s.%s", r.instance.name, f64 ? "f64" : "wide");
+    return r;
+}
+
+void wz_race_list_kernels(wz_catalogue *catalogue)
+{
+    for (size_t c = 0; catalogue->target->wide && wz_curves[c]; c++) {
+        for (unsigned subject = 0; subject < SUBJECTS; subject++) {
+            wz_instance instance = make_runner(wz_curves[c], subject, false).instance;
+            if (wz_field_fits_f64(instance.field)) wz_instance_list_kernel(catalogue, instance);
+        }
+    }
+}
+
+/* ---- The chains, on the host ---- */
+
+/* Elements of F in the host's form, packed. */
+typedef struct {
+    uint64_t words[(CHAINS + 1) * 2 * WZ_MAX_LIMBS];
+} elements;
+
+static elements make_starts(const runner *r)
+{
+    const wz_field *f = r->instance.field;
+    elements starts = {{0}};
+    for (size_t i = 0; i < (size_t)(CHAINS + 1) * r->degree; i++)
+        wz_fe_from_u64(f, starts.words + i * f->limbs, 0x9e3779b97f4a7c15 * (i + 1));
+    return starts;
+}
+
+static elements run_on_host(const runner *r)
+{
+    const wz_field *f = r->instance.field;
+    size_t size = (size_t)r->degree * f->limbs;
+    elements starts = make_starts(r), ends = {{0}};
+    for (size_t chain = 0; chain < CHAINS; chain++) {
+        uint64_t latest[2 * sizeof(wz_fq2) / 8]; /* two of them, which take turns */
+        memcpy(latest, starts.words + chain * size, 2 * size * 8);
+        for (uint32_t step = 0; step < r->steps; step++)
+            (r->degree == 2 ? wz_fq2_mul : wz_fe_mul)(f, latest + step % 2 * size, latest,
+                                                      latest + size);
+        memcpy(ends.words + chain * size, latest + (r->steps - 1) % 2 * size, size * 8);
+    }
+    return ends;
+}
+
+static elements in_device_form(const wz_gpu *gpu, const runner *r, elements given)
+{
+    const wz_field *f = r->instance.field;
+    wz_target target = *wz_gpu_target(gpu);
+    wz_fe radix;
+    target.f64 = r->f64;
+    wz_to_device(&target, f, radix.limb, f->one);
+    for (size_t i = 0; i < (size_t)(CHAINS + 1) * r->degree; i++)
+        wz_fe_mul(f, given.words + i * f->limbs, given.words + i * f->limbs, radix.limb);
+    return given;
+}
+
+/* The kernel's results may be above p. */
+static bool ends_rightly(const wz_gpu *gpu, const runner *r, elements ends)
+{
+    const wz_field *f = r->instance.field;
+    elements expected = in_device_form(gpu, r, run_on_host(r));
+    for (size_t i = 0; i < (size_t)CHAINS * r->degree; i++)
+        wz_fe_mul(f, ends.words + i * f->limbs, f->one, ends.words + i * f->limbs);
+    return memcmp(&ends, &expected, sizeof ends) == 0;
+}
+
+/* ---- Racing ---- */
+
+typedef struct {
+    wz_gpu *gpu;
+    wz_span starts, ends;
+    wezk_status status;
+} track;
+
+/* Returns the seconds that it took. */
+static double run_heat(track *t, runner *r)
+{
+    const wz_target *target = wz_gpu_target(t->gpu);
+    uint64_t invocations = target->software ? SOFTWARE_INVOCATIONS : INVOCATIONS;
+    elements starts = in_device_form(t->gpu, r, make_starts(r));
+    wz_gpu_write(t->gpu, t->starts, &starts, sizeof starts);
+    t->status = wz_gpu_finish(t->gpu, t->status);
+    double began = wz_now();
+    wz_gpu_run(t->gpu, r->kernel, wz_div_up(invocations, wz_field_workgroup(target)),
+               WZ_PARAMS(r->steps), {t->starts, t->ends});
+    t->status = wz_gpu_finish(t->gpu, t->status);
+    double seconds = wz_now() - began;
+    r->rate = wz_max(r->rate, (uint64_t)((double)(invocations * r->steps) / seconds));
+    return seconds;
+}
+
+static void check(track *t, runner *r)
+{
+    elements ends = {{0}};
+    wz_gpu_download(t->gpu, &ends, (size_t)CHAINS * r->degree * r->instance.field->limbs * 8,
+                    t->ends);
+    t->status = wz_gpu_finish(t->gpu, t->status);
+    if (!ends_rightly(t->gpu, r, ends)) r->rate = 0;
+}
+
+/* Each runner's chains grow until a heat is long enough. Then the runners take turns, so that a
+ * clock that is still rising, or another program's work, favours none. */
+static wezk_status race(wz_gpu *gpu, runner *runners, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        runners[i].kernel = wz_instance_kernel_in(gpu, runners[i].instance, runners[i].f64);
+    track t = {.gpu = gpu,
+               .starts = wz_gpu_alloc(gpu, sizeof(elements), "the race"),
+               .ends = wz_gpu_alloc(gpu, sizeof(elements), "the race")};
+    for (size_t i = 0; i < count && t.status == WEZK_OK; i++) run_heat(&t, &runners[i]);
+    for (unsigned heat = 0; heat < HEATS; heat++) {
+        for (runner *r = runners; r < runners + count && t.status == WEZK_OK; r++) {
+            while (run_heat(&t, r) < HEAT_SECONDS && r->steps < MOST_STEPS && t.status == WEZK_OK)
+                r->steps *= 2;
+            if (heat + 1 == HEATS) check(&t, r);
+        }
+    }
+    wz_gpu_free(gpu, &t.starts);
+    wz_gpu_free(gpu, &t.ends);
+    return wz_gpu_finish(gpu, t.status);
+}
+
+/* Fill in the runners' rates. A race that fails leaves them at 0, and is not recorded. */
+static void find_rates(wezk_context *ctx, runner *runners, size_t count)
+{
+    const wezk_adapter *adapter = wz_gpu_adapter(ctx->gpu);
+    wz_record record = {0};
+    wz_record_load(&record, adapter);
+    size_t known = 0;
+    while (known < count && wz_record_find(&record, runners[known].name)) known++;
+    if (known < count) {
+        const char *stage = ctx->trace.stage;
+        wz_stage(ctx, "race the tiers");
+        bool raced = race(ctx->gpu, runners, count) == WEZK_OK;
+        wz_stage(ctx, stage);
+        for (size_t i = 0; i < count; i++)
+            wz_record_set(&record, runners[i].name, raced ? runners[i].rate : 0);
+        if (raced)
+            wz_record_save(&record, adapter);
+        else
+            wz_log(ctx, "no race: %s", ctx->error.message);
+    }
+    for (size_t i = 0; i < count; i++) runners[i].rate = *wz_record_find(&record, runners[i].name);
+}
+
+static wezk_status settle_tiers(wezk_context *ctx, const wz_curve *curve)
+{
+    runner runners[2 * SUBJECTS]; /* in pairs: wide, f64 */
+    size_t count = 0;
+    for (unsigned subject = 0; subject < SUBJECTS; subject++) {
+        runner wide = make_runner(curve, subject, false);
+        if (!wz_field_fits_f64(wide.instance.field)) continue;
+        if (!wz_gpu_tier_is_open(ctx->gpu, wide.instance.name)) continue;
+        runners[count++] = wide;
+        runners[count++] = make_runner(curve, subject, true);
+    }
+    if (count == 0) return WEZK_OK;
+
+    /* The race's own failures are forgiven, so those of earlier work must come out first. */
+    wezk_status status = wz_gpu_finish(ctx->gpu, WEZK_OK);
+    if (status != WEZK_OK) return status;
+    find_rates(ctx, runners, count);
+    for (size_t i = 0; i < count; i += 2) {
+        const char *subject = runners[i].instance.name;
+        double wide = (double)runners[i].rate, f64 = (double)runners[i + 1].rate;
+        bool wins = 100 * f64 > (100 + LEAST_LEAD_PERCENT) * wide;
+        wz_gpu_settle_tier(ctx->gpu, subject, wins);
+        wz_log(ctx, "%s: %s tier (billions of products a second: %.3g wide, %.3g f64)", subject,
+               wins ? "f64" : "wide", 1e-9 * wide, 1e-9 * f64);
+    }
+    return WEZK_OK;
+}
+
+wezk_status wz_choose_curve_engine(wezk_context *ctx, wz_gpu **gpu, const wz_curve *curve,
+                                   wz_estimate estimate)
+{
+    wezk_status status = wz_choose_engine(ctx, gpu, estimate);
+    return status == WEZK_OK && *gpu ? settle_tiers(ctx, curve) : status;
+}
