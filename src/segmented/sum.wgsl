@@ -10,7 +10,8 @@
 //     item_key(i) -> u32, or NO_KEY for an item to skip, which never interrupts a segment
 //     add_item(sum, i) -> Sum
 
-fn sum_segments(group: u32, lane: u32, items: u32, least_quota: u32) {
+// With `fresh`, every total is known to be empty, and none is read.
+fn sum_segments(group: u32, lane: u32, items: u32, least_quota: u32, fresh: bool) {
     let quota = max(least_quota, (items + params.threads - 1u) / params.threads);
     let thread = group * WORKGROUP + lane;
     let begin = min(thread, params.threads) * quota; // Spare lanes must not wrap around.
@@ -47,7 +48,8 @@ fn sum_segments(group: u32, lane: u32, items: u32, least_quota: u32) {
             }
             in_leftover = false;
             key = next;
-            if key != NO_KEY {
+            sum = Sum();
+            if key != NO_KEY && !fresh {
                 sum = unpack_sum(load_total(key));
             }
         }

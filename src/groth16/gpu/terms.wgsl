@@ -35,5 +35,5 @@ fn add_item(sum: Fp, i: u32) -> Fp {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    sum_segments(group_index(id), lane, params.count, 1u);
+    sum_segments(group_index(id), lane, params.count, 1u, false);
 }

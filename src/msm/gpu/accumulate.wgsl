@@ -3,6 +3,7 @@
 struct Params {
     threads: u32,
     least_quota: u32,
+    fresh: u32,
 }
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(4) var<storage, read> counters: array<u32>; // word 0 counts the entries
@@ -20,5 +21,5 @@ fn add_item(sum: Point, i: u32) -> Point {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    sum_segments(group_index(id), lane, counters[0], params.least_quota);
+    sum_segments(group_index(id), lane, counters[0], params.least_quota, params.fresh == 1u);
 }

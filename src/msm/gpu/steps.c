@@ -100,10 +100,11 @@ static void accumulate(const wz_msm_steps *s, size_t sum, sorted_list list)
     uint64_t enough = wz_choose_threads(gpu, g, list.most, list.most, &wz_msm_unlimited);
     bool whole = list.most == wz_slice_digits(s->shape);
     struct {
-        uint32_t threads, least_quota;
+        uint32_t threads, least_quota, fresh;
     } params = {.threads =
                     (uint32_t)wz_min(s->shape->sums[sum].threads, whole ? UINT32_MAX : enough),
-                .least_quota = WZ_LEAST_QUOTA};
+                .least_quota = WZ_LEAST_QUOTA,
+                .fresh = s->fresh};
     uint64_t workgroup = wz_recipe_workgroup(target, &wz_msm_accumulate);
     uint64_t additions = workgroup * wz_div_up(list.most, params.threads);
     wz_segmented_sum job = {
@@ -148,6 +149,7 @@ void wz_msm_add_runs(const wz_msm_steps *s, size_t sum, wz_span bases, uint64_t 
                           .points = part_of(s, WZ_PART_PIECES),
                           .most = params.most_runs + wz_bucket_count(s->shape->windows)};
     uint64_t additions = wz_run_length(g) * wz_div_up(params.most_runs, groups);
+    wz_msm_steps part = *s;
     for (; params.first_run < wz_div_up(digits, wz_run_length(g));
          params.first_run += params.most_runs) {
         wz_gpu_clear(gpu, pieces.count);
@@ -156,7 +158,8 @@ void wz_msm_add_runs(const wz_msm_steps *s, size_t sum, wz_span bases, uint64_t 
                    {sort_part(s, WZ_PART_COUNTERS), sort_part(s, WZ_PART_ENTRIES), bases,
                     pieces.count, pieces.entries, pieces.points, part_of(s, WZ_PART_RUN_STATES)},
                    wz_group_cost(target, g, AFFINE_PRODUCTS * additions));
-        accumulate(s, sum, pieces);
+        accumulate(&part, sum, pieces);
+        part.fresh = false;
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const wz_workspace *workspace; /* fitted to a layout that covers the shape's */
     const wz_sort_shape *shape;
     unsigned given_buckets; /* if not 0, the part in which its only sum goes on from another's */
+    bool fresh;             /* nothing has been added to the buckets yet */
 } wz_msm_steps;
 
 void wz_msm_clear_counters(const wz_msm_steps *s);

@@ -25,6 +25,7 @@ static wz_msm_steps steps_of(const sums_job *job, const wz_sort_group *group)
     const wz_sort_group *before = group > job->schedule.groups ? group - 1 : NULL;
     if (before && before->hands_on)
         s.given_buckets = wz_buckets_part(&before->shape, before->shape.count - 1);
+    s.fresh = !s.given_buckets;
     return s;
 }
 
@@ -76,6 +77,7 @@ static bool may_proceed(const sums_job *job, const wz_gpu_bases *bases, uint64_t
 static bool add_portion(sums_job *job, const wz_sort_group *group, wz_portion p, bool last)
 {
     wz_msm_steps s = steps_of(job, group);
+    if (p.first > 0) s.fresh = false;
     for (size_t i = 0; i < group->shape.count; i++) {
         const wz_gpu_bases *bases = group->sums[i]->bases;
         uint64_t slice = p.first >> bases->points.shape.slice_log;
