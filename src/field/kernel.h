@@ -70,7 +70,7 @@ typedef struct {
     unsigned products; /* as in wz_code_size; over a group, both are for G1 */
     bool hot;
     bool lockstep; /* its invocations keep in step, in larger workgroups: see segmented/sum.wgsl */
-    const char *includes[3]; /* more WGSL that it needs */
+    const char *includes[4]; /* more WGSL that it needs */
     void (*write)(wz_text *out, const wz_target *target,
                   const wz_field *f); /* adds generated WGSL; may be NULL */
 } wz_recipe;

@@ -20,7 +20,7 @@ typedef struct {
     wz_dispatch add;  /* of a kernel that includes sum.wgsl, without its first two bindings */
     uint32_t threads; /* its invocations */
     unsigned first_part;
-    wz_kernel *merge;       /* includes merge.wgsl, and takes the same bindings */
+    wz_kernel *merge;       /* takes the same bindings; its parameters are a Merge and then zeros */
     uint64_t addition_cost; /* of merging one leftover */
 } wz_segmented_sum;
 

@@ -1,9 +1,20 @@
-// Merges the leftovers of terms.wgsl, by segmented/merge.wgsl.
+// One level of merging the leftovers of terms.wgsl.
 
-const ADDERS = BLOCK;
+@group(0) @binding(0) var<uniform> params: Merge;
 
-fn add_places(sum: u32, term: u32, wanted: bool, lane: u32) {
-    if wanted {
-        store_place(sum, fp_pack(add_sums(fp_unpack(load_place(sum)), fp_unpack(load_place(term)))));
+@compute @workgroup_size(BLOCK)
+fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let mine = plan_merge(params, group_index(id), lane);
+    for (var step = 0u; ; step++) {
+        let additions = list_step(mine, step, lane);
+        if additions == 0u {
+            break;
+        }
+        if lane < additions {
+            let sum = fp_unpack(load_place(listed[lane].sum));
+            let term = fp_unpack(load_place(listed[lane].term));
+            store_place(listed[lane].sum, fp_pack(add_sums(sum, term)));
+        }
+        storageBarrier();
     }
 }

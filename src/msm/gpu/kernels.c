@@ -25,14 +25,10 @@ const wz_recipe wz_msm_accumulate = {
     .hot = true,
     .includes = {wz_wgsl_segmented_sum, wz_wgsl_segmented_leftovers, wz_wgsl_msm_gpu_buckets},
     .lockstep = true};
-const wz_recipe wz_msm_merge = {
-    .shader = {.name = "msm-merge", .source = wz_wgsl_segmented_merge},
-    .products = 1,
-    .includes = {wz_wgsl_msm_gpu_team, wz_wgsl_segmented_leftovers, wz_wgsl_msm_gpu_buckets},
-    .write = write_posting};
 const wz_recipe wz_msm_fold = {.shader = {.name = "msm-fold", .source = wz_wgsl_msm_gpu_fold},
                                .products = 1,
-                               .includes = {wz_wgsl_msm_gpu_team},
+                               .includes = {wz_wgsl_msm_gpu_team, wz_wgsl_segmented_merge,
+                                            wz_wgsl_segmented_leftovers, wz_wgsl_msm_gpu_buckets},
                                .write = write_posting};
 const wz_recipe wz_msm_runs[2] = {{.shader = {.name = "msm-runs", .source = wz_wgsl_msm_gpu_runs},
                                    .products = 7,
@@ -81,8 +77,8 @@ wz_kernel *wz_msm_sort_kernel(wz_gpu *gpu, wz_sort_step step)
 
 void wz_msm_list_kernels(wz_catalogue *catalogue)
 {
-    const wz_recipe *const recipes[] = {&wz_msm_import, &wz_msm_accumulate, &wz_msm_merge,
-                                        &wz_msm_fold,   &wz_msm_fixed,      &wz_msm_export};
+    const wz_recipe *const recipes[] = {&wz_msm_import, &wz_msm_accumulate, &wz_msm_fold,
+                                        &wz_msm_fixed, &wz_msm_export};
     for (size_t i = 0; i < WZ_SORT_STEPS; i++)
         catalogue->add(catalogue, &sort_steps[i].shader, &sort_steps[i].variant);
     for (size_t c = 0; wz_curves[c]; c++) {

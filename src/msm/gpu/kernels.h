@@ -5,7 +5,7 @@
 #include "curve/kernel.h"
 
 /* Over a group. */
-extern const wz_recipe wz_msm_import, wz_msm_accumulate, wz_msm_merge, wz_msm_fold, wz_msm_fixed;
+extern const wz_recipe wz_msm_import, wz_msm_accumulate, wz_msm_fold, wz_msm_fixed;
 /* Over G1; and over G1 and G2 in turn. */
 extern const wz_recipe wz_msm_table, wz_msm_runs[2];
 /* Over its Fq, and over its Fr. */

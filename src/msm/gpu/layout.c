@@ -20,8 +20,9 @@ static wz_workspace_layout sum_layout(const wz_gpu *gpu, const wz_sort_shape *sh
     const wz_sum_shape *sum = &shape->sums[index];
     const wz_group *g = sum->group;
     uint64_t buckets = wz_bucket_count(shape->windows);
-    wz_workspace_layout layout =
-        wz_segmented_layout(wz_leftovers_part(shape, index), sum->threads, wz_bucket_bytes(g));
+    /* Folding reads no leftovers, but WebGPU rejects a binding smaller than one element. */
+    wz_workspace_layout layout = wz_segmented_layout(wz_leftovers_part(shape, index),
+                                                     wz_max(sum->threads, 1), wz_bucket_bytes(g));
     layout.bytes[wz_buckets_part(shape, index)] = buckets * wz_bucket_bytes(g);
     if (!sum->in_runs) return layout;
 

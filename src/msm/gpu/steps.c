@@ -115,7 +115,7 @@ static void accumulate(const wz_msm_steps *s, size_t sum, sorted_list list)
                 .cost = wz_group_cost(target, g, WZ_MIXED_ADDITION_PRODUCTS * additions)},
         .threads = params.threads,
         .first_part = wz_leftovers_part(s->shape, sum),
-        .merge = wz_group_kernel(gpu, &wz_msm_merge, g),
+        .merge = wz_group_kernel(gpu, &wz_msm_fold, g),
         .addition_cost = wz_group_cost(target, g, TEAM_PRODUCTS),
     };
     wz_segmented_queue(gpu, s->workspace, job);
@@ -166,7 +166,7 @@ void wz_msm_add_runs(const wz_msm_steps *s, size_t sum, wz_span bases, uint64_t 
 /* ---- Folding ---- */
 
 typedef struct {
-    uint32_t first_step, end_step, tile_bits;
+    uint32_t no_merge[3], first_step, end_step, tile_bits;
 } fold_params;
 
 /* Where there are workgroups to spare, the first dispatch has large tiles and stops before any team
@@ -186,11 +186,15 @@ void wz_msm_fold_buckets(const wz_msm_steps *s, size_t sum)
 {
     const wz_group *g = s->shape->sums[sum].group;
     wz_windows windows = s->shape->windows;
+    unsigned leftovers = wz_leftovers_part(s->shape, sum);
     for (fold_params params = {0}; params.end_step < windows.width - 1;) {
         params = next_fold(windows, params.end_step);
         wz_gpu_run(
             s->gpu, wz_group_kernel(s->gpu, &wz_msm_fold, g),
-            wz_bucket_count(windows) >> params.tile_bits, WZ_PARAMS(params), {buckets_of(s, sum)},
+            wz_bucket_count(windows) >> params.tile_bits, WZ_PARAMS(params),
+            {part_of(s, leftovers + WZ_PART_LEFTOVER_KEYS),
+             part_of(s, leftovers + WZ_PART_LEFTOVERS), buckets_of(s, sum)},
+
             wz_group_cost(wz_gpu_target(s->gpu), g, wz_pow2(params.tile_bits + 1) * TEAM_PRODUCTS));
     }
 }

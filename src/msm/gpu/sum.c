@@ -182,7 +182,6 @@ void wz_gpu_msm_prepare(wz_gpu *gpu, const wz_group *g)
 {
     wz_group_kernel(gpu, &wz_msm_import, g);
     wz_group_kernel(gpu, &wz_msm_accumulate, g);
-    wz_group_kernel(gpu, &wz_msm_merge, g);
     wz_group_kernel(gpu, &wz_msm_fold, g);
     wz_group_kernel(gpu, &wz_msm_export, g);
     for (wz_sort_step step = 0; step < WZ_SORT_STEPS; step++) wz_msm_sort_kernel(gpu, step);

@@ -14,8 +14,8 @@
 //     load_coordinate(place, number) -> FPacked, store_coordinate(place, number, value)
 //     Posted, the form of an F in workgroup memory, with post(F) and read_post(Posted)
 
-const ADDERS = 32u; // the teams of a workgroup
-const TEAM_LANES = 4u * ADDERS;
+const TEAMS = 32u; // in a workgroup
+const TEAM_LANES = 4u * TEAMS; // as many as a BLOCK of segmented/merge.wgsl
 const X = 0u;
 const Y = 1u;
 const ZZ = 2u;
@@ -24,13 +24,13 @@ const ZZ = 2u;
 var<workgroup> board: array<Posted, TEAM_LANES>;
 
 fn product_of(role: u32, lane: u32) -> F {
-    return read_post(board[role * ADDERS + lane % ADDERS]);
+    return read_post(board[role * TEAMS + lane % TEAMS]);
 }
 
 // Add the point in the place `term` to the one in the place `sum`. Every lane of the workgroup must
 // call this; a barrier must come before another reads the sum.
 fn add_places(sum: u32, term: u32, wanted: bool, lane: u32) {
-    let role = lane / ADDERS;
+    let role = lane / TEAMS;
     let has_term = wanted && !f_is_blank(f_unpack(load_coordinate(term, ZZ)));
     let finite = has_term && !f_is_blank(f_unpack(load_coordinate(sum, ZZ)));
     var doubling = false;
