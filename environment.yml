@@ -8,6 +8,7 @@ dependencies:
   - libvulkan-loader=1.4
   - mesa-lavapipe=26 # 22.3 cuts long loops short without an error
   - jansson=2.15
+  - libmicrohttpd=1.0 # for wezk-server alone
   - cmocka=2.0
   - fftw=3.3 # what the FFT is tested against
   - cmake>=3.25
