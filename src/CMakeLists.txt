@@ -13,20 +13,24 @@ else()
   set(backend none)
 endif()
 file(GLOB backend_sources CONFIGURE_DEPENDS gpu/${backend}/*.c)
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.wgsl)
 
+# The kernels and the Solidity contracts become strings.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-add_custom_command(
-  OUTPUT ${generated}/wgsl.c
-  BYPRODUCTS ${generated}/wgsl.h
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUT=${generated}
-          "-DFILES=${kernels}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  COMMENT "Embedding the kernels"
-  VERBATIM)
+foreach(kind wgsl sol)
+  file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.${kind})
+  add_custom_command(
+    OUTPUT ${generated}/${kind}.c
+    BYPRODUCTS ${generated}/${kind}.h
+    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUT=${generated} -DKIND=${kind}
+            "-DFILES=${texts}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${texts} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    COMMENT "Embedding the .${kind} files"
+    VERBATIM)
+  list(APPEND sources ${generated}/${kind}.c)
+endforeach()
 
 set(libraries ${dependencies} ${system_libraries})
-add_library(wezk_objects OBJECT ${sources} ${backend_sources} ${generated}/wgsl.c)
+add_library(wezk_objects OBJECT ${sources} ${backend_sources})
 target_include_directories(wezk_objects PUBLIC . ${generated} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(wezk_objects PUBLIC ${libraries})
 

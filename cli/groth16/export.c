@@ -18,6 +18,21 @@ static int export_vkey(cli_session *cli)
     return cli_report_for_key(cli, status, paths[KEY]);
 }
 
+static int export_solidity(cli_session *cli)
+{
+    enum { KEY, OUT };
+    const char *const *paths = cli->args.operands;
+    cli->options.insecure = cli_flag(&cli->args, &cli_insecure);
+    int result = cli_check_operands(cli, (cli_operand_files){.inputs = 1});
+    if (result != CLI_OK) return result;
+
+    wezk_vkey *vkey;
+    wezk_status status = wezk_vkey_load(cli->ctx, &vkey, wezk_source_file(paths[KEY]));
+    if (status == WEZK_OK) status = wezk_solidity_write(cli->ctx, wezk_sink_file(paths[OUT]), vkey);
+    wezk_vkey_destroy(vkey);
+    return cli_report_for_key(cli, status, paths[KEY]);
+}
+
 static int export_proof(cli_session *cli)
 {
     enum { PROOF, OUT };
@@ -76,19 +91,30 @@ static const cli_form proof_form = {
     .run = export_proof,
 };
 
+static const cli_form solidity_form = {
+    .words = "solidity",
+    .spellings = CLI_LIST(char, "zkey export solidityverifier", "zkesv", "generateverifier"),
+    .operands = "KEY OUT.sol",
+    .most = 2,
+    .defaults = CLI_LIST(char, "circuit_final.zkey", "verifier.sol"),
+    .options = CLI_LIST(cli_option, &cli_insecure),
+    .summary = "write a contract that verifies proofs under any key",
+    .run = export_solidity,
+};
+
 static const cli_form calldata_form = {
     .words = "calldata",
     .spellings = CLI_LIST(char, "zkey export soliditycalldata", "zkesc", "generatecall"),
     .operands = "PUBLIC.json PROOF.json",
     .most = 2,
     .defaults = CLI_LIST(char, "public.json", "proof.json"),
-    .summary = "print the arguments for snarkjs's Solidity verifier",
+    .summary = "print the arguments for that contract's verifyProof",
     .run = export_calldata,
 };
 
 const cli_command cli_export = {
     .name = "export",
-    .summary = "write a verifying key, a proof or Solidity calldata",
+    .summary = "write a verifying key, a proof, a Solidity verifier or its calldata",
     .about = "Keys and proofs may be in snarkjs's formats or bellman's.",
-    .forms = CLI_LIST(cli_form, &vkey_form, &proof_form, &calldata_form),
+    .forms = CLI_LIST(cli_form, &vkey_form, &proof_form, &solidity_form, &calldata_form),
 };

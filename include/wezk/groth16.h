@@ -137,11 +137,17 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_proof_write(wezk_context *ctx, wezk_sink
                                                     const wezk_proof *proof,
                                                     const wezk_scalar *publics, size_t count);
 
-/* Write, as one line, the arguments that snarkjs's Solidity verifier takes for a BN254 proof.
+/* Write, as one line, the arguments that the contract below, or snarkjs's, takes for a proof.
  * Returns WEZK_OK, or WEZK_ERR_FORMAT for a signal that is not below r. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_calldata_write(wezk_context *ctx, wezk_sink out,
                                                        const wezk_proof *proof,
                                                        const wezk_scalar *publics, size_t count);
+
+/* Write a Solidity contract that verifies proofs under the key; docs/solidity.md has its interface.
+ * Returns WEZK_OK, or WEZK_ERR_INSECURE as wezk_verify does, and also for a key from a .zkey that
+ * has had no ceremony, such as one from wezk_setup_insecure. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_solidity_write(wezk_context *ctx, wezk_sink out,
+                                                       const wezk_vkey *vkey);
 
 /* Returns WEZK_OK, or WEZK_ERR_INSECURE as wezk_verify does. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_vkey_write(wezk_context *ctx, wezk_sink out,

@@ -52,6 +52,7 @@ static wezk_status fill(wezk_context *ctx, wezk_vkey *vkey, const wz_key_data *d
 {
     vkey->curve = data->parts.curve;
     vkey->publics = data->parts.publics;
+    vkey->no_ceremony = data->no_ceremony;
     memcpy(vkey->fixed, data->fixed, sizeof vkey->fixed);
     vkey->ic = wz_alloc(data->ic.length, 1);
     if (!vkey->ic) return wz_out_of_memory(&ctx->error, "a verifying key");

@@ -26,6 +26,7 @@ typedef struct {
     wz_affine fixed[WZ_FIXED_POINTS];
     wz_source ic;      /* a packed G1 point for wire 0 and for each public signal */
     bool only_beacons; /* its ceremony had nothing else, so anyone can work out its delta */
+    bool no_ceremony;  /* its file says that it came from one party, or has had no contribution */
 } wz_key_data;
 
 struct wezk_vkey {
@@ -36,6 +37,7 @@ struct wezk_vkey {
     wz_fq12 alpha_beta; /* their pairing */
     wz_lines minus_gamma, minus_delta;
     char weakness[192]; /* why anyone can forge proofs and what to do; empty for a sound key */
+    bool no_ceremony;   /* as in wz_key_data */
 };
 
 /* Check every point, down to its subgroup. WEZK_ERR_FORMAT names a bad one. */

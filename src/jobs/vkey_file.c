@@ -3,6 +3,7 @@
 #include "formats/bellman/bellman.h"
 #include "formats/circom/zkey.h"
 #include "formats/json/groth16.h"
+#include "formats/solidity/contract.h"
 #include "jobs/exchange.h"
 
 wezk_status wz_vkey_read(wezk_context *ctx, wezk_vkey **vkey, const wz_file *file)
@@ -42,6 +43,26 @@ wezk_status wezk_vkey_write(wezk_context *ctx, wezk_sink out, wezk_format format
     if (format == WEZK_FORMAT_BELLMAN) return wz_bellman_write_vkey(ctx, out, vkey);
     wz_text text = {0};
     wz_json_print_vkey(&text, vkey);
+    status = wz_write_text(&ctx->error, out, &text);
+    wz_text_free(&text);
+    return status;
+}
+
+wezk_status wezk_solidity_write(wezk_context *ctx, wezk_sink out, const wezk_vkey *vkey)
+{
+    if (!vkey) return wz_null_argument(&ctx->error, "the verifying key");
+    wezk_status status = wz_vkey_check_sound(ctx, vkey);
+    if (status != WEZK_OK) return status;
+    const char *warning = *vkey->weakness ? "anyone can forge proofs for this key"
+                          : vkey->no_ceremony
+                              ? "this key had no ceremony, so its maker can forge proofs"
+                              : NULL;
+    if (warning && !ctx->options.insecure)
+        return wz_fail(&ctx->error, WEZK_ERR_INSECURE,
+                       "%s; make one from a ptau, or for development use the insecure option",
+                       warning);
+    wz_text text = {0};
+    wz_contract_print(&text, vkey, warning);
     status = wz_write_text(&ctx->error, out, &text);
     wz_text_free(&text);
     return status;

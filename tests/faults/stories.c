@@ -81,6 +81,7 @@ bool verify_story(wezk_context *ctx, wezk_sink out)
                 TRY(ctx, wezk_publics_load(ctx, &publics, test_file(tiny, "public.json"))) &&
                 TRY(ctx, wezk_verify(ctx, vkey, &proof, publics.scalars, publics.count)) &&
                 TRY(ctx, wezk_vkey_write(ctx, out, WEZK_FORMAT_JSON, vkey)) &&
+                TRY(ctx, wezk_solidity_write(ctx, out, vkey)) &&
                 TRY(ctx, wezk_calldata_write(ctx, out, &proof, publics.scalars, publics.count)) &&
                 TRY(ctx, wezk_describe(ctx, out, test_file(tiny, "circuit.zkey")));
     wezk_values_destroy(&publics);

@@ -53,7 +53,25 @@ echo '["218882428718392752222464057452572750885483644004160343436982041865758084
 refuses 1 "r.json: public signal 0 is not below r" export calldata r.json "$poly/proof.json"
 [ ! -s "$out" ] || fail "calldata was printed for a signal of r"
 refuses 1 "r.json: the number of public signals is 1" verify "$poly/verification_key.json" r.json "$poly/proof.json"
-refuses 1 "calldata is for bn254" export calldata "$data"/poly-bls12381/{public,proof}.json
+run 0 export calldata "$data"/poly-bls12381/{public,proof}.json
+[ "$(grep -o '"0x[0-9a-f]\{64\}"' "$out" | wc -l)" = 20 ] || fail "not 16 words of proof and 4 signals"
+
+# `make check-solidity` compiles and runs the contracts.
+run 0 export solidity "$poly/circuit.zkey" from-key.sol
+run 0 export solidity "$poly/verification_key.json" from-json.sol
+same from-key.sol from-json.sol
+contains from-key.sol "uint256[4] calldata _pubSignals"
+! grep -q INSECURE from-key.sol || fail "a sound key is called insecure"
+run 0 setup --insecure "$poly/circuit.r1cs" one-party.zkey --device cpu
+for case in "one-party.zkey:this key had no ceremony" "$poly/circuit_0000.zkey:anyone can forge proofs"; do
+    refuses 1 "${case#*:}" export solidity "${case%:*}" weak.sol
+    contains "$err" "(--insecure)"
+    [ ! -e weak.sol ] || fail "a contract was written for ${case%:*}"
+    run 0 export solidity "${case%:*}" weak.sol --insecure
+    contains weak.sol "INSECURE, FOR DEVELOPMENT ONLY: ${case#*:}"
+    rm weak.sol
+done
+refuses 1 "would replace a proving key" export solidity "$poly/circuit.zkey" one-party.zkey
 
 # ---- Proofs that must fail ----
 
@@ -169,6 +187,7 @@ spelled proof.json "groth16 prove" "GROTH16 -v Prove" g16p zpw "zksnark proof" p
 spelled proof.json "--r1cs circuit.r1cs groth16 --format json prove"
 spelled "$out" "groth16 verify" g16v verify "wtns check" wchk "r1cs info" ri info
 spelled "$out" "zkey export soliditycalldata" zkesc generatecall
+spelled verifier.sol "zkey export solidityverifier" zkesv generateverifier
 spelled circuit_0000.zkey "groth16 setup" g16s zkn "zkey new"
 spelled circuit_vk.json "zkey export verificationkey" zkev
 same circuit_vk.json verification_key.json

@@ -101,8 +101,7 @@ static wezk_status read_ceremony(wz_zkey_history *history, wz_error *error,
 
 /* A record is three points of G1, one of G2, a hash, its kind, and attributes after their length.
  * Proving needs none of that, so a section that is cut short only gives no verdict. */
-static wezk_status find_only_beacons(wz_key_data *key, wz_error *error,
-                                     const wz_container *container)
+static wezk_status judge_ceremony(wz_key_data *key, wz_error *error, const wz_container *container)
 {
     enum { BEACON = 1 };
     const wz_curve *curve = key->parts.curve;
@@ -120,6 +119,7 @@ static wezk_status find_only_beacons(wz_key_data *key, wz_error *error,
         only_beacons = tail.kind == BEACON;
         offset += sizeof tail + tail.attribute_bytes;
     }
+    key->no_ceremony = history.is_recorded && (history.one_party || history.contributions == 0);
     key->only_beacons = only_beacons && status == WEZK_OK;
     return status == WEZK_ERR_FORMAT ? WEZK_OK : status;
 }
@@ -145,7 +145,7 @@ wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *sou
         status = wz_section(&parts->queries[query], error, &container, FIRST_QUERY + query,
                             wz_query_bytes(parts, query));
     if (status == WEZK_OK) status = find_terms(parts, error, &container);
-    return status == WEZK_OK ? find_only_beacons(key, error, &container) : status;
+    return status == WEZK_OK ? judge_ceremony(key, error, &container) : status;
 }
 
 wezk_status wz_zkey_read_history(wz_zkey_history *history, wz_error *error, const wz_source *source)

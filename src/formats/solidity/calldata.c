@@ -1,37 +1,49 @@
 #include "formats/solidity/calldata.h"
 
-static void print_word(wz_text *text, const char *before, const uint8_t *little_endian)
+#include "formats/solidity/words.h"
+
+static void print_array(wz_text *text, const uint8_t *words, size_t length)
 {
-    wz_text_printf(text, "%s\"0x", before);
-    for (size_t i = WEZK_SCALAR_BYTES; i-- > 0;) wz_text_printf(text, "%02x", little_endian[i]);
-    wz_text_append(text, "\"");
+    for (size_t i = 0; i < length; i += WZ_EVM_WORD) {
+        wz_text_append(text, i ? ", \"0x" : "[\"0x");
+        wz_print_hex(text, words + i, WZ_EVM_WORD);
+        wz_text_append(text, "\"");
+    }
+    wz_text_append(text, "]");
 }
 
-static void print_pair(wz_text *text, const char *before, const uint8_t *first,
-                       const uint8_t *second)
+/* A point of G1 is one array of words, and one of G2 has an array for each coordinate. */
+static void print_point(wz_text *text, const wz_group *g, const wz_affine *point)
 {
-    print_word(text, before, first);
-    print_word(text, ", ", second);
+    uint8_t words[WZ_EVM_MOST_POINT_BYTES];
+    size_t length = wz_evm_point(g, words, point->word);
+    if (g->degree == 1) {
+        print_array(text, words, length);
+        return;
+    }
+    wz_text_append(text, "[");
+    print_array(text, words, length / 2);
+    wz_text_append(text, ",");
+    print_array(text, words + length / 2, length / 2);
+    wz_text_append(text, "]");
 }
 
 wezk_status wz_calldata_print(wz_error *error, wz_text *text, const wz_curve *curve,
                               const wezk_proof *proof, const wezk_scalar *publics, size_t count)
 {
-    enum { WORD = WEZK_SCALAR_BYTES };
-    if (curve != &wz_bn254)
-        return wz_fail(error, WEZK_ERR_ARGUMENT,
-                       "Solidity calldata is for bn254, but the proof is for %s", curve->name);
-    /* Halves that are swapped already would otherwise come out swapped back, and fail on chain. */
-    for (int i = 0; i < WZ_PROOF_POINTS; i++)
-        if (wz_proof_point(error, curve, &(wz_affine){{0}}, proof, i) != WEZK_OK)
-            return WEZK_ERR_ARGUMENT;
-
-    print_pair(text, "[", proof->a, proof->a + WORD);
-    print_pair(text, "],[[", proof->b + WORD, proof->b);
-    print_pair(text, "],[", proof->b + 3 * WORD, proof->b + 2 * WORD);
-    print_pair(text, "]],[", proof->c, proof->c + WORD);
-    wz_text_append(text, "],[");
-    for (size_t i = 0; i < count; i++) print_word(text, i ? "," : "", publics[i].bytes);
+    for (int i = 0; i < WZ_PROOF_POINTS; i++) {
+        /* Halves that are swapped already would come out swapped back, and fail on chain. */
+        wz_affine point;
+        if (wz_proof_point(error, curve, &point, proof, i) != WEZK_OK) return WEZK_ERR_ARGUMENT;
+        print_point(text, wz_proof_group(curve, i), &point);
+        wz_text_append(text, ",");
+    }
+    wz_text_append(text, "[");
+    for (size_t i = 0; i < count; i++) {
+        wz_text_append(text, i ? ",\"" : "\"");
+        wz_print_word(text, &publics[i]);
+        wz_text_append(text, "\"");
+    }
     wz_text_append(text, "]\n");
     return WEZK_OK;
 }
