@@ -84,6 +84,13 @@ static bool is_named(const char *text, const char *name)
     return name && strncmp(text, name, strlen(name)) == 0 && strchr("=", text[strlen(name)]);
 }
 
+static bool names_option(const char *text, const cli_option *option)
+{
+    if (is_named(text, option->name) || is_named(text, option->short_name)) return true;
+    return option->any_dashes &&
+           (is_named(text, option->name + 1) || is_named(text + 1, option->short_name));
+}
+
 static const cli_option *find_option(const reader *r, const char *text)
 {
     const cli_option *const *lists[] = {
@@ -92,7 +99,7 @@ static const cli_option *find_option(const reader *r, const char *text)
         (const cli_option *const[]){r->form ? r->form->when : NULL, NULL}};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         for (const cli_option *const *each = lists[i]; each && *each; each++)
-            if (is_named(text, (*each)->name) || is_named(text, (*each)->short_name)) return *each;
+            if (names_option(text, *each)) return *each;
     return NULL;
 }
 

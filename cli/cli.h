@@ -29,6 +29,10 @@ struct cli_session {
 
     double progress_shown; /* when the bar was last drawn */
     bool bar_visible;
+    struct {
+        const char *name;
+        double fraction, time; /* of its first report, from which the time left follows */
+    } stage;
 };
 
 /* Run the command that the arguments name, and return the exit status. The session starts zeroed,

@@ -13,6 +13,7 @@ typedef struct cli_session cli_session;
 /* Either name takes its value as `NAME VALUE` or as `NAME=VALUE`. */
 typedef struct {
     const char *name, *short_name; /* "--verbose" and "-v"; the second may be NULL */
+    bool any_dashes;               /* as in snarkjs, either name takes one dash or two */
     const char *value;             /* as help shows it, "FILE"; NULL if the option takes none */
     bool is_choice;                /* the value is one of the words in `value`: "dense|bits" */
     uint64_t least, most;          /* unless `most` is 0, the value is a number in this range */

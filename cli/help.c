@@ -109,7 +109,7 @@ void cli_print_help(FILE *out, const cli_program *program, const cli_command *co
     } else {
         fprintf(out, "usage: %s COMMAND [ARGUMENTS]\n\n%s\n\n", program->name, program->summary);
         for (const cli_command *const *each = program->commands; *each; each++)
-            fprintf(out, "  %-11s%s\n", (*each)->name, (*each)->summary);
+            fprintf(out, "  %-13s%s\n", (*each)->name, (*each)->summary);
     }
     fputs("\nOptions for every command, in any position:\n", out);
     for (const cli_option *const *each = cli_common_options; *each; each++)

@@ -27,18 +27,40 @@ void cli_hide_progress(cli_session *cli)
     wz_unlock(&terminal);
 }
 
+/* A stage's pace says little until it has run for a while. */
+static void describe_time_left(char *text, size_t size, double spent, double gained, double left)
+{
+    *text = '\0';
+    if (spent < 2 || gained <= 0) return;
+    double seconds = spent / gained * left;
+    if (seconds < 100)
+        snprintf(text, size, ", %.0f s left", seconds + 0.5);
+    else if (seconds < 6000)
+        snprintf(text, size, ", %.0f min left", seconds / 60);
+    else
+        snprintf(text, size, ", %.1f h left", seconds / 3600);
+}
+
 void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint64_t total)
 {
     static const char bar[] = "##############################";
     const int width = (int)strlen(bar);
-    double now = wz_now();
+    double now = wz_now(), fraction = done < total ? (double)done / (double)total : 1;
     wz_lock(&terminal);
+    if (stage != cli->stage.name || fraction < cli->stage.fraction) {
+        cli->stage.name = stage;
+        cli->stage.fraction = fraction;
+        cli->stage.time = now;
+    }
     if (done >= total) {
         erase_bar(cli);
+        cli->stage.name = NULL;
     } else if (now - cli->progress_shown >= 0.1 && wz_is_terminal(stderr)) {
-        double fraction = (double)done / (double)total;
-        fprintf(stderr, "\r[%-*.*s] %3.0f%% %s\033[K", width, (int)(fraction * width), bar,
-                100 * fraction, stage);
+        char time_left[32];
+        describe_time_left(time_left, sizeof time_left, now - cli->stage.time,
+                           fraction - cli->stage.fraction, 1 - fraction);
+        fprintf(stderr, "\r[%-*.*s] %3.0f%% %s%s\033[K", width, (int)(fraction * width), bar,
+                100 * fraction, stage, time_left);
         cli->progress_shown = now;
         cli->bar_visible = true;
     }

@@ -164,6 +164,9 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_read_text(wezk_context *ctx, wezk_write_
 WEZK_API WEZK_MUST_USE wezk_status wezk_write(wezk_context *ctx, wezk_sink out, const void *data,
                                               size_t length);
 
+/* The curve that snarkjs or wezk calls `name`, in any case and with any punctuation, or false. */
+WEZK_API bool wezk_curve_named(wezk_curve *curve, const char *name);
+
 /* ---- For making and checking a benchmark's data. Each needs a known curve and group. ---- */
 
 /* a * b + c modulo r, for any 256-bit a and b, and c below r. */

@@ -3,6 +3,7 @@
 #define WEZK_WEZK_H
 
 #include "buffer.h"
+#include "ceremony.h"
 #include "circuit.h"
 #include "core.h"
 #include "curve.h"

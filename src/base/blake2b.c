@@ -41,9 +41,12 @@ static void compress(wz_blake2b *hash, bool last)
     v[12] ^= hash->length;
     if (last) v[14] = ~v[14];
 
+    /* Unrolled, every index is a constant and the words stay in registers. */
+#pragma GCC unroll 12
     for (unsigned round = 0; round < ROUNDS; round++) {
         uint64_t order = schedule[round % WZ_COUNT(schedule)];
         /* The four columns of a 4 by 4 matrix, then its four diagonals. */
+#pragma GCC unroll 8
         for (unsigned i = 0; i < 8; i++, order <<= 8) {
             unsigned slant = i / 4;
             mix(&v[i % 4], &v[4 + (i + slant) % 4], &v[8 + (i + 2 * slant) % 4],
@@ -80,4 +83,12 @@ void wz_blake2b_finish(wz_blake2b *hash, uint8_t digest[WZ_BLAKE2B_BYTES])
     memset((char *)hash->block + hash->filled, 0, sizeof hash->block - hash->filled);
     compress(hash, true);
     memcpy(digest, hash->state, WZ_BLAKE2B_BYTES);
+}
+
+void wz_blake2b_of(uint8_t digest[WZ_BLAKE2B_BYTES], const void *data, size_t length)
+{
+    wz_blake2b hash;
+    wz_blake2b_start(&hash);
+    wz_blake2b_update(&hash, data, length);
+    wz_blake2b_finish(&hash, digest);
 }

@@ -18,4 +18,7 @@ void wz_blake2b_start(wz_blake2b *hash);
 void wz_blake2b_update(wz_blake2b *hash, const void *data, size_t length);
 void wz_blake2b_finish(wz_blake2b *hash, uint8_t digest[WZ_BLAKE2B_BYTES]);
 
+/* All three at once. */
+void wz_blake2b_of(uint8_t digest[WZ_BLAKE2B_BYTES], const void *data, size_t length);
+
 #endif

@@ -17,6 +17,7 @@ static const wz_group bn254_g1 = {
     /* The cube root of unity that multiplies by 36z^3 + 18z^2 + 6z + 1, and 1 */
     .endo_x = {0x71930c11d782e155, 0xa6bb947cffbe3323, 0xaa303344d4741444, 0x2c3b3f0d26594943},
     .endo_y = {0xd35d438dc58f0d9d, 0x0a78eb28f5c70b3d, 0x666ea36f7879462c, 0x0e0a77c19a07df2f},
+    .cofactor = {1},
 };
 
 static const wz_group bn254_g2 = {
@@ -37,6 +38,7 @@ static const wz_group bn254_g2 = {
                0x6e849f1ea0aa4757, 0xaa1c7b6d89f89141, 0xb6e713cdfae0ca3a, 0x26694fbb4e82ebc3},
     .endo_y = {0xe4bbdd0c2936b629, 0xbb30f162e133bacb, 0x31a9d1b6f9645366, 0x253570bea500f8dd,
                0xa1d77ce45ffe77c7, 0x07affd117826d1db, 0x6d16bd27bb7edc6b, 0x2c87200285defecc},
+    .cofactor = {0x345f2299c0f9fa8d, 0x06ceecda572a2489, 0xb85045b68181585e, 0x30644e72e131a029},
 };
 
 const wz_curve wz_bn254 = {
@@ -91,6 +93,7 @@ static const wz_group bls12_381_g1 = {
                0x3636b76660701c6e, 0x051ba4ab241b6160},
     .endo_y = {0x760900000002fffd, 0xebf4000bc40c0002, 0x5f48985753c758ba, 0x77ce585370525745,
                0x5c071a97a256ec6d, 0x15f65ec3fa80e493},
+    .cofactor = {0x8c00aaab0000aaab, 0x396c8c005555e156},
 };
 
 static const wz_group bls12_381_g2 = {
@@ -116,6 +119,8 @@ static const wz_group bls12_381_g2 = {
     .endo_y = {0x3e2f585da55c9ad1, 0x4294213d86c18183, 0x382844c88b623732, 0x92ad2afd19103e18,
                0x1d794e4fac7cf0b9, 0x0bd592fc7d825ec8, 0x7bcfa7a25aa30fda, 0xdc17dec12a927e7c,
                0x2f088dd86b4ebef1, 0xd1ca2087da74d4a7, 0x2da2596696cebc1d, 0x0e2b7eedbbfd87d2},
+    .cofactor = {0xcf1c38e31c7238e5, 0x1616ec6e786f0c70, 0x21537e293a6691ae, 0xa628f1cb4d9e82ef,
+                 0xa68a205b2e5a7ddf, 0xcd91de4547085aba, 0x091d50792876a202, 0x05d543a95414e7f1},
 };
 
 const wz_curve wz_bls12_381 = {

@@ -1,6 +1,8 @@
 #include "curve/curve.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <wezk/unstable.h>
 
 const wz_curve *wz_curve_find(wezk_curve id)
 {
@@ -16,6 +18,28 @@ const char *wz_curve_names(char out[WZ_CURVE_NAMES_BYTES], bool snarkjs, const c
         length += snprintf(out + length, WZ_CURVE_NAMES_BYTES - length, "%s%s", i ? separator : "",
                            snarkjs ? wz_curves[i]->snarkjs_name : wz_curves[i]->name);
     return out;
+}
+
+bool wz_spells(const char *text, const char *name)
+{
+    for (; *text; text++)
+        if (isalnum((unsigned char)*text) && tolower((unsigned char)*text) != *name++) return false;
+    return !*name;
+}
+
+const wz_curve *wz_curve_spelt(const char *text)
+{
+    for (size_t i = 0; wz_curves[i]; i++)
+        for (const char *const *name = wz_curves[i]->spellings; *name; name++)
+            if (wz_spells(text, *name)) return wz_curves[i];
+    return NULL;
+}
+
+bool wezk_curve_named(wezk_curve *curve, const char *name)
+{
+    const wz_curve *found = wz_curve_spelt(name);
+    if (found) *curve = found->id;
+    return found;
 }
 
 const wz_group *wz_group_find(wezk_curve curve, wezk_group group)

@@ -31,6 +31,7 @@ typedef struct {
     uint64_t b[2 * WZ_MAX_LIMBS];
     wz_affine generator;
     wz_fq2 endo_x, endo_y; /* see wz_point_endomorphism */
+    uint64_t cofactor[8];  /* the number of points on the curve, over r */
 } wz_group;
 
 /* The polynomials in z that give q and r: those of Barreto and Naehrig, or Barreto, Lynn and Scott.
@@ -67,7 +68,11 @@ extern const wz_curve *const wz_curves[];
 enum { WZ_CURVE_NAMES_BYTES = 128 };
 const char *wz_curve_names(char out[WZ_CURVE_NAMES_BYTES], bool snarkjs, const char *separator);
 
+/* Whether `text` is the lower-case `name` as snarkjs compares them: without case or punctuation. */
+bool wz_spells(const char *text, const char *name);
+
 /* NULL for an unknown curve or group. */
+const wz_curve *wz_curve_spelt(const char *text);
 const wz_curve *wz_curve_find(wezk_curve id);
 const wz_group *wz_group_find(wezk_curve curve, wezk_group group);
 

@@ -5,7 +5,7 @@
 #include "base/bits.h"
 #include "base/blake2b.h"
 #include "base/memory.h"
-#include "formats/big_endian.h"
+#include "curve/big_endian.h"
 #include "jobs/stray_point.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef WZ_FORMATS_BELLMAN_POINTS_H
 #define WZ_FORMATS_BELLMAN_POINTS_H
 
-#include "formats/big_endian.h"
+#include "curve/big_endian.h"
 
 /* The top bits of a point's first byte. */
 enum { WZ_BELLMAN_COMPRESSED = 0x80, WZ_BELLMAN_INFINITE = 0x40, WZ_BELLMAN_GREATER_Y = 0x20 };

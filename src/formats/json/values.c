@@ -90,33 +90,17 @@ wezk_status wz_json_get_point(wz_error *error, const wz_group *g, uint8_t *out, 
     return WEZK_OK;
 }
 
-/* As snarkjs compares names: ignoring case and punctuation. */
-static bool spells(const char *text, const char *name)
-{
-    for (; *text; text++)
-        if (isalnum((unsigned char)*text) && tolower((unsigned char)*text) != *name++) return false;
-    return !*name;
-}
-
-static const wz_curve *find_spelling(const char *text)
-{
-    for (size_t i = 0; wz_curves[i]; i++)
-        for (const char *const *name = wz_curves[i]->spellings; *name; name++)
-            if (spells(text, *name)) return wz_curves[i];
-    return NULL;
-}
-
 wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const json_t *object)
 {
     *curve = NULL;
     const json_t *protocol = json_object_get(object, "protocol");
     const char *name = json_is_string(protocol) ? json_string_value(protocol) : "?";
-    if (protocol && !spells(name, "groth16") && !spells(name, "groth")) /* its older name */
+    if (protocol && !wz_spells(name, "groth16") && !wz_spells(name, "groth")) /* its older name */
         return wz_fail_quoting(error, "its protocol is %.20s, not groth16", name);
 
     const json_t *value = json_object_get(object, "curve");
     name = json_is_string(value) ? json_string_value(value) : "?";
-    *curve = find_spelling(name);
+    *curve = wz_curve_spelt(name);
     if (*curve || !value) return WEZK_OK;
     char known[WZ_CURVE_NAMES_BYTES];
     return wz_fail_quoting(error, "its curve is %.20s, not %s", name,

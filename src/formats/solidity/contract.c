@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "formats/big_endian.h"
+#include "curve/big_endian.h"
 #include "formats/solidity/words.h"
 #include "sol.h"
 

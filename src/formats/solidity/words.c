@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/big_endian.h"
+#include "curve/big_endian.h"
 
 size_t wz_evm_point(const wz_group *g, uint8_t out[WZ_EVM_MOST_POINT_BYTES], const uint64_t *affine)
 {

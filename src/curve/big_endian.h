@@ -1,7 +1,7 @@
 /* Points as bellman, Solidity and snarkjs's circuit hash have them: plain big-endian x then y, with
  * c1 before c0. */
-#ifndef WZ_FORMATS_BIG_ENDIAN_H
-#define WZ_FORMATS_BIG_ENDIAN_H
+#ifndef WZ_CURVE_BIG_ENDIAN_H
+#define WZ_CURVE_BIG_ENDIAN_H
 
 #include "curve/curve.h"
 
