@@ -9,13 +9,14 @@
 #include "measure/chain.h"
 #include "msm/msm.h"
 #include "ntt/ntt.h"
+#include "points/points.h"
 #include "race/race.h"
 #include "tower/gpu/kernels.h"
 
 static void (*const modules[])(wz_catalogue *catalogue) = {
-    wz_gpu_list_kernels,    wz_race_list_kernels, wz_chain_list_kernels,
-    wz_msm_list_kernels,    wz_ntt_list_kernels,  wz_groth16_list_kernels,
-    wz_hemera_list_kernels, wz_fft_list_kernels,  wz_tower_list_kernels,
+    wz_gpu_list_kernels,   wz_race_list_kernels,    wz_chain_list_kernels,  wz_msm_list_kernels,
+    wz_ntt_list_kernels,   wz_groth16_list_kernels, wz_hemera_list_kernels, wz_fft_list_kernels,
+    wz_tower_list_kernels, wz_points_list_kernels,
 };
 
 typedef struct {

@@ -32,7 +32,8 @@ void wz_glv_split(const wz_glv *glv, wz_half halves[2], const wz_scalar *k)
     }
     for (unsigned j = 0; j < 2; j++) {
         bool negative = h[j] >> 127;
-        wz_u128 magnitude = negative ? -h[j] : h[j];
+        uint64_t mask = wz_mask(negative);
+        wz_u128 magnitude = (h[j] ^ ((wz_u128)mask << 64 | mask)) + (mask & 1);
         halves[j] = (wz_half){.magnitude = {(uint64_t)magnitude, (uint64_t)(magnitude >> 64)},
                               .negative = negative};
     }

@@ -28,7 +28,7 @@ typedef struct {
     bool negative;
 } wz_half;
 
-/* k is plain. Time depends on it. */
+/* k is plain. Time does not depend on it. */
 void wz_glv_split(const wz_glv *glv, wz_half halves[2], const wz_scalar *k);
 
 #endif

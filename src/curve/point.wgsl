@@ -38,6 +38,22 @@ fn point_pack(a: Point) -> PackedPoint {
     return PackedPoint(f_pack(a.x), f_pack(a.y), f_pack(a.zz), f_pack(a.zzz));
 }
 
+// The sum of a finite point and the next on its line of slope rise / run, which is a tangent if
+// `doubling` is set. In: run, rise <= 4. 6 M + 2 S.
+fn point_along(a: Point, run: F, rise: F, doubling: bool) -> Point {
+    let run2 = f_sqr(run);
+    let scaled = f_mul_pair(a.x, run2, run, run2);
+    let ax = scaled.first;
+    let run3 = scaled.second;
+    let z = f_mul_pair(a.zz, run2, a.zzz, run3);
+    var sum_x = f_sub(f_sub(f_sqr(rise), ax), ax); // < 6
+    if !doubling {
+        sum_x = f_sub(sum_x, run3); // < 8
+    }
+    sum_x = f_reduce(sum_x);
+    return Point(sum_x, f_mul_sub(rise, f_sub(ax, sum_x), a.y, run3), z.first, z.second);
+}
+
 // The sum of two finite points that share denominators: a, and one with X and Y in b. 6 M + 2 S.
 //
 // The slope is rise / run. Doubling differs from adding only in the slope and in one term, so the
@@ -54,18 +70,7 @@ fn point_join(a: Point, b: Pair) -> Point {
         rise = f_reduce(f_add(f_add(xx, xx), xx));
         run = f_add(a.y, a.y);
     }
-
-    let run2 = f_sqr(run);
-    let scaled = f_mul_pair(a.x, run2, run, run2);
-    let ax = scaled.first;
-    let run3 = scaled.second;
-    let z = f_mul_pair(a.zz, run2, a.zzz, run3);
-    var sum_x = f_sub(f_sub(f_sqr(rise), ax), ax); // < 6
-    if !doubling {
-        sum_x = f_sub(sum_x, run3); // < 8
-    }
-    sum_x = f_reduce(sum_x);
-    return Point(sum_x, f_mul_sub(rise, f_sub(ax, sum_x), a.y, run3), z.first, z.second);
+    return point_along(a, run, rise, doubling);
 }
 
 // a + b, or a - b. 8 M + 2 S.

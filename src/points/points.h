@@ -70,6 +70,10 @@ typedef struct {
 wezk_status wz_points_multiply(wz_points_job *job, const wz_group *g, uint64_t *points,
                                size_t count, const wz_powers *powers, uint64_t start);
 
+/* Multiply each point, in place, by its own scalar, which is plain, reduced and public. */
+wezk_status wz_points_multiply_each(wz_points_job *job, const wz_group *g, uint64_t *points,
+                                    size_t count, const wz_scalar *scalars);
+
 /* For each k < `lists`, add the sum of scalars[k][i] * points[i] to sums[k]. The scalars are plain,
  * below the group's order, and public. Short ones take less time. */
 wezk_status wz_points_sum(wz_points_job *job, const wz_group *g, wz_point *sums,
@@ -84,5 +88,13 @@ wezk_status wz_points_sum(wz_points_job *job, const wz_group *g, wz_point *sums,
  * needs little memory beside the points, and the GPU keeps to its budget at any size. */
 wezk_status wz_points_transform(wz_points_job *job, const wz_group *g, uint64_t *points,
                                 const wz_domain *domain, bool inverse);
+
+/* The inverse transforms of consecutive blocks of 1, 2, 4, ... and 2^log_n points, as a prepared
+ * ptau has them. The root is the last block's. A GPU does them side by side, which is much faster
+ * than one at a time for blocks that are shorter than a run. */
+wezk_status wz_points_invert_blocks(wz_points_job *job, const wz_group *g, uint64_t *points,
+                                    const wz_domain *domain);
+
+void wz_points_list_kernels(wz_catalogue *catalogue);
 
 #endif
