@@ -6,6 +6,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/select.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "faults/faults.h"
@@ -62,9 +64,20 @@ int64_t faults_entries(const char *path)
     return count;
 }
 
+/* A real driver opens its device again for each block that its memory pool grows by, so only plain
+ * files are counted. */
+static int64_t open_files(void)
+{
+    int64_t count = 0;
+    struct stat file;
+    for (int descriptor = 0; descriptor < FD_SETSIZE; descriptor++)
+        count += fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode);
+    return count;
+}
+
 census faults_census(void)
 {
-    census count = {blocks, bytes, threads, faults_entries("/proc/self/fd")};
+    census count = {blocks, bytes, threads, open_files()};
     faults_gpu_census(&count);
     return count;
 }
