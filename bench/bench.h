@@ -28,8 +28,8 @@ int bench_run_workload(cli_session *cli);
         function                                                                                   \
     }
 
-extern const cli_form bench_groth16, bench_witness, bench_msm, bench_ntt, bench_field, bench_hemera,
-    bench_fft, bench_tower;
+extern const cli_form bench_groth16, bench_witness, bench_verify, bench_msm, bench_ntt, bench_field,
+    bench_hemera, bench_fft, bench_tower;
 
 /* --log-n, which means something else to each workload. */
 #define BENCH_LOG_N(smallest, largest)                                                             \

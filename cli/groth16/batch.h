@@ -28,6 +28,10 @@ void batch_listing_destroy(batch_listing *listing);
 /* Copy a witness's name. False past the last. */
 bool batch_name(const batch_listing *listing, char name[BATCH_NAME_SIZE], size_t index);
 
+/* The file in `folder` that is named by the first `kept` bytes of `name`, and `ending`. */
+void batch_path(char path[BATCH_PATH_SIZE], const char *folder, const char *name, size_t kept,
+                const char *ending);
+
 typedef struct {
     char witness[BATCH_PATH_SIZE], proof[BATCH_PATH_SIZE], publics[BATCH_PATH_SIZE];
 } batch_files;

@@ -9,12 +9,18 @@ static const char *extension_of(const cli_prover *prover)
     return prover->wasm_path ? ".json" : ".wtns";
 }
 
+void batch_path(char path[BATCH_PATH_SIZE], const char *folder, const char *name, size_t kept,
+                const char *ending)
+{
+    snprintf(path, BATCH_PATH_SIZE, "%s%s%.*s%s", folder, cli_ends_with(folder, "/") ? "" : "/",
+             (int)kept, name, ending);
+}
+
 /* `name` ends with either extension, which `ending` replaces. */
 static void join(char path[BATCH_PATH_SIZE], const char *folder, const char *name,
                  const char *ending)
 {
-    snprintf(path, BATCH_PATH_SIZE, "%s%s%.*s%s", folder, cli_ends_with(folder, "/") ? "" : "/",
-             (int)(strrchr(name, '.') - name), name, ending);
+    batch_path(path, folder, name, strrchr(name, '.') - name, ending);
 }
 
 void batch_files_for(const cli_prover *prover, batch_files *files, const char *name)

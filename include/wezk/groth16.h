@@ -106,6 +106,21 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_verify(wezk_context *ctx, const wezk_vke
                                                const wezk_proof *proof, const wezk_scalar *publics,
                                                size_t count);
 
+/* Verify `count` proofs under one key, several times faster than one at a time. Every point has the
+ * same checks. The pairings are then checked as one, under 128-bit weights that always come from
+ * the system's generator, so a false proof passes with a chance of about 2^-128.
+ *
+ * holds    gets the verdict on each proof; all false on a status other than the first two below.
+ * publics  the wezk_vkey_publics signals of the first proof, then of the second, and so on.
+ *
+ * Returns WEZK_OK if all hold or `count` is 0; WEZK_ERR_INVALID, with the number and reason of
+ * the first that does not; WEZK_ERR_INSECURE as above; WEZK_ERR_IO (the generator) or
+ * WEZK_ERR_CANCELLED. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_verify_batch(wezk_context *ctx, bool *holds,
+                                                     const wezk_vkey *vkey,
+                                                     const wezk_proof *proofs,
+                                                     const wezk_scalar *publics, size_t count);
+
 /* ---- Proofs and verifying keys as files ---- */
 
 typedef enum {

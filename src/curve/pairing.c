@@ -4,10 +4,7 @@
 #include "curve/coordinate.h"
 #include "curve/digits.h"
 
-enum {
-    PAIRS_AT_ONCE = 4, /* that share the squarings of one Miller loop */
-    MAX_THREADS = 4    /* threads that share a product */
-};
+enum { MAX_THREADS = 4 }; /* that share a product */
 
 /* ---- The Miller loop ---- */
 
@@ -154,11 +151,10 @@ static void mul_by_line_at(const wz_curve *curve, wz_fq12 *f, const wz_line *lin
     wz_fq12_mul_line(curve, f, x, y, line->k);
 }
 
-/* For at most PAIRS_AT_ONCE pairs. */
-static void miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs, size_t count)
+void wz_miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs, size_t count)
 {
-    wz_pair live[PAIRS_AT_ONCE];
-    walk walks[PAIRS_AT_ONCE];
+    wz_pair live[WZ_PAIRS_AT_ONCE];
+    walk walks[WZ_PAIRS_AT_ONCE];
     size_t live_count = 0;
     for (size_t j = 0; j < count; j++) {
         if (is_trivial(curve, &pairs[j])) continue;
@@ -194,9 +190,9 @@ static void run_thread(void *user, size_t thread, unsigned worker)
     product *p = user;
     size_t end = p->count * (thread + 1) / p->threads;
     wz_fq12_set_one(p->curve, &p->partial[thread]);
-    for (size_t i = p->count * thread / p->threads; i < end; i += PAIRS_AT_ONCE) {
+    for (size_t i = p->count * thread / p->threads; i < end; i += WZ_PAIRS_AT_ONCE) {
         wz_fq12 f;
-        miller_loop(p->curve, &f, p->pairs + i, wz_min(PAIRS_AT_ONCE, end - i));
+        wz_miller_loop(p->curve, &f, p->pairs + i, wz_min(WZ_PAIRS_AT_ONCE, end - i));
         wz_fq12_mul(p->curve, &p->partial[thread], &p->partial[thread], &f);
     }
 }

@@ -30,6 +30,10 @@ typedef struct {
     const wz_lines *lines;
 } wz_pair;
 
+/* The product of a few pairings, which share their squarings, short of wz_fq12_final_power. */
+enum { WZ_PAIRS_AT_ONCE = 16 };
+void wz_miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs, size_t count);
+
 /* The product of the pairings of any number of pairs. `pool` may be NULL. */
 void wz_pairing(const wz_curve *curve, wz_pool *pool, wz_fq12 *out, const wz_pair *pairs,
                 size_t count);

@@ -79,8 +79,8 @@ wezk_status wz_check_publics(wz_error *error, const wezk_vkey *vkey, const wezk_
     return wz_fail(error, WEZK_ERR_INVALID, "public signal %zu is not below r", bad);
 }
 
-static wezk_status check_statement(wz_error *error, const wezk_vkey *vkey, const wezk_proof *proof,
-                                   const wezk_scalar *publics, size_t count)
+wezk_status wz_check_statement(wz_error *error, const wezk_vkey *vkey, const wezk_proof *proof,
+                               const wezk_scalar *publics, size_t count)
 {
     if (count && !publics) return wz_fail(error, WEZK_ERR_ARGUMENT, "the public signals are NULL");
     if (proof->curve == vkey->curve->id) return wz_check_publics(error, vkey, publics, count);
@@ -92,7 +92,7 @@ static wezk_status check_statement(wz_error *error, const wezk_vkey *vkey, const
 wezk_status wz_check_proof(wezk_context *ctx, const wezk_vkey *vkey, const wezk_proof *proof,
                            const wezk_scalar *publics, size_t count)
 {
-    wezk_status status = check_statement(&ctx->error, vkey, proof, publics, count);
+    wezk_status status = wz_check_statement(&ctx->error, vkey, proof, publics, count);
     if (status != WEZK_OK) return status;
 
     wz_stage(ctx, "verify");

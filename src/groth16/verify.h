@@ -12,4 +12,8 @@ wezk_status wz_check_proof(wezk_context *ctx, const wezk_vkey *vkey, const wezk_
 wezk_status wz_check_publics(wz_error *error, const wezk_vkey *vkey, const wezk_scalar *publics,
                              size_t count);
 
+/* The same, and that the proof is on the key's curve. */
+wezk_status wz_check_statement(wz_error *error, const wezk_vkey *vkey, const wezk_proof *proof,
+                               const wezk_scalar *publics, size_t count);
+
 #endif

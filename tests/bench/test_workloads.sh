@@ -39,6 +39,8 @@ refuses 1 "Invalid witness length" bench groth16 data/groth16/poly-bn254/circuit
 refuses 2 "a KEY needs its WITNESS" bench groth16 "${own[0]}"
 refuses 2 "--log-n is for a circuit of the benchmark's own" bench groth16 "${own[@]}" --log-n 8
 
+run 0 bench verify --proofs 3 --curve bls12-381
+contains "$out" batch_ms
 run 0 bench msm --device cpu --log-n 5 --group g2 --scalars equal
 contains "$out" warm_ms
 run 0 bench ntt --device gpu --log-n 5 --inverse
