@@ -53,6 +53,7 @@ wezk_status wz_points_begin(wezk_context *ctx, wz_points_job **job, const wz_poi
                             .stage = work->stage,
                             .gpu = gpu,
                             .chose_gpu = gpu,
+                            .silent = work->silent,
                             .total = wz_max(work_cost(gpu, work), 1)};
     wz_stage(ctx, work->stage);
     if (gpu) {
@@ -60,6 +61,11 @@ wezk_status wz_points_begin(wezk_context *ctx, wz_points_job **job, const wz_poi
         wz_points_gpu_prepare(gpu, work->curve->g2, &work->g2);
     }
     return WEZK_OK;
+}
+
+bool wz_points_on_gpu(const wz_points_job *job)
+{
+    return job->gpu;
 }
 
 void wz_points_end(wz_points_job *job)
@@ -75,7 +81,7 @@ wezk_status wz_points_advance(wz_points_job *job, wz_operation operation, const 
                               uint64_t count)
 {
     job->done = wz_min(job->done + cost(job->chose_gpu, operation, g, count), job->total);
-    return wz_progress(job->ctx, job->stage, job->done, job->total);
+    return job->silent ? WEZK_OK : wz_progress(job->ctx, job->stage, job->done, job->total);
 }
 
 bool wz_points_use_gpu(const wz_points_job *job, wz_operation operation, const wz_group *g,

@@ -12,6 +12,7 @@ struct wz_points_job {
     const char *stage;
     wz_gpu *gpu;    /* NULL on the CPU, also after a move there */
     bool chose_gpu; /* at the start */
+    bool silent;
     wz_workspace pieces, sums;
     uint64_t done, total; /* estimated nanoseconds on the engine that was chosen */
 };

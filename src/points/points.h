@@ -28,11 +28,14 @@ typedef struct {
     const char *stage; /* for progress, the log and the trace: "apply the secrets" */
     const wz_curve *curve;
     wz_points_counts g1, g2;
+    bool silent; /* the caller reports progress, and the calls cannot be cancelled */
 } wz_points_work;
 
 /* Choose the engine for all of this work, and start to compile its kernels. Progress is reported
  * under the one stage, as a part of the estimated time of all the work. */
 wezk_status wz_points_begin(wezk_context *ctx, wz_points_job **job, const wz_points_work *work);
+
+bool wz_points_on_gpu(const wz_points_job *job);
 
 /* Wipe and free what the job holds on either processor. Accepts NULL. */
 void wz_points_end(wz_points_job *job);

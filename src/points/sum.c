@@ -14,7 +14,7 @@ static bool repeat_report(void *user, const char *stage, uint64_t done, uint64_t
 {
     (void)stage, (void)done, (void)total;
     const relay *r = user;
-    return r->progress(r->user, r->job->stage, r->job->done, r->job->total);
+    return r->job->silent || r->progress(r->user, r->job->stage, r->job->done, r->job->total);
 }
 
 static wezk_status sum_on_cpu(wz_points_job *job, const wz_group *g, wz_point *sum,
