@@ -16,19 +16,21 @@ check-carries: deps
 	$(call build-tests,build-carries,$(GENERIC_CARRIES),$(CARRY_TESTS))
 	$(CTEST) --test-dir build-carries -R "^($$(echo $(CARRY_TESTS) | tr ' ' '|'))$$"
 
-# Blinding under Valgrind, which reports any branch or address that depends on a secret. That is up
-# to the compiler too, so it runs on three builds: the usual one, the generic carries, and Clang's.
+# Blinding and a ceremony's multiples under Valgrind, which reports any branch or address that
+# depends on a secret. That is up to the compiler too, so they run on three builds: the usual one,
+# the generic carries, and Clang's.
 VALGRIND := $(CURDIR)/.tools-valgrind
 
-# $(call blind-under-valgrind,FOLDER,OPTIONS)
-define blind-under-valgrind
-$(call build-tests,$(1),-DWEZK_VALGRIND='$(VALGRIND)' $(2),blinding)
+# $(call under-valgrind,FOLDER,OPTIONS)
+define under-valgrind
+$(call build-tests,$(1),-DWEZK_VALGRIND='$(VALGRIND)' $(2),blinding multiples)
 cd tests && '$(VALGRIND)/bin/valgrind' --quiet --error-exitcode=1 ../$(1)/tests/blinding
+cd tests && '$(VALGRIND)/bin/valgrind' --quiet --error-exitcode=1 ../$(1)/tests/multiples
 endef
 
 check-constant-time: deps lint-tools
 	@scripts/conda-env scripts/environments/valgrind.yml .tools-valgrind
-	$(call blind-under-valgrind,build)
-	$(call blind-under-valgrind,build-carries,$(GENERIC_CARRIES))
-	$(call blind-under-valgrind,build-clang,$(WITH_CLANG))
+	$(call under-valgrind,build)
+	$(call under-valgrind,build-carries,$(GENERIC_CARRIES))
+	$(call under-valgrind,build-clang,$(WITH_CLANG))
 	.tools/bin/clang-tidy --quiet -p build tests/constant_time/*.c

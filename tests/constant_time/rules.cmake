@@ -1,7 +1,9 @@
 # `make check-constant-time` names Valgrind's prefix, for its headers.
 if(WEZK_VALGRIND)
-  add_executable(blinding EXCLUDE_FROM_ALL constant_time/blinding.c)
-  target_include_directories(blinding SYSTEM PRIVATE ${WEZK_VALGRIND}/include)
-  target_link_libraries(blinding PRIVATE test_support)
+  foreach(name blinding multiples)
+    add_executable(${name} EXCLUDE_FROM_ALL constant_time/${name}.c)
+    target_include_directories(${name} SYSTEM PRIVATE ${WEZK_VALGRIND}/include)
+    target_link_libraries(${name} PRIVATE test_support)
+  endforeach()
   target_link_options(blinding PRIVATE LINKER:--wrap=wz_fe_is_zero)
 endif()

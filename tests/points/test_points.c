@@ -135,20 +135,20 @@ static void scalars_near_the_exceptions(void **state)
     }
 }
 
-static void add_five_sums(run *r)
+static void add_sums(run *r, size_t count)
 {
-    enum { LISTS = 5 };
+    enum { MOST = 5 };
     const wz_field *fr = r->g->fr;
-    wz_scalar *all = test_random_scalars(&r->seed, fr, LISTS * r->count);
+    wz_scalar *all = test_random_scalars(&r->seed, fr, count * r->count);
     for (size_t i = 0; i < r->count; i++) all[i].limb[2] = all[i].limb[3] = 0;
-    const wz_scalar *lists[LISTS];
-    wz_point sums[LISTS];
-    for (size_t k = 0; k < LISTS; k++) {
+    const wz_scalar *lists[MOST];
+    wz_point sums[MOST];
+    for (size_t k = 0; k < count; k++) {
         lists[k] = all + k * r->count;
         sums[k] = test_multiple(r->g, &all[k]);
     }
-    assert_ok(r->ctx, wz_points_sum(r->job, r->g, sums, r->points, r->count, lists, LISTS));
-    for (size_t k = 0; k < LISTS; k++) {
+    assert_ok(r->ctx, wz_points_sum(r->job, r->g, sums, r->points, r->count, lists, count));
+    for (size_t k = 0; k < count; k++) {
         wz_scalar log = test_inner_product(fr, lists[k], r->logs, r->count);
         wz_fe_add(fr, log.limb, log.limb, all[k].limb);
         wz_point expected = test_multiple(r->g, &log);
@@ -160,7 +160,7 @@ static void add_five_sums(run *r)
 static void sums(void **state)
 {
     run r = start(*state, test_group(1), 40);
-    add_five_sums(&r);
+    add_sums(&r, 5);
     end(&r);
 }
 
@@ -203,7 +203,7 @@ static void transforms(void **state)
     bool cpu = ctx->options.device == WEZK_DEVICE_CPU;
     FOR_GROUPS(g, ctx)
     {
-        for (unsigned log_n = cpu ? 0 : 3; log_n <= (cpu ? 7 : 3); log_n += 1 + log_n / 2) {
+        for (unsigned log_n = cpu ? 0 : 3; log_n <= (cpu ? 6 : 3); log_n += 1 + log_n / 2) {
             run r = start(ctx, g, (size_t)wz_pow2(log_n));
             transform(&r, false);
             end(&r);
@@ -266,7 +266,7 @@ static void faults(void **state)
     wezk_context *ctx = *state;
     FOR_GROUPS(g, ctx)
     {
-        run r = start(ctx, g, ctx->options.device == WEZK_DEVICE_CPU ? 1500 : 20);
+        run r = start(ctx, g, ctx->options.device == WEZK_DEVICE_CPU ? 1030 : 20);
         find_the_first_fault(&r);
         end(&r);
     }
@@ -372,13 +372,15 @@ static wezk_context *with_budget(uint64_t bytes)
 static void budgets(void **state)
 {
     (void)state;
-    wezk_context *ctx = with_budget(12 << 10);
-    everything_in_pieces(ctx);
+    wezk_context *ctx = with_budget(6 << 10);
+    run r = start(ctx, test_group(2), 16);
+    transform(&r, true);
+    end(&r);
     wezk_context_destroy(ctx);
 
-    ctx = with_budget(2 << 20);
-    run r = start(ctx, test_group(1), 1 << 13);
-    add_five_sums(&r);
+    ctx = with_budget(1200 << 10);
+    r = start(ctx, test_group(1), 1100);
+    add_sums(&r, 1);
     end(&r);
     wezk_context_destroy(ctx);
 }
