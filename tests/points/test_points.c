@@ -378,7 +378,7 @@ static void budgets(void **state)
     end(&r);
     wezk_context_destroy(ctx);
 
-    ctx = with_budget(1200 << 10);
+    ctx = with_budget(1400 << 10);
     r = start(ctx, test_group(1), 1100);
     add_sums(&r, 1);
     end(&r);
