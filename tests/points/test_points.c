@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "curve/coordinate.h"
+#include "gpu/device.h"
 #include "gpu/tiers.h"
 #include "msm/msm.h"
 #include "points/points.h"
@@ -101,6 +102,19 @@ static void powers_of_a_secret(void **state)
         multiply_by_powers(&r, (1ULL << 33) + 5);
         end(&r);
     }
+}
+
+/* The device's buffers and the staging ones are wiped as they are freed. */
+static void secrets_leave_the_gpu(void **state)
+{
+    wz_gpu *gpu = test_gpu(*state);
+    uint64_t before = gpu->held;
+    run r = start(*state, test_group(1), 3);
+    multiply_by_powers(&r, 0);
+    assert_true(gpu->held > before && gpu->uploads[0].memory);
+    end(&r);
+    assert_int_equal(gpu->held, before);
+    for (size_t i = 0; i < WZ_UPLOAD_SLOTS; i++) assert_null(gpu->uploads[i].memory);
 }
 
 static wz_scalar small(const wz_field *fr, int value)
@@ -426,6 +440,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_ALL(powers_of_a_secret),
         ON_F64(powers_of_a_secret),
+        ON_WIDE(secrets_leave_the_gpu),
         ON_ALL(scalars_near_the_exceptions),
         ON_CPU(sums),
         ON_WIDE(sums),
