@@ -5,17 +5,7 @@
 #include "cli/help.h"
 
 /* snarkjs's commands that wezk lacks, by their first words and their short forms. */
-static const char *const snarkjs_only[] = {"powersoftau",
-                                           "ptn",
-                                           "ptc",
-                                           "ptec",
-                                           "ptcc",
-                                           "ptir",
-                                           "ptb",
-                                           "pt2",
-                                           "ptcv",
-                                           "ptt",
-                                           "ptv",
+static const char *const snarkjs_only[] = {"powersoftau export json",
                                            "ptej",
                                            "zkey contribute",
                                            "zkc",

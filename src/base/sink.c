@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/bits.h"
+#include "base/memory.h"
 #include "base/os/file.h"
 #include "base/os/system.h"
 #include "base/os/thread.h"
@@ -32,10 +34,44 @@ wezk_status wz_writer_open(wz_writer *writer, wz_error *error, wezk_sink sink, w
 wezk_status wz_writer_write(wz_writer *writer, wz_error *error, const void *data, size_t length)
 {
     if (length == 0) return WEZK_OK;
+    if (writer->copy && writer->written < writer->kept)
+        memcpy(writer->copy + writer->written, data,
+               wz_min(length, writer->kept - writer->written));
+    writer->written += length;
     FILE *file = writer->stream ? writer->stream : writer->draft.file;
     if (file) return check(writer, error, fwrite(data, 1, length, file) == length);
     if (writer->given.write(writer->given.user, data, length)) return WEZK_OK;
     return wz_fail(error, WEZK_ERR_IO, "the write callback failed");
+}
+
+wezk_status wz_writer_keep(wz_writer *writer, wz_error *error, uint64_t length)
+{
+    writer->kept = length;
+    if (writer->draft.file) return WEZK_OK;
+    if (length > INT32_MAX)
+        return wz_fail(error, WEZK_ERR_ARGUMENT,
+                       "this output is read again, so over 2 GiB of it must go to a file");
+    writer->copy = wz_alloc(length, 1);
+    return writer->copy ? WEZK_OK : wz_out_of_memory(error, "a copy of the output");
+}
+
+static wezk_status read_draft(const wz_source *source, wz_error *error, void *out, uint64_t offset,
+                              size_t length)
+{
+    const wz_writer *writer = source->state;
+    size_t got;
+    bool done = wz_read_at(writer->draft.file, out, &got, offset, length);
+    if (done && got < length) errno = EIO;
+    return check(writer, error, done && got == length);
+}
+
+wezk_status wz_writer_reread(wz_writer *writer, wz_error *error, wz_source *source)
+{
+    *source = wz_source_memory(writer->copy, writer->kept);
+    if (writer->copy) return WEZK_OK;
+    source->read = read_draft;
+    source->state = writer;
+    return check(writer, error, fflush(writer->draft.file) == 0);
 }
 
 static wezk_status flush(wz_writer *writer, wz_error *error)
@@ -59,6 +95,8 @@ void wz_writer_close(wz_writer *writer)
 {
     if (writer->stream) fclose(writer->stream);
     writer->stream = NULL;
+    wz_free(writer->copy);
+    writer->copy = NULL;
     wz_draft_close(&writer->draft);
 }
 

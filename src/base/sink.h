@@ -4,6 +4,7 @@
 #define WZ_BASE_SINK_H
 
 #include "base/os/draft.h"
+#include "base/source.h"
 #include "base/text.h"
 
 /* With neither a draft's file nor a stream, it writes to the callback. */
@@ -11,12 +12,22 @@ typedef struct {
     wezk_sink given;
     wz_draft draft;
     FILE *stream;
+    uint64_t written;
+    uint8_t *copy; /* of the first `kept` bytes, if they are wanted again and there is no draft */
+    uint64_t kept;
 } wz_writer;
 
 /* A file is no more open than `access`: WZ_ACCESS_PRIVATE for a secret, its source's for a copy,
  * and otherwise WZ_ACCESS_USUAL. */
 wezk_status wz_writer_open(wz_writer *writer, wz_error *error, wezk_sink sink, wz_access access);
 wezk_status wz_writer_write(wz_writer *writer, wz_error *error, const void *data, size_t length);
+
+/* Before writing, ask to read the first `length` bytes again. Unless they go to a file they are
+ * copied in memory, and more than 2 GiB are refused. */
+wezk_status wz_writer_keep(wz_writer *writer, wz_error *error, uint64_t length);
+
+/* Those bytes, once they have been written, until the writer is closed. */
+wezk_status wz_writer_reread(wz_writer *writer, wz_error *error, wz_source *source);
 
 /* Write out everything, and put the file in place. */
 wezk_status wz_writer_commit(wz_writer *writer, wz_error *error);

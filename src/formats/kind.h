@@ -30,6 +30,7 @@ typedef enum {
 
 /* Sets of kinds. */
 #define WZ_KIND(kind) (1U << (kind))
+#define WZ_ANY_KIND (~0U)
 enum {
     WZ_KEY_KINDS = WZ_KIND(WZ_ZKEY) | WZ_KIND(WZ_BELLMAN_PARAMETERS),
     WZ_VKEY_KINDS = WZ_KIND(WZ_JSON_VKEY) | WZ_KIND(WZ_BELLMAN_VKEY),

@@ -5,10 +5,9 @@
 #include "base/decoder.h"
 #include "base/memory.h"
 #include "formats/circom/ptau.h"
+#include "formats/circom/ptau_exchange.h"
 #include "formats/circom/zkey.h"
 #include "formats/file.h"
-
-#define ANY_KIND (~0U)
 
 enum { MOST_TEXT_BYTES = 1 << 30 };
 
@@ -53,6 +52,7 @@ static const char *why_unique(const wz_file *file)
     wz_error ignored;
     wz_zkey_history history;
     wz_ptau ptau;
+    if (wz_is_response(source)) return "is a ceremony's response and cannot be made again";
     switch (file->is.kind) {
     case WZ_BELLMAN_PARAMETERS: return "cannot be made again";
     case WZ_ZKEY_CHUNK: return unknown;
@@ -90,7 +90,7 @@ wezk_status wezk_check_replaceable(wezk_context *ctx, const char *path, wezk_fil
     wz_node node;
     if (!wz_node_at(&node, path) || node.type != WZ_NODE_FILE || node.size == 0) return WEZK_OK;
     wz_file file;
-    wezk_status status = wz_file_open(&file, &ctx->error, wezk_source_file(path), ANY_KIND, "");
+    wezk_status status = wz_file_open(&file, &ctx->error, wezk_source_file(path), WZ_ANY_KIND, "");
     if (status == WEZK_OK) status = judge(&ctx->error, &file, kind);
     return wz_file_finish(&file, &ctx->error, status);
 }

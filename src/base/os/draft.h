@@ -6,7 +6,7 @@
 #include "base/os/path.h"
 
 typedef struct {
-    FILE *file;
+    FILE *file; /* once it is flushed, wz_read_at reads it too */
     bool is_named;
     char target[WZ_PATH_SIZE], name[WZ_PATH_SIZE + WZ_NAME_SIZE];
 } wz_draft;

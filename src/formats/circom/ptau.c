@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 
-enum { HEADER = 1, CONTRIBUTIONS = 7, CHECK_GRAIN = 2048 };
+enum { CHECK_GRAIN = 2048 };
 
 static const wz_group *group_of(const wz_ptau *ptau, wz_ptau_section section)
 {
@@ -48,26 +48,46 @@ static wezk_status check_lengths(const wz_ptau *ptau, wz_error *error)
     return status;
 }
 
-wezk_status wz_ptau_read(wz_ptau *ptau, wz_error *error, const wz_source *source)
+static bool has_any_section(const wz_ptau *ptau, wz_ptau_section first, wz_ptau_section last)
+{
+    for (unsigned id = first; id <= last; id++)
+        if (wz_has_section(&ptau->container, id)) return true;
+    return false;
+}
+
+wezk_status wz_ptau_read_header(wz_ptau *ptau, wz_error *error, const wz_source *source)
 {
     wezk_status status = wz_container_read(&ptau->container, error, source);
     if (status != WEZK_OK) return status;
 
     wz_cursor cursor;
-    wz_section_start(&cursor, error, &ptau->container, HEADER);
+    wz_section_start(&cursor, error, &ptau->container, WZ_PTAU_HEADER);
     ptau->curve = wz_take_curve(&cursor, WZ_BASE_FIELD);
     ptau->power = wz_take32(&cursor);
+    ptau->ceremony_power = wz_take32(&cursor);
     if (cursor.status != WEZK_OK) return cursor.status;
     if (ptau->power > ptau->curve->fr->two_adicity)
         return wz_fail(error, WEZK_ERR_FORMAT, "its power, %" PRIu32 ", is more than %s allows",
                        ptau->power, ptau->curve->name);
 
-    wz_section_start(&cursor, error, &ptau->container, CONTRIBUTIONS);
+    wz_section_start(&cursor, error, &ptau->container, WZ_PTAU_RECORDS);
     ptau->contributions = wz_take32(&cursor);
-    ptau->prepared = wz_has_section(&ptau->container, WZ_PTAU_LAGRANGE_1);
+    ptau->has_points = has_any_section(ptau, WZ_PTAU_POWERS, WZ_PTAU_BETA_2);
+    ptau->prepared = has_any_section(ptau, WZ_PTAU_LAGRANGE_1, WZ_PTAU_BETA_LAGRANGE);
     ptau->old_layout = lagrange_points(ptau) < wz_pow2(ptau->power + 1);
     ptau->length = source->length;
-    return cursor.status == WEZK_OK ? check_lengths(ptau, error) : cursor.status;
+    return cursor.status;
+}
+
+wezk_status wz_ptau_read(wz_ptau *ptau, wz_error *error, const wz_source *source)
+{
+    wezk_status status = wz_ptau_read_header(ptau, error, source);
+    if (status != WEZK_OK) return status;
+    if (ptau->has_points) return check_lengths(ptau, error);
+    return wz_fail(
+        error, WEZK_ERR_FORMAT,
+        "it has no points, as after an import with -nopoints, so it serves only the next "
+        "import");
 }
 
 typedef struct {

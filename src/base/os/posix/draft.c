@@ -39,7 +39,7 @@ static const char *proc_path(char path[PROC_PATH_SIZE], int descriptor)
 static int open_unnamed(const char *folder, mode_t mode)
 {
     char path[PROC_PATH_SIZE];
-    int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
     if (descriptor < 0 || access(proc_path(path, descriptor), F_OK) == 0) return descriptor;
     close(descriptor);
     return -1;
@@ -98,7 +98,7 @@ static bool create(wz_draft *draft, const char *folder, mode_t mode)
     wz_disposable_path(draft->name, folder, tag);
     int descriptor = open_unnamed(folder, mode);
     if (descriptor < 0) {
-        descriptor = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        descriptor = open(draft->name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         draft->is_named = descriptor >= 0;
     }
     draft->file = wz_adopt_descriptor(descriptor, "wb");
