@@ -13,7 +13,7 @@ enum { CLI_OK = 0, CLI_FAILED = 1, CLI_USAGE = 2 };
 
 extern const cli_command cli_prove, cli_fullprove, cli_witness, cli_verify, cli_setup, cli_export,
     cli_check, cli_info;
-extern const cli_command cli_powersoftau;
+extern const cli_command cli_powersoftau, cli_zkey;
 extern const cli_command cli_hemera, cli_fft, cli_tower, cli_devices, cli_kernels, cli_bench;
 
 /* One run of the program. */

@@ -7,20 +7,6 @@
 /* snarkjs's commands that wezk lacks, by their first words and their short forms. */
 static const char *const snarkjs_only[] = {"powersoftau export json",
                                            "ptej",
-                                           "zkey contribute",
-                                           "zkc",
-                                           "zkey beacon",
-                                           "zkb",
-                                           "zkey verify",
-                                           "zkv",
-                                           "zkvr",
-                                           "zkvi",
-                                           "zkey export bellman",
-                                           "zkeb",
-                                           "zkey bellman contribute",
-                                           "zkbc",
-                                           "zkey import bellman",
-                                           "zkib",
                                            "zkey export json",
                                            "zkej",
                                            "r1cs print",
@@ -45,17 +31,26 @@ static const char *const snarkjs_only[] = {"powersoftau export json",
                                            "fff",
                                            "ffv"};
 
+/* The name of a command that we do have is no longer among the operands. */
+static bool arguments_begin(const cli_args *args, const char *phrase)
+{
+    if (!args->command) return cli_operands_begin(args, phrase);
+    size_t length = strlen(args->command->name);
+    return strncmp(phrase, args->command->name, length) == 0 && phrase[length] == ' ' &&
+           cli_operands_begin(args, phrase + length + 1);
+}
+
 static int refuse_command(cli_session *cli)
 {
     const cli_args *args = &cli->args;
     for (size_t i = 0; i < sizeof snarkjs_only / sizeof *snarkjs_only; i++)
-        if (cli_operands_begin(args, snarkjs_only[i]))
+        if (arguments_begin(args, snarkjs_only[i]))
             return cli_usage(cli, "'%s' is a command of snarkjs that %s does not have",
                              snarkjs_only[i], cli->program->name);
     const char *first = args->operands[0];
+    if (args->command) return cli_usage(cli, "%s has no '%s'", args->command->name, first);
     if (first[0] == '-') return cli_usage(cli, "unknown option %s", first);
-    bool has_words =
-        strstr(" groth16 zkey wtns r1cs ", first) && strlen(first) > 3 && args->given > 1;
+    bool has_words = strstr(" groth16 wtns r1cs ", first) && strlen(first) > 3 && args->given > 1;
     return cli_usage(cli, "unknown command '%s%s%s'", first, has_words ? " " : "",
                      has_words ? args->operands[1] : "");
 }
@@ -74,10 +69,8 @@ static int run(cli_session *cli)
     if (*args->mistake) return cli_usage(cli, "%s", args->mistake);
     if (args->form)
         return cli_take_common_options(cli) == CLI_OK ? args->form->run(cli) : CLI_USAGE;
-    if (args->command && args->given > 0)
-        return cli_usage(cli, "%s has no '%s'", args->command->name, args->operands[0]);
-    if (args->command) return cli_usage(cli, "%s needs one of these", args->command->name);
     if (args->given > 0) return refuse_command(cli);
+    if (args->command) return cli_usage(cli, "%s needs one of these", args->command->name);
     cli_print_help(stderr, cli->program, NULL);
     return CLI_USAGE;
 }

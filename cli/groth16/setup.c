@@ -26,7 +26,7 @@ static int make_key(cli_session *cli, bool one_party)
     cli_note(cli, "warning: %s %s", out.path,
              one_party
                  ? "is insecure: whoever made it could forge proofs; use it only for development"
-                 : "is insecure until it has a contribution from `snarkjs zkey contribute`");
+                 : "is insecure until it has a contribution from `wezk zkey contribute`");
     return CLI_OK;
 }
 

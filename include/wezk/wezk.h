@@ -14,5 +14,6 @@
 #include "ntt.h"
 #include "tower.h"
 #include "witness.h"
+#include "zkey.h"
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/decoder.h"
 #include "base/memory.h"
 #include "formats/bellman/bellman.h"
+#include "formats/bellman/exchange.h"
 
 typedef struct {
     const char *bytes;
@@ -81,10 +82,12 @@ static bool identify_binary(wz_identity *identity, const char *head, size_t leng
     if (found) return conclude(identity, found->kind, found->name);
     if (wz_bellman_is_proof(bytes, total))
         return conclude(identity, WZ_BELLMAN_PROOF, "a proof in bellman's format");
-    if (wz_bellman_is_key(bytes, length))
+    if (wz_exchange_is_for(&wz_bls12_381, bytes, length))
         return wz_bellman_is_vkey(bytes, length, total)
                    ? conclude(identity, WZ_BELLMAN_VKEY, "a verifying key in bellman's format")
                    : conclude(identity, WZ_BELLMAN_PARAMETERS, "bellman's parameters");
+    if (wz_exchange_is_for(&wz_bn254, bytes, length))
+        return conclude(identity, WZ_BN254_PARAMETERS, "a ceremony's exchange file (.mpcparams)");
     if (total == 0 || total % sizeof one != 0 || memcmp(head, one, sizeof one) != 0) return false;
     return conclude(identity, WZ_BARE_WITNESS,
                     "bare witness values, it seems, without the .wtns header: 32 bytes for each "

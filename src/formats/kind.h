@@ -10,6 +10,7 @@ typedef enum {
     WZ_ZKEY,
     WZ_PTAU,
     WZ_BELLMAN_PARAMETERS,
+    WZ_BN254_PARAMETERS, /* the same layout on BN254, which only ceremonies use */
     WZ_BELLMAN_VKEY,
     WZ_BELLMAN_PROOF,
     WZ_JSON_PROOF,

@@ -71,7 +71,7 @@ done:
 }
 
 #define NEEDS_PHASE_1 "make it again from a ptau with contributions"
-#define NEEDS_PHASE_2 "add a contribution with `snarkjs zkey contribute`"
+#define NEEDS_PHASE_2 "add a contribution with `wezk zkey contribute`"
 
 /* gamma is the generator in every key of snarkjs's, which does no harm. */
 static wezk_status check_fixed_points(wz_error *error, wezk_vkey *vkey)

@@ -55,6 +55,7 @@ static const char *why_unique(const wz_file *file)
     if (wz_is_response(source)) return "is a ceremony's response and cannot be made again";
     switch (file->is.kind) {
     case WZ_BELLMAN_PARAMETERS: return "cannot be made again";
+    case WZ_BN254_PARAMETERS:
     case WZ_ZKEY_CHUNK: return unknown;
     case WZ_PTAU:
         if (wz_ptau_read(&ptau, &ignored, source) != WEZK_OK) return unknown;

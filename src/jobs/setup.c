@@ -1,4 +1,6 @@
 /* Both setups, from a circuit to a .zkey. */
+#include "jobs/setup.h"
+
 #include <inttypes.h>
 
 #include "base/memory.h"
@@ -20,13 +22,6 @@ wezk_status wezk_setup_insecure(wezk_context *ctx, wezk_sink out, const wezk_cir
     return status;
 }
 
-typedef struct {
-    wz_ptau ptau;
-    wz_key_data key;
-    uint64_t *bases, *points; /* from the file, and made from those */
-    uint8_t hash[WZ_CIRCUIT_HASH_BYTES];
-} ceremony;
-
 static wezk_status check_fit(wz_error *error, const wz_ptau *ptau, const wz_key_parts *parts)
 {
     if (ptau->curve != parts->curve)
@@ -46,25 +41,26 @@ static wezk_status check_fit(wz_error *error, const wz_ptau *ptau, const wz_key_
 }
 
 /* H is the odd points of the domain of twice the size, so reading it takes room for two queries. */
-static wezk_status read_h(wezk_context *ctx, ceremony *c, size_t n)
+static wezk_status read_h(wezk_context *ctx, wz_initial_key *initial, size_t n)
 {
-    size_t words = wz_affine_words(c->ptau.curve->g1), size = words * sizeof *c->bases;
-    wezk_status status =
-        wz_ptau_points(ctx, c->bases, &c->ptau, WZ_PTAU_LAGRANGE_1, 2 * (uint64_t)n - 1, 2 * n);
+    size_t words = wz_affine_words(initial->ptau.curve->g1), size = words * sizeof *initial->bases;
+    wezk_status status = wz_ptau_points(ctx, initial->bases, &initial->ptau, WZ_PTAU_LAGRANGE_1,
+                                        2 * (uint64_t)n - 1, 2 * n);
     for (size_t j = 0; j < n; j++)
-        memcpy(c->bases + j * words, c->bases + (2 * j + 1) * words, size);
-    c->key.parts.queries[WZ_QUERY_H] = wz_source_memory(c->bases, n * size);
+        memcpy(initial->bases + j * words, initial->bases + (2 * j + 1) * words, size);
+    initial->key.parts.queries[WZ_QUERY_H] = wz_source_memory(initial->bases, n * size);
     return status;
 }
 
-static wezk_status read_bases(wezk_context *ctx, ceremony *c, wz_lagrange *lagrange)
+static wezk_status read_bases(wezk_context *ctx, wz_initial_key *initial, wz_lagrange *lagrange)
 {
-    const wz_group *g1 = c->ptau.curve->g1;
-    size_t n = (size_t)wz_pow2(c->key.parts.quotient.coset.log_n);
-    c->bases = wz_alloc(n, 4 * wz_affine_bytes(g1) + wz_affine_bytes(c->ptau.curve->g2));
-    if (!c->bases) return wz_out_of_memory(&ctx->error, "the powers of tau");
+    const wz_group *g1 = initial->ptau.curve->g1;
+    size_t n = (size_t)wz_pow2(initial->key.parts.quotient.coset.log_n);
+    initial->bases =
+        wz_alloc(n, 4 * wz_affine_bytes(g1) + wz_affine_bytes(initial->ptau.curve->g2));
+    if (!initial->bases) return wz_out_of_memory(&ctx->error, "the powers of tau");
     size_t stride = n * wz_affine_words(g1);
-    uint64_t *plain = c->bases + stride, *alpha = plain + stride, *beta = alpha + stride;
+    uint64_t *plain = initial->bases + stride, *alpha = plain + stride, *beta = alpha + stride;
     *lagrange = (wz_lagrange){plain, beta + stride, alpha, beta};
 
     const struct {
@@ -72,49 +68,63 @@ static wezk_status read_bases(wezk_context *ctx, ceremony *c, wz_lagrange *lagra
         wz_ptau_section section;
         size_t count;
     } reads[] = {
-        {c->key.fixed[WZ_ALPHA_1].word, WZ_PTAU_ALPHA_POWERS, 1},
-        {c->key.fixed[WZ_BETA_1].word, WZ_PTAU_BETA_POWERS, 1},
-        {c->key.fixed[WZ_BETA_2].word, WZ_PTAU_BETA_2, 1},
+        {initial->key.fixed[WZ_ALPHA_1].word, WZ_PTAU_ALPHA_POWERS, 1},
+        {initial->key.fixed[WZ_BETA_1].word, WZ_PTAU_BETA_POWERS, 1},
+        {initial->key.fixed[WZ_BETA_2].word, WZ_PTAU_BETA_2, 1},
         {plain, WZ_PTAU_LAGRANGE_1, n},
         {beta + stride, WZ_PTAU_LAGRANGE_2, n},
         {alpha, WZ_PTAU_ALPHA_LAGRANGE, n},
         {beta, WZ_PTAU_BETA_LAGRANGE, n},
     };
-    wezk_status status = read_h(ctx, c, n);
+    wezk_status status = read_h(ctx, initial, n);
     /* The points of the domain of size n start at n - 1. */
     for (size_t i = 0; i < WZ_COUNT(reads) && status == WEZK_OK; i++)
-        status = wz_ptau_points(ctx, reads[i].points, &c->ptau, reads[i].section,
+        status = wz_ptau_points(ctx, reads[i].points, &initial->ptau, reads[i].section,
                                 reads[i].count - 1, reads[i].count);
     return status;
 }
 
-static wezk_status make_key(wezk_context *ctx, ceremony *c, const wezk_circuit *circuit,
-                            const wz_source *source)
+wezk_status wz_initial_key_start(wz_error *error, wz_initial_key *initial,
+                                 const wezk_circuit *circuit)
 {
+    *initial = (wz_initial_key){0};
+    return wz_setup_start(error, &initial->key, circuit);
+}
+
+wezk_status wz_initial_key_make(wezk_context *ctx, wz_initial_key *initial,
+                                const wezk_circuit *circuit, const wz_source *ptau)
+{
+    wz_stage(ctx, "read the powers of tau");
     wz_lagrange lagrange;
-    wezk_status status = wz_ptau_read(&c->ptau, &ctx->error, source);
-    if (status == WEZK_OK) status = check_fit(&ctx->error, &c->ptau, &c->key.parts);
-    if (status == WEZK_OK) status = read_bases(ctx, c, &lagrange);
+    wezk_status status = wz_ptau_read(&initial->ptau, &ctx->error, ptau);
+    if (status == WEZK_OK) status = check_fit(&ctx->error, &initial->ptau, &initial->key.parts);
+    if (status == WEZK_OK) status = read_bases(ctx, initial, &lagrange);
     if (status == WEZK_OK)
-        status = wz_setup_from_lagrange(ctx, &c->points, &c->key, circuit, &lagrange);
-    return status == WEZK_OK ? wz_circuit_hash(ctx, c->hash, &c->key, &c->ptau) : status;
+        status = wz_setup_from_lagrange(ctx, &initial->points, &initial->key, circuit, &lagrange);
+    return status == WEZK_OK ? wz_circuit_hash(ctx, initial->hash, &initial->key, &initial->ptau)
+                             : status;
+}
+
+void wz_initial_key_free(wz_initial_key *initial)
+{
+    wz_free(initial->bases);
+    wz_free(initial->points);
 }
 
 wezk_status wezk_setup(wezk_context *ctx, wezk_sink out, const wezk_circuit *circuit,
                        wezk_source ptau)
 {
-    ceremony c = {0};
-    wezk_status status = wz_setup_start(&ctx->error, &c.key, circuit);
+    wz_initial_key initial;
+    wezk_status status = wz_initial_key_start(&ctx->error, &initial, circuit);
     if (status != WEZK_OK) return status;
 
-    wz_stage(ctx, "read the powers of tau");
     wz_file file;
     status = wz_file_open(&file, &ctx->error, ptau, WZ_KIND(WZ_PTAU), "powers of tau (.ptau)");
-    if (status == WEZK_OK) status = make_key(ctx, &c, circuit, &file.reader.source);
+    if (status == WEZK_OK)
+        status = wz_initial_key_make(ctx, &initial, circuit, &file.reader.source);
     status = wz_file_finish(&file, &ctx->error, status);
-    if (status == WEZK_OK) status = wz_zkey_write(ctx, out, &c.key, c.hash);
-    wz_free(c.bases);
-    wz_free(c.points);
+    if (status == WEZK_OK) status = wz_zkey_write(ctx, out, &initial.key, initial.hash);
+    wz_initial_key_free(&initial);
     wz_stage(ctx, NULL);
     return status;
 }

@@ -23,6 +23,7 @@ typedef struct {
 
 extern const fuzz_target fuzz_zkey, fuzz_wtns, fuzz_r1cs, fuzz_ptau, fuzz_bellman, fuzz_json;
 extern const fuzz_target fuzz_npy, fuzz_hemera_stream, fuzz_hemera_text, fuzz_calculator;
+extern const fuzz_target fuzz_zkey_records, fuzz_mpcparams;
 
 /* On the CPU, with one thread and a generator that repeats, so that a run can be repeated. */
 extern wezk_context *fuzz_ctx;

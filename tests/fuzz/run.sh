@@ -7,7 +7,8 @@ export WEZK_FUZZ=$3
 
 # A few seconds' worth of each.
 declare -A runs=([zkey]=4000 [wtns]=40000 [r1cs]=15000 [ptau]=10000 [bellman]=8000 [json]=6000
-    [npy]=50000 [hemera-stream]=1200 [hemera-text]=8000 [calculator]=400)
+    [npy]=50000 [hemera-stream]=1200 [hemera-text]=8000 [calculator]=400 [zkey-records]=300
+    [mpcparams]=300)
 declare -A longest=([wtns]=1024 [r1cs]=2048 [json]=4096 [npy]=4096 [hemera-stream]=128
     [hemera-text]=4096)
 

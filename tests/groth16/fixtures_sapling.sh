@@ -17,5 +17,5 @@ cmp "$work/proof.bin" chain_proof.bin
 run 0 prove sapling-output.params witness.wtns "$work"/{proof,public}.json --r1cs circuit.r1cs
 snarkjs groth16 verify verification_key.json "$work"/{public,proof}.json
 
-refuses 1 "snarkjs zkey export bellman" prove snarkjs-export.mpcparams \
+refuses 1 "zkey export bellman" prove snarkjs-export.mpcparams \
     ../poly-bls12381/witness.wtns "$work"/{proof,public}.json --r1cs ../poly-bls12381/circuit.r1cs

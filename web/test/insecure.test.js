@@ -8,7 +8,7 @@ import { claimOf, dataPath, stopSnarkjs, witnessOf } from "./support.js";
 const REFUSAL = {
   name: "WezkError",
   code: "insecure",
-  message: /^anyone can forge proofs .*delta.*snarkjs zkey contribute.*\{ insecure: true \}/,
+  message: /^anyone can forge proofs .*delta.*wezk zkey contribute.*\{ insecure: true \}/,
 };
 
 after(stopSnarkjs);

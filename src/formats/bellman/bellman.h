@@ -11,10 +11,9 @@
 
 enum { WZ_BELLMAN_PROOF_BYTES = 192 };
 
-/* What a file of `total` bytes is, from its first `length`: a proof; a key of either kind; and for
- * a key, whether it ends after the verifying key. */
+/* What a file of `total` bytes is, from its first `length`: a proof; and for a key, which starts
+ * as in exchange.h, whether it ends after the verifying key. */
 bool wz_bellman_is_proof(const uint8_t *head, uint64_t total);
-bool wz_bellman_is_key(const uint8_t *head, size_t length);
 bool wz_bellman_is_vkey(const uint8_t *head, size_t length, uint64_t total);
 
 /* The state of a source that decodes a list as it is read. */

@@ -19,7 +19,7 @@ static wezk_status refuse_snarkjs_export(const wz_bellman *file, wz_error *error
         wz_take(&cursor, point, sizeof point);
         if (cursor.status == WEZK_OK && memcmp(point, zeros, sizeof point) == 0)
             return wz_fail(error, WEZK_ERR_FORMAT,
-                           "this comes from `snarkjs zkey export bellman`, which makes a ceremony "
+                           "this comes from `zkey export bellman`, which makes a ceremony "
                            "file and not a proving key; prove with the .zkey");
     }
     return cursor.status;

@@ -22,17 +22,6 @@ static bool decode(const wz_group *g, wz_affine *point, uint8_t *bytes)
     return wz_bellman_import(g, point, 2);
 }
 
-/* Nothing else begins with a point of the curve, except by a chance of 2^-381. */
-bool wz_bellman_is_key(const uint8_t *head, size_t length)
-{
-    uint8_t bytes[WEZK_MAX_G1_BYTES];
-    wz_affine alpha;
-    if (length < sizeof bytes) return false;
-    memcpy(bytes, head, sizeof bytes);
-    return decode(curve->g1, &alpha, bytes) && !wz_affine_is_infinity(curve->g1, alpha.word) &&
-           wz_affine_on_curve(curve->g1, alpha.word);
-}
-
 bool wz_bellman_is_vkey(const uint8_t *head, size_t length, uint64_t total)
 {
     return length >= FIXED_BYTES + COUNT_BYTES &&

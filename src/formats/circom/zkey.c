@@ -6,13 +6,34 @@
 #include "base/memory.h"
 #include "formats/counts.h"
 
-enum { PROTOCOL = 1, HEADER = 2, IC = 3, TERMS = 4, FIRST_QUERY = 5, CEREMONY = 10, SECTIONS = 10 };
+enum { SECTIONS = 10 };
 enum { GROTH16 = 1, PLONK = 2, FFLONK = 10 };
 
 /* Items written at a time: enough to pay for a fixed-base table, and at most 192 MiB. */
 enum { BATCH = 1 << 20 };
 
 _Static_assert(sizeof(wz_term) == 44, "terms are copied from and to files as they are");
+
+const wz_source *wz_zkey_items(const wz_key_data *key, wz_zkey_section section)
+{
+    if (section >= WZ_ZKEY_A) return &key->parts.queries[section - WZ_ZKEY_A];
+    return section == WZ_ZKEY_TERMS ? &key->parts.terms : &key->ic;
+}
+
+size_t wz_zkey_item_bytes(const wz_curve *curve, wz_zkey_section section)
+{
+    if (section == WZ_ZKEY_TERMS) return sizeof(wz_term);
+    return wz_affine_bytes(section == WZ_ZKEY_B2 ? curve->g2 : curve->g1);
+}
+
+const char *wz_zkey_section_name(wz_zkey_section section)
+{
+    static const char *const names[] = {"section 3 (IC)", "section 4 (coefficients)",
+                                        "section 5 (A)",  "section 6 (B1)",
+                                        "section 7 (B2)", "section 8 (C)",
+                                        "section 9 (H)"};
+    return names[section - WZ_ZKEY_IC];
+}
 
 static const char *protocol_name(uint32_t protocol)
 {
@@ -30,7 +51,7 @@ static wezk_status read_protocol(wz_container *container, wz_error *error, uint3
     wezk_status status = wz_container_read(container, error, source);
     if (status != WEZK_OK) return status;
     wz_cursor cursor;
-    wz_section_start(&cursor, error, container, PROTOCOL);
+    wz_section_start(&cursor, error, container, WZ_ZKEY_PROTOCOL);
     *protocol = wz_take32(&cursor);
     return cursor.status;
 }
@@ -54,7 +75,7 @@ static wezk_status read_header(wz_key_data *key, wz_error *error, const wz_conta
 {
     wz_key_parts *parts = &key->parts;
     wz_cursor header;
-    wz_section_start(&header, error, container, HEADER);
+    wz_section_start(&header, error, container, WZ_ZKEY_HEADER);
     parts->curve = wz_take_curve(&header, WZ_BASE_FIELD);
     const wz_curve *scalar_curve = wz_take_curve(&header, WZ_SCALAR_FIELD);
     if (header.status != WEZK_OK) return header.status;
@@ -74,11 +95,12 @@ static wezk_status read_header(wz_key_data *key, wz_error *error, const wz_conta
 static wezk_status find_terms(wz_key_parts *parts, wz_error *error, const wz_container *container)
 {
     wz_cursor cursor;
-    wz_section_start(&cursor, error, container, TERMS);
+    wz_section_start(&cursor, error, container, WZ_ZKEY_TERMS);
     uint64_t length = (uint64_t)wz_take32(&cursor) * sizeof(wz_term);
     if (cursor.status != WEZK_OK) return cursor.status;
     wz_source section;
-    wezk_status status = wz_section(&section, error, container, TERMS, cursor.offset + length);
+    wezk_status status =
+        wz_section(&section, error, container, WZ_ZKEY_TERMS, cursor.offset + length);
     parts->terms = wz_source_part(&section, cursor.offset, length);
     return status;
 }
@@ -88,11 +110,11 @@ static wezk_status read_ceremony(wz_zkey_history *history, wz_error *error,
                                  const wz_container *container)
 {
     static const uint8_t no_hash[WZ_CIRCUIT_HASH_BYTES];
-    history->is_recorded = wz_has_section(container, CEREMONY);
+    history->is_recorded = wz_has_section(container, WZ_ZKEY_CEREMONY);
     if (!history->is_recorded) return WEZK_OK;
     uint8_t start[WZ_CIRCUIT_HASH_BYTES + sizeof(uint32_t)];
     wezk_status status =
-        wz_source_read(&container->sections[CEREMONY], error, start, 0, sizeof start);
+        wz_source_read(&container->sections[WZ_ZKEY_CEREMONY], error, start, 0, sizeof start);
     if (status != WEZK_OK) return status;
     history->one_party = memcmp(start, no_hash, sizeof no_hash) == 0;
     history->contributions = wz_load32(start + sizeof no_hash);
@@ -115,7 +137,8 @@ static wezk_status judge_ceremony(wz_key_data *key, wz_error *error, const wz_co
         } tail = {0};
         offset +=
             3 * wz_affine_bytes(curve->g1) + wz_affine_bytes(curve->g2) + WZ_CIRCUIT_HASH_BYTES;
-        status = wz_source_read(&container->sections[CEREMONY], error, &tail, offset, sizeof tail);
+        status = wz_source_read(&container->sections[WZ_ZKEY_CEREMONY], error, &tail, offset,
+                                sizeof tail);
         only_beacons = tail.kind == BEACON;
         offset += sizeof tail + tail.attribute_bytes;
     }
@@ -139,10 +162,10 @@ wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *sou
     if (status != WEZK_OK) return status;
 
     wz_key_parts *parts = &key->parts;
-    status = wz_section(&key->ic, error, &container, IC,
+    status = wz_section(&key->ic, error, &container, WZ_ZKEY_IC,
                         ((uint64_t)parts->publics + 1) * wz_affine_bytes(parts->curve->g1));
     for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++)
-        status = wz_section(&parts->queries[query], error, &container, FIRST_QUERY + query,
+        status = wz_section(&parts->queries[query], error, &container, WZ_ZKEY_A + query,
                             wz_query_bytes(parts, query));
     if (status == WEZK_OK) status = find_terms(parts, error, &container);
     return status == WEZK_OK ? judge_ceremony(key, error, &container) : status;
@@ -160,10 +183,13 @@ wezk_status wz_zkey_read_history(wz_zkey_history *history, wz_error *error, cons
 
 /* ---- Writing ---- */
 
-static void put_header(wz_output *output, const wz_key_data *key)
+void wz_zkey_put_start(wz_output *output, const wz_key_data *key)
 {
     const wz_curve *curve = key->parts.curve;
-    wz_put_section(output, HEADER,
+    wz_put_container(output, "zkey", 1, SECTIONS);
+    wz_put_section(output, WZ_ZKEY_PROTOCOL, sizeof(uint32_t));
+    wz_put32(output, GROTH16);
+    wz_put_section(output, WZ_ZKEY_HEADER,
                    wz_prime_bytes(curve->fq) + wz_prime_bytes(curve->fr) + 3 * sizeof(uint32_t) +
                        3 * (wz_affine_bytes(curve->g1) + wz_affine_bytes(curve->g2)));
     wz_put_prime(output, curve->fq);
@@ -173,6 +199,14 @@ static void put_header(wz_output *output, const wz_key_data *key)
     wz_put32(output, (uint32_t)wz_pow2(key->parts.quotient.coset.log_n));
     for (int i = 0; i < WZ_FIXED_POINTS; i++)
         wz_put(output, &key->fixed[i], wz_affine_bytes(wz_fixed_group(curve, i)));
+}
+
+void wz_zkey_put_heading(wz_output *output, const wz_key_data *key, wz_zkey_section section)
+{
+    uint64_t length = wz_zkey_items(key, section)->length;
+    bool counted = section == WZ_ZKEY_TERMS;
+    wz_put_section(output, section, (counted ? sizeof(uint32_t) : 0) + length);
+    if (counted) wz_put32(output, (uint32_t)(length / sizeof(wz_term)));
 }
 
 typedef struct {
@@ -198,33 +232,18 @@ static void put_items(key_writer *writer, const wz_source *source, size_t item_b
     }
 }
 
-static void put_points(key_writer *writer, unsigned id, const wz_source *points, const wz_group *g)
-{
-    wz_put_section(&writer->output, id, points->length);
-    put_items(writer, points, wz_affine_bytes(g));
-}
-
 static void put_sections(key_writer *writer, const wz_key_data *key, const uint8_t *circuit_hash)
 {
-    static const wz_query order[] = {WZ_QUERY_H, WZ_QUERY_C, WZ_QUERY_A, WZ_QUERY_B1, WZ_QUERY_B2};
-    const wz_key_parts *parts = &key->parts;
+    static const wz_zkey_section order[] = {WZ_ZKEY_TERMS, WZ_ZKEY_IC, WZ_ZKEY_H, WZ_ZKEY_C,
+                                            WZ_ZKEY_A,     WZ_ZKEY_B1, WZ_ZKEY_B2};
     wz_output *output = &writer->output;
-
-    wz_put_container(output, "zkey", 1, SECTIONS);
-    wz_put_section(output, PROTOCOL, sizeof(uint32_t));
-    wz_put32(output, GROTH16);
-    put_header(output, key);
-
-    wz_put_section(output, TERMS, sizeof(uint32_t) + parts->terms.length);
-    wz_put32(output, (uint32_t)(parts->terms.length / sizeof(wz_term)));
-    put_items(writer, &parts->terms, sizeof(wz_term));
-
-    put_points(writer, IC, &key->ic, parts->curve->g1);
-    for (size_t i = 0; i < WZ_COUNT(order); i++)
-        put_points(writer, FIRST_QUERY + order[i], &parts->queries[order[i]],
-                   wz_query_group(parts->curve, order[i]));
-
-    wz_put_section(output, CEREMONY, WZ_CIRCUIT_HASH_BYTES + sizeof(uint32_t));
+    wz_zkey_put_start(output, key);
+    for (size_t i = 0; i < WZ_COUNT(order); i++) {
+        wz_zkey_put_heading(output, key, order[i]);
+        put_items(writer, wz_zkey_items(key, order[i]),
+                  wz_zkey_item_bytes(key->parts.curve, order[i]));
+    }
+    wz_put_section(output, WZ_ZKEY_CEREMONY, WZ_CIRCUIT_HASH_BYTES + sizeof(uint32_t));
     wz_put(output, circuit_hash, WZ_CIRCUIT_HASH_BYTES);
     wz_put32(output, 0);
 }

@@ -7,12 +7,36 @@
 
 enum { WZ_CIRCUIT_HASH_BYTES = 64 };
 
+/* The queries are in the order of wz_query. */
+typedef enum {
+    WZ_ZKEY_PROTOCOL = 1,
+    WZ_ZKEY_HEADER,
+    WZ_ZKEY_IC,
+    WZ_ZKEY_TERMS,
+    WZ_ZKEY_A,
+    WZ_ZKEY_B1,
+    WZ_ZKEY_B2,
+    WZ_ZKEY_C,
+    WZ_ZKEY_H,
+    WZ_ZKEY_CEREMONY
+} wz_zkey_section;
+
+/* The points or terms of a section from 3 to 9, the size of each, and the section's name. */
+const wz_source *wz_zkey_items(const wz_key_data *key, wz_zkey_section section);
+size_t wz_zkey_item_bytes(const wz_curve *curve, wz_zkey_section section);
+const char *wz_zkey_section_name(wz_zkey_section section);
+
 /* Reads the headers and checks each section's length. The key's sources are parts of `source`. */
 wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *source);
 
 /* Write a key with no contributions. Its sources are read once, in batches, in snarkjs's order. */
 wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *key,
                           const uint8_t circuit_hash[WZ_CIRCUIT_HASH_BYTES]);
+
+/* For writing in steps: a file's start as far as section 2, and what comes before the items of a
+ * section from 3 to 9. */
+void wz_zkey_put_start(wz_output *output, const wz_key_data *key);
+void wz_zkey_put_heading(wz_output *output, const wz_key_data *key, wz_zkey_section section);
 
 /* Where a key came from. All but the protocol is zero unless that is Groth16. */
 typedef struct {
