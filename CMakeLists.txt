@@ -77,6 +77,10 @@ if(WEZK_MPI AND MPI_C_FOUND)
   add_subdirectory(mpi)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL AND UNIX)
+  add_subdirectory(server)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
   foreach(source ${examples})

@@ -152,8 +152,9 @@ static void try_phrase(match *best, reader r, const char *phrase)
 static void try_form(match *best, reader r)
 {
     const cli_form *form = r.form;
-    char phrase[64];
-    snprintf(phrase, sizeof phrase, "%s %s", r.command->name, form->words ? form->words : "");
+    const char *name = r.command->name;
+    char phrase[64] = "";
+    if (name) snprintf(phrase, sizeof phrase, "%s %s", name, form->words ? form->words : "");
     try_phrase(best, r, phrase);
     for (const char *const *each = form->spellings; each && *each; each++)
         try_phrase(best, r, *each);
@@ -164,7 +165,7 @@ static match find_form(const cli_program *program, char *const *argv)
     match best = {0};
     for (const cli_command *const *command = program->commands; *command; command++) {
         reader r = {.next = argv, .command = *command};
-        try_phrase(&best, r, (*command)->name);
+        if ((*command)->name) try_phrase(&best, r, (*command)->name);
         for (const cli_form *const *form = (*command)->forms; (r.form = *form); form++)
             try_form(&best, r);
     }
@@ -232,6 +233,7 @@ bool cli_parse(cli_args *args, const cli_program *program, char *const *argv)
     reader r = {.next = argv, .command = found.command, .form = found.form};
     int words = 0;
     for (token t; read_token(&r, &t);) {
+        if (cli_program_lacks(program, t.option)) t.option = NULL;
         if (t.option)
             set_option(args, t.option, t.value);
         else if (!t.like_option && words == 0 && strcmp(t.text, "help") == 0)

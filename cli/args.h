@@ -29,6 +29,11 @@ extern const cli_option cli_device, cli_portable, cli_threads, cli_gpu_memory, c
     cli_force, cli_verbose, cli_help, cli_version;
 extern const cli_option *const cli_common_options[];
 
+static inline bool cli_program_lacks(const cli_program *program, const cli_option *option)
+{
+    return program->writes_no_files && (option == &cli_force || option == &cli_trace);
+}
+
 /* `argv` leaves out the program's name and ends with NULL. False if memory runs out. */
 bool cli_parse(cli_args *args, const cli_program *program, char *const *argv);
 void cli_args_free(cli_args *args);

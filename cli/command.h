@@ -40,7 +40,7 @@ typedef struct {
 } cli_form;
 
 typedef struct {
-    const char *name;
+    const char *name;    /* NULL for a program's only command, which takes no word to choose */
     const char *summary; /* one line for the list of commands */
     const char *about;   /* a paragraph under the usage lines */
     const cli_form *const *forms;
@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
     const char *name, *summary;
     const cli_command *const *commands;
+    bool writes_no_files; /* so it has no use for --force or --trace */
 } cli_program;
 
 #endif

@@ -111,7 +111,7 @@ void cli_print_help(FILE *out, const cli_program *program, const cli_command *co
         for (const cli_command *const *each = program->commands; *each; each++)
             fprintf(out, "  %-13s%s\n", (*each)->name, (*each)->summary);
     }
-    fputs("\nOptions for every command, in any position:\n", out);
+    if (!command || command->name) fputs("\nOptions for every command, in any position:\n", out);
     for (const cli_option *const *each = cli_common_options; *each; each++)
-        if ((*each)->help) print_option(out, *each);
+        if ((*each)->help && !cli_program_lacks(program, *each)) print_option(out, *each);
 }
