@@ -1,248 +1,228 @@
-// Names and messages come from files, so they reach the page only through textContent.
-import { adapter, createProver, WezkError } from "wezk";
+// The page's state, and what each event does to it.
+import { adapter } from "wezk";
+import { examine, fetchExample, ROLES } from "./files.js";
+import {
+  addClearButtons,
+  element,
+  enable,
+  say,
+  showFile,
+  showOrigin,
+  showResult,
+  Stages,
+} from "./view.js";
+import { forgetKey, isForgeable, prove, verify } from "./work.js";
 
 /**
- * @import { Options, Progress, ProofAndSignals, Prover } from "wezk"
- * @typedef {"key" | "witness" | "inputs" | "circuit"} Role
+ * @import { CallOptions } from "wezk"
+ * @import { Chosen, Role } from "./files.js"
+ * @import { Files } from "./work.js"
  */
 
-/** @type {Record<string, Role>} by a file's first four bytes */
-const MAGICS = { zkey: "key", wtns: "witness", "\0asm": "circuit" };
-const ROLES = /** @type {const} */ (["key", "witness", "inputs", "circuit"]);
-const STAGES = {
-  download: "Download",
-  key: "Load the key",
-  witness: "Compute the witness",
-  prove: "Prove and check",
-  verify: "Verify",
-  compute: "Compute",
-};
+/** @type {Role[]} */
+const FOR_VERIFYING = ["vkey", "proof", "publics"];
 
-/** @type {Partial<Record<Role, File>>} */
+/** @type {Partial<Files>} */
 const files = {};
-/** @type {{prover: Prover, key: File, device: string} | undefined} kept for the next proof */
-let resident;
-/** @type {ProofAndSignals | undefined} */
-let made;
+/** @type {Chosen[] | undefined} what the proof on show was made from */
+let used;
 /** @type {AbortController | undefined} of the work under way */
 let running;
-/** @type {{cell: HTMLElement, start: number, stage: string} | undefined} */
-let timing;
+/** Counts the user's choices, so that an example which arrives after a later one can be ignored. */
+let choices = 0;
+/** Files are taken in the order they were chosen, and work starts only once they have been. */
+let taking = Promise.resolve();
 
-/** @type {(id: string) => any} */
-const element = (id) => document.getElementById(id);
-
-/** @type {(text: string, tone?: "good" | "bad") => void} */
-function say(text, tone) {
-  Object.assign(element("status"), { textContent: text, className: tone ?? "" });
+/** What stands in the way of a proof, if anything. */
+function obstacleToProving() {
+  const { key, witness, inputs, circuit } = files;
+  if (witness && inputs)
+    return `Clear ${witness.file.name} or ${inputs.file.name}: a proof is of one or the other.`;
+  if (!key) return "To prove, add a key.";
+  if (!witness && !inputs) return "To prove, add inputs or a witness.";
+  return inputs && !circuit ? "To prove from inputs, add circuit.wasm." : undefined;
 }
 
-/** @param {number} bytes */
-function sizeText(bytes) {
-  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
-
-function isComplete() {
-  return Boolean(files.key && (files.witness || (files.inputs && files.circuit)));
+function obstacleToVerifying() {
+  const missing = FOR_VERIFYING.find((role) => !files[role]);
+  return missing && `To verify, add the ${element(missing).cells[0].textContent.toLowerCase()}.`;
 }
 
 function render() {
   for (const role of ROLES) {
-    const file = files[role];
-    element(role).textContent = file ? `${file.name} (${sizeText(file.size)})` : "";
+    showFile(role, files[role]);
+    enable(`clear-${role}`, !running && role in files);
   }
-  for (const id of ["choose", "example", "device", "verify"])
-    element(id).disabled = Boolean(running);
-  element("prove").disabled = Boolean(running) || !isComplete();
-  element("cancel").hidden = element("progress").hidden = !running;
-  element("result").hidden = !made;
+  for (const id of ["choose", "example"]) enable(id, !running);
+  enable("prove", !running && !obstacleToProving());
+  enable("verify", !running && !obstacleToVerifying());
+  enable("cancel", Boolean(running));
+  if (used)
+    showOrigin(used, !obstacleToProving() && used.every((chosen) => files[chosen.role] === chosen));
+}
+
+/** @param {unknown} error */
+function complain(error) {
+  say(/** @type {Error} */ (error).message, "bad");
 }
 
 // ---- Files ----
 
-/** @param {File} file */
-async function roleOf(file) {
-  const head = await file.slice(0, 1024).text();
-  const isJson = /\.json$/i.test(file.name) || head.trimStart().startsWith("{");
-  return MAGICS[head.slice(0, 4)] ?? (isJson ? "inputs" : undefined);
+/** @type {(role: Role, chosen?: Chosen) => void} */
+function place(role, chosen) {
+  if (chosen) files[role] = chosen;
+  else delete files[role];
+  if (role === "key") forgetKey();
+  if (role === "vkey") {
+    element("insecure").checked = false;
+    element("insecure-choice").hidden = true;
+  }
 }
 
-/** @param {File[]} chosen */
-async function take(chosen) {
-  const roles = await Promise.all(chosen.map((file) => roleOf(file).catch(() => undefined)));
-  if (running || chosen.length === 0) return;
-  const rival = roles.findIndex((role, i) => role && roles.indexOf(role) < i);
-  if (rival >= 0) {
-    const first = chosen[roles.indexOf(roles[rival])];
-    return say(`Choose either ${first.name} or ${chosen[rival].name}.`, "bad");
-  }
-  chosen.forEach((file, i) => roles[i] && (files[roles[i]] = file));
-  if (roles.includes("witness")) files.inputs = files.circuit = undefined;
-  else if (roles.includes("inputs") || roles.includes("circuit")) files.witness = undefined;
-
-  if (roles.some(Boolean)) forgetProof();
-  const stray = chosen.find((_, i) => !roles[i]);
-  if (stray) say(`${stray.name} is not a key, a witness, inputs or a circuit.`, "bad");
-  else if (isComplete()) say("Ready to prove.");
-  else say(files.key ? "Add a witness, or inputs and circuit.wasm." : "Add a key.");
+/** @param {Role[]} changed */
+function advise(changed) {
+  const advice = [];
+  if (changed.some((role) => !FOR_VERIFYING.includes(role)))
+    advice.push(obstacleToProving() ?? "Ready to prove.");
+  if (changed.some((role) => FOR_VERIFYING.includes(role)))
+    advice.push(obstacleToVerifying() ?? "Ready to verify.");
+  say(advice.join(" "));
   render();
 }
 
-/** @param {string} name */
-async function fetchExample(name) {
-  const response = await fetch(`example/${name}`);
-  if (!response.ok) throw new Error(`Cannot fetch the example's ${name}: HTTP ${response.status}`);
-  return new File([await response.blob()], name);
+/** @type {(given: File[], example: boolean) => Promise<void>} */
+async function take(given, example) {
+  const outcomes = await Promise.allSettled(given.map((file) => examine(file, example)));
+  const taken = outcomes.flatMap((outcome) =>
+    outcome.status === "fulfilled" ? [outcome.value] : [],
+  );
+  const roles = taken.map(({ role }) => role);
+  for (const { role, file } of taken) {
+    const first = taken[roles.indexOf(role)].file;
+    if (first !== file) throw new Error(`Choose either ${first.name} or ${file.name}.`);
+  }
+  if (example) for (const role of /** @type {const} */ (["inputs", "circuit"])) place(role);
+  if (roles.includes("inputs") && files.witness?.example) place("witness");
+  for (const chosen of taken) place(chosen.role, chosen);
+  advise(roles);
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
 }
 
-/**
- * A large number is taken as it is written. Where the browser cannot give that text, wezk refuses it.
- * @param {File} file
- */
-async function readInputs(file) {
-  /** @type {(name: string, value: unknown, context?: {source?: string}) => unknown} */
-  const keepDigits = (_, value, context) =>
-    typeof value === "number" && !Number.isSafeInteger(value) ? (context?.source ?? value) : value;
-  try {
-    return JSON.parse(await file.text(), keepDigits);
-  } catch (error) {
-    throw new Error(`${file.name}: ${/** @type {Error} */ (error).message}`, { cause: error });
-  }
+/** @type {(given: File[], example?: boolean) => void} */
+function choose(given, example = false) {
+  if (given.length === 0) return;
+  if (running)
+    return say(`${given[0].name} was not taken. Cancel the work, or wait for it.`, "bad");
+  choices++;
+  taking = taking.then(() => take(given, example)).catch(complain);
+}
+
+async function useExample() {
+  if (running) return;
+  const choice = ++choices;
+  const given = await Promise.all(["circuit.zkey", "witness.wtns"].map(fetchExample));
+  if (choice === choices) choose(given, true);
 }
 
 // ---- Work ----
 
-function endStage() {
-  if (!timing) return;
-  const ms = performance.now() - timing.start;
-  timing.cell.textContent = ms < 1000 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixed(2)} s`;
-  timing = undefined;
-}
-
-/** @param {Progress} progress */
-function showProgress({ stage, done, total }) {
-  if (timing?.stage !== stage) {
-    endStage();
-    const row = element("stages").insertRow();
-    row.insertCell().textContent = STAGES[stage];
-    timing = { cell: row.insertCell(), start: performance.now(), stage };
-    timing.cell.textContent = "…";
-  }
-  if (total) element("progress").value = done / total;
-  else element("progress").removeAttribute("value");
-}
-
-/** @param {(options: Options) => Promise<void>} work */
-async function run(work) {
+/**
+ * @param {() => string | undefined} obstacle
+ * @param {(files: Files, options: CallOptions, stages: Stages) => Promise<void>} work
+ */
+async function run(obstacle, work) {
+  if (running) return;
   const { signal } = (running = new AbortController());
-  say("Working. A GPU's first proof also compiles its kernels.");
-  render();
+  const stages = new Stages();
+  choices++;
   try {
-    await work({ signal, onProgress: showProgress });
+    await taking;
+    if (obstacle()) throw new Error(obstacle());
+    say("Starting…");
+    render();
+    await work(
+      /** @type {Files} */ (files),
+      { signal, onProgress: (step) => stages.show(step) },
+      stages,
+    );
   } catch (error) {
     if (signal.aborted) say("Cancelled.");
-    else say(/** @type {Error} */ (error).message, "bad");
+    else complain(error);
   }
-  endStage();
+  element("progress").value = 0;
   running = undefined;
   render();
 }
 
-function forgetProof() {
-  made = undefined;
-  element("insecure").checked = false;
-  element("insecure-choice").hidden = true;
-  element("stages").replaceChildren();
-}
-
-/** @type {(key: File, options: Options) => Promise<Prover>} */
-async function proverFor(key, options) {
-  const device = element("device").value;
-  if (resident?.key === key && resident.device === device) return resident.prover;
-  resident?.prover.close();
-  resident = undefined;
-  resident = { prover: await createProver(key, { ...options, device }), key, device };
-  return resident.prover;
-}
-
-/** @type {(id: string, value: unknown) => void} */
-function offer(id, value) {
-  URL.revokeObjectURL(element(id).href);
-  element(id).href = URL.createObjectURL(
-    new Blob([JSON.stringify(value, null, 1)], { type: "application/json" }),
-  );
-}
-
-/** @param {Options} options */
-async function prove(options) {
-  const { key, witness, inputs, circuit } = /** @type {Record<Role, File>} */ (files);
-  const prover = await proverFor(key, options);
-  made = await (witness
-    ? prover.prove(witness, options)
-    : prover.fullProve(await readInputs(inputs), circuit, options));
-  element("signals").textContent = made.publicSignals.join("\n") || "none";
-  offer("save-proof", made.proof);
-  offer("save-public", made.publicSignals);
-  const engine = prover.engine.kind === "gpu" ? `the GPU (${prover.engine.name})` : "the CPU";
-  say(`Proved on ${engine}: ${prover.wires} wires, ${prover.curve.toUpperCase()}.`, "good");
+/** @type {Parameters<typeof run>[1]} */
+async function proveAndShow(given, options, stages) {
+  const made = await prove(given, { ...options, device: element("device").value });
+  const engine = made.engine.kind === "gpu" ? `the GPU (${made.engine.name})` : "the CPU";
+  if (made.forgeable)
+    say(
+      `Proved on ${engine} and verified, but anyone can forge proofs for ${given.key.file.name}.`,
+    );
+  else say(`Proved on ${engine} and verified.`, "good");
+  used = made.used;
+  render();
+  showResult(made, stages);
 }
 
 /**
- * The choice to allow a forgeable key is offered only once this proof's key has been refused.
- * @param {Options} options
+ * The choice to allow a forgeable key is offered only once this key has been refused.
+ * @type {Parameters<typeof run>[1]}
  */
-async function verify(options) {
-  if (!made || !resident) return;
+async function verifyAndShow(given, options) {
   const insecure = element("insecure").checked;
-  try {
-    const holds = await resident.prover.verify(made.publicSignals, made.proof, {
-      ...options,
-      insecure,
-    });
-    if (!holds) say("The proof is not valid.", "bad");
-    else if (insecure) say("The proof passes, but anyone could have forged it.");
-    else say("The proof is valid.", "good");
-  } catch (error) {
-    if (error instanceof WezkError && error.code === "insecure")
-      element("insecure-choice").hidden = false;
+  await verify(given, { ...options, insecure }).catch((error) => {
+    if (isForgeable(error)) element("insecure-choice").hidden = false;
     throw error;
-  }
+  });
+  const [vkey, proof, publics] = FOR_VERIFYING.map((role) => given[role].file.name);
+  if (insecure) say(`${proof} passes, but anyone could have forged it.`);
+  else say(`${proof} is a valid proof of ${publics} under ${vkey}.`, "good");
 }
 
 // ---- Events ----
 
-element("choose").onclick = () => element("picker").click();
+/**
+ * The second click of a double click does nothing, whatever is under the pointer by then.
+ * @type {(id: string, action: () => unknown) => void}
+ */
+function onClick(id, action) {
+  element(id).onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 || action();
+}
+
+onClick("choose", () => running || element("picker").click());
+onClick("example", () => useExample().catch(complain));
+onClick("prove", () => run(obstacleToProving, proveAndShow));
+onClick("verify", () => run(obstacleToVerifying, verifyAndShow));
+onClick("cancel", () => running?.abort());
+
+addClearButtons((role) => {
+  if (running || !files[role]) return;
+  choices++;
+  place(role);
+  advise([role]);
+});
+
 element("picker").onchange = () => {
-  take([...element("picker").files]);
+  choose([...element("picker").files]);
   element("picker").value = ""; // so that a file can be chosen again after it has changed
 };
-element("example").onclick = () =>
-  Promise.all(["circuit.zkey", "witness.wtns"].map(fetchExample)).then(take, (error) =>
-    say(error.message, "bad"),
-  );
-element("prove").onclick = () => {
-  forgetProof();
-  run(prove);
-};
-element("verify").onclick = () => run(verify);
-element("cancel").onclick = () => running?.abort();
 
 for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(type, (event) => {
     event.preventDefault();
     element("drop").classList.toggle("over", type === "dragover");
-    if (type === "drop") take([...(event.dataTransfer?.files ?? [])]);
+    if (type === "drop") choose([...(event.dataTransfer?.files ?? [])]);
   });
 }
 
-adapter().then(
-  (found) => {
-    const text = found
-      ? found.name + (found.software ? " (software)" : "")
-      : "none: proofs run on the CPU";
-    element("adapter").textContent = text;
-    // The example is so small that the automatic choice would never show the GPU at work.
-    if (found && !found.software && !running) element("device").value = "gpu";
-  },
-  (error) => say(error.message, "bad"),
-);
+render();
+adapter().then((found) => {
+  element("adapter").textContent = found
+    ? `GPU: ${found.name}${found.software ? " (software)" : ""}`
+    : "This browser offers no GPU, so proofs run on the CPU.";
+  if (found) element("device").add(new Option("GPU", "gpu"));
+}, complain);

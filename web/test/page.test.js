@@ -1,158 +1,242 @@
-// The demo page, driven by clicks.
+// The page in a browser with no GPU.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
-import { after, afterEach, before, beforeEach, describe, it } from "node:test";
-import { serve } from "../demo/serve.js";
 import {
-  assertSnarkjsAccepts,
-  dataPath,
-  fromRoot,
-  inputPath,
-  launchChromium,
-  stopSnarkjs,
-  wasmPath,
-  witnessOf,
-} from "./support.js";
+  copyFileSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import {
+  button,
+  choose,
+  click,
+  downloads,
+  page,
+  says,
+  shown,
+  signals,
+  usePage,
+} from "./page-support.js";
+import { assertSnarkjsAccepts, dataPath, jsonOf, keyOf, wasmPath, witnessOf } from "./support.js";
 
-let server, browser, page;
+const MULTIPLIER = "multiplier-bn254";
+const PROVED = "Proved on the CPU and verified.";
 
-const click = (name) => page.getByRole("button", { name, exact: true }).click();
-const says = (text) => page.getByRole("status").filter({ hasText: text }).waitFor();
-const stages = () => page.locator("#stages tr").allTextContents();
+const fileOf = (circuit, name) => dataPath(`groth16/${circuit}/${name}`);
+const claimFiles = (circuit) =>
+  ["verification_key.json", "public.json", "proof.json"].map((name) => fileOf(circuit, name));
 
-async function choose(...files) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), click("Choose files")]);
-  await chooser.setFiles(
-    files.map(([name, buffer]) => ({ name, mimeType: "application/octet-stream", buffer })),
-  );
+async function proveExample() {
+  await click("Use the example");
+  await says("Ready to prove");
+  await click("Prove");
+  await says(PROVED);
 }
 
-async function download(name) {
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("link", { name }).click(),
-  ]);
-  assert.equal(file.suggestedFilename(), name);
-  return JSON.parse(readFileSync(await file.path(), "utf8"));
+async function proveInputs(text) {
+  await choose(["input.json", text]);
+  await says("Ready to prove");
+  await click("Prove");
 }
 
-async function downloads() {
-  return { proof: await download("proof.json"), publicSignals: await download("public.json") };
+async function isInView(selector) {
+  const { y, height } = await page.locator(selector).boundingBox();
+  return y >= 0 && y + height <= page.viewportSize().height;
 }
-
-before(async () => {
-  server = await serve({ "/": fromRoot("build-web/site") }, 0);
-  browser = await launchChromium({ webgpu: true });
-});
-
-after(async () => {
-  await browser?.close();
-  server?.close();
-  await stopSnarkjs();
-});
 
 describe("the page", () => {
-  beforeEach(async () => {
-    page = await browser.newPage();
-    page.setDefaultTimeout(60_000);
-    await page.goto(server.url);
-    await page.locator("#adapter:not(:empty)").waitFor();
-  });
-  afterEach(() => page.close());
+  usePage({ webgpu: false });
 
-  it("cancels, proves its example, verifies and downloads", async () => {
+  it("cancels, proves its example, and keeps the proof whatever is chosen next", async () => {
+    assert.deepEqual(await page.locator("#device option").allTextContents(), ["Automatic", "CPU"]);
     await click("Use the example");
-    await page.getByLabel("Run on").selectOption("cpu");
-    await says("Ready");
+    await says("Ready to prove");
+    assert.equal(await shown("key"), "circuit.zkey (example)");
     // In one turn of the event loop, so that no machine is fast enough to finish first.
     await page.evaluate(() =>
       ["prove", "cancel"].forEach((id) => document.getElementById(id).click()),
     );
     await says("Cancelled");
 
-    await click("Prove");
-    await says("Proved on the CPU");
-    await click("Verify");
-    await says("The proof is valid");
+    await button("Prove").dblclick();
+    await says(PROVED);
+    assert.deepEqual(await signals(), jsonOf("groth16/poly-bn254/public.json"));
     assert.match(
-      (await stages()).join("|"),
-      /^Load the key[\d.]+ m?s\|Prove and check[\d.]+ m?s\|Verify[\d.]+ m?s$/,
+      (await page.locator("#stages tr").allTextContents()).join("|"),
+      /Proving and verifying[\d.]+ m?s$/,
     );
 
-    // Neither of these choices is taken, so the proof stays.
-    await choose(["notes.txt", Buffer.from("words")]);
+    await choose(["notes.txt", "words"]);
     await says("notes.txt is not a key");
-    await choose(...["input.json", "vkey.json"].map((name) => [name, Buffer.from("{}")]));
-    await says("Choose either input.json or vkey.json");
+    await choose(["a.json", "{}"], ["b.json", "{}"]);
+    await says("Choose either a.json or b.json");
+    await choose(["cut.json", '{"a": 1,']);
+    await says("cut.json: ");
+    await choose(...claimFiles(MULTIPLIER));
+    await says("Ready to verify");
+    assert.match(
+      await page.locator("#origin").textContent(),
+      /^Made from circuit.zkey and witness.wtns/,
+    );
+    await choose(keyOf(MULTIPLIER));
+    await says("Ready to prove");
+    await click("Prove");
+    await says("witness.wtns: Invalid witness length");
+    assert.match(await page.locator("#origin").textContent(), /^Made earlier/);
     await assertSnarkjsAccepts("poly-bn254", await downloads());
   });
 
-  it("proves on BLS12-381 on the GPU, from inputs and circuit.wasm", async () => {
-    const circuit = "poly-bls12381";
-    const paths = [
-      dataPath(`groth16/${circuit}/circuit.zkey`),
-      wasmPath(circuit),
-      inputPath(circuit),
-    ];
-    await choose(...paths.map((path) => [basename(path), readFileSync(path)]));
-    await page.getByLabel("Run on").selectOption("gpu");
-    await click("Prove");
-    await page.locator("#status.good, #status.bad").waitFor({ timeout: 900_000 });
-    assert.match(await page.getByRole("status").textContent(), /^Proved on the GPU/);
-    await assertSnarkjsAccepts(circuit, await downloads());
+  it("verifies someone's proof, telling the files apart by their contents", async () => {
+    const [vkey, publics, proof] = claimFiles("poly-bls12381").map((path) =>
+      readFileSync(path, "utf8"),
+    );
+    await choose(["1", proof], ["2.txt", Buffer.from(`\ufeff${publics}`, "utf16le")]);
+    await says("To verify, add the verifying key");
+    await choose(["3.json", vkey]);
+    await click("Verify");
+    await says("1 is a valid proof of 2.txt under 3.json");
+
+    await choose(["other.json", publics.replace('"1"', '"2"')]);
+    await click("Verify");
+    await says(/1 is not a valid proof of other.json.*pairing check/);
+    await choose(["damaged.json", vkey.replace("vk_beta_2", "vk_beta")]);
+    await click("Verify");
+    await says(/damaged.json: .*vk_beta_2/);
+
+    await click("Clear the proof");
+    await says("To verify, add the proof");
+    assert.equal(await shown("proof"), "");
   });
 
-  it("proves from a chosen key and circuit and dropped inputs, keeping every digit", async () => {
-    const key = readFileSync(dataPath("groth16/multiplier-bn254/circuit.zkey"));
-    await choose(["a.zkey", key], ["a.wasm", readFileSync(wasmPath("multiplier-bn254"))]);
-    await says("Add a witness");
+  it("does not call a proof valid under a forgeable key", async () => {
+    await choose(fileOf(MULTIPLIER, "circuit_0000.zkey"), witnessOf(MULTIPLIER));
+    await click("Prove");
+    await says("but anyone can forge proofs for circuit_0000.zkey");
+
+    const { proof, publicSignals } = await downloads();
+    const sound = jsonOf(`groth16/${MULTIPLIER}/verification_key.json`);
+    const forgeable = { ...sound, vk_delta_2: sound.vk_gamma_2 };
+    const named = Object.entries({ proof, publicSignals, forgeable });
+    await choose(...named.map(([name, json]) => [name, JSON.stringify(json)]));
+    const choice = page.getByLabel("Allow a forgeable key");
+    assert.equal(await choice.isVisible(), false);
+    await click("Verify");
+    await says("forgeable: anyone can forge proofs for this key");
+    await choice.check();
+    await click("Verify");
+    await says("proof passes, but anyone could have forged it");
+    await choose(["sound", JSON.stringify(sound)]);
+    await says("Ready to verify");
+    assert.deepEqual([await choice.isVisible(), await choice.isChecked()], [false, false]);
+  });
+
+  it("proves from inputs exactly as they are written", async () => {
+    await choose(keyOf(MULTIPLIER), wasmPath(MULTIPLIER));
+    await says("add inputs or a witness");
     const dataTransfer = await page.evaluateHandle(() => {
       const transfer = new DataTransfer();
       transfer.items.add(new File(['{"a": 9007199254740993, "b": 1}'], "input.json"));
       return transfer;
     });
     await page.dispatchEvent("#drop", "drop", { dataTransfer });
-    await page.getByLabel("Run on").selectOption("cpu");
     await click("Prove");
-    await says("Proved on the CPU");
-    assert.equal(await page.locator("#signals").textContent(), "9007199254740993");
+    await says(PROVED);
+    assert.deepEqual(await signals(), ["9007199254740993"]);
+    for (const number of ["4503599627370497.5", "1.00000000000000000001", "1e3"]) {
+      await proveInputs(`{"a": ${number}, "b": 1}`);
+      await says(/^input.json: .*\ba\b/);
+    }
   });
 
-  it("does not call a proof valid under a forgeable key", async () => {
-    const witness = readFileSync(witnessOf("multiplier-bn254"));
-    const key = readFileSync(dataPath("groth16/multiplier-bn254/circuit_0000.zkey"));
-    await choose(["a.zkey", key], ["a.wtns", witness]);
-    await page.getByLabel("Run on").selectOption("cpu");
+  it("does not pick between a witness and inputs", async () => {
+    await choose(keyOf(MULTIPLIER), wasmPath(MULTIPLIER), witnessOf(MULTIPLIER));
+    await choose(["input.json", '{"a": 5, "b": 7}']);
+    await says("Clear witness.wtns or input.json");
+    await button("Prove").click({ force: true });
+    await page.locator("#status.bad", { hasText: "Clear witness.wtns" }).waitFor();
+    await click("Clear the witness");
     await click("Prove");
-    await says("Proved on the CPU");
-    const choice = page.getByLabel("Verify with a forgeable key");
-    assert.equal(await choice.isVisible(), false);
-    await click("Verify");
-    await says("anyone can forge proofs for this key");
-    await choice.check();
-    await click("Verify");
-    await says("The proof passes, but anyone could have forged it");
-    await click("Prove");
-    await says("Proved on the CPU");
-    assert.deepEqual([await choice.isVisible(), await choice.isChecked()], [false, false]);
+    await says(PROVED);
+    assert.deepEqual(await signals(), ["35"]);
   });
 
-  it("shows names and messages as text, within a narrow screen", async () => {
-    const markup = "<img src=x>".repeat(9);
+  it("notices files that change on disk", async (test) => {
+    const folder = mkdtempSync(join(tmpdir(), "wezk-"));
+    test.after(() => rmSync(folder, { recursive: true }));
+    const [key, inputs] = ["a.zkey", "input.json"].map((name) => join(folder, name));
+    copyFileSync(keyOf(MULTIPLIER), key);
+    writeFileSync(inputs, '{"a": 5, "b": 7}');
+    for (const path of [key, inputs]) utimesSync(path, 1e9, 1e9);
+    await choose(key, inputs, wasmPath(MULTIPLIER));
+    await click("Prove");
+    await says(PROVED);
+
+    writeFileSync(inputs, '{"a": 5, "b": 9}');
+    await click("Prove");
+    await says("input.json has changed or moved since you chose it");
+    await choose(inputs);
+    await click("Prove");
+    await says(PROVED);
+    assert.deepEqual(await signals(), ["45"]);
+
+    copyFileSync(fileOf(MULTIPLIER, "circuit_0000.zkey"), key);
+    await click("Prove");
+    await says("a.zkey has changed");
+  });
+
+  it("ignores an example that arrives after the user's own choice", async () => {
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await page.route("**/example/*", (route) => held.then(() => route.continue()));
+    await page.evaluate(() => {
+      const { blob } = Response.prototype;
+      window.bodies = 0;
+      Response.prototype.blob = function () {
+        return blob.call(this).finally(() => setTimeout(() => window.bodies++));
+      };
+    });
+    await click("Use the example");
+    await choose(keyOf(MULTIPLIER), witnessOf(MULTIPLIER));
+    await says("Ready to prove");
+    release();
+    await page.waitForFunction(() => window.bodies === 2);
+    await click("Prove");
+    await says(PROVED);
+    assert.deepEqual(await signals(), jsonOf(`groth16/${MULTIPLIER}/public.json`));
+  });
+
+  it("leaves the keyboard's focus where it was", async () => {
+    const focused = () => page.evaluate(() => document.activeElement.id);
+    await proveExample();
+    assert.equal(await focused(), "prove");
+    await button("Clear the key").press("Enter");
+    await says("To prove, add a key");
+    assert.equal(await focused(), "clear-key");
+  });
+
+  it("keeps its status and result in view on a phone, and shows names as text", async () => {
     await page.setViewportSize({ width: 320, height: 640 });
-    await choose([`${markup}.txt`, Buffer.from("words")]);
+    await proveExample();
+    for (const selector of ["#status", "#save-proof"])
+      assert.ok(await isInView(selector), selector);
+
+    const markup = "<img src=x>".repeat(9);
+    await choose([`${markup}.txt`, "words"]);
     await says(`${markup}.txt is not a key`);
     await choose(
-      [`${markup}.zkey`, readFileSync(dataPath("groth16/multiplier-bn254/circuit.zkey"))],
-      ["a.wasm", readFileSync(wasmPath("multiplier-bn254"))],
-      ["input.json", Buffer.from(JSON.stringify({ [markup]: 1 }))],
+      [`${markup}.zkey`, readFileSync(keyOf(MULTIPLIER))],
+      ["a.wasm", readFileSync(wasmPath(MULTIPLIER))],
     );
-    await page.getByLabel("Run on").selectOption("cpu");
-    await click("Prove");
-    await says(`Signal ${markup} not found`);
-    assert.ok((await page.locator("#key").textContent()).startsWith(markup));
+    await proveInputs(JSON.stringify({ [markup]: 1 }));
+    await says(`input.json: Signal ${markup} not found`);
+    assert.ok(await isInView("#status"));
+    assert.ok((await shown("key")).startsWith(markup));
     assert.equal(await page.locator("img").count(), 0);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+    assert.equal(await page.evaluate(() => document.querySelector("main").scrollWidth), 320);
   });
 });
