@@ -117,7 +117,7 @@ export function showResult({ proof, publicSignals }, stages) {
     const row = element("stages").insertRow();
     for (const text of texts) row.insertCell().textContent = text;
   }
-  element("result").hidden = false;
+  element("made").hidden = false;
   element("result").scrollIntoView({ block: "nearest" });
 }
 
