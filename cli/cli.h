@@ -42,10 +42,10 @@ int cli_main(cli_session *cli, char *const *argv);
 
 /* ---- The context ---- */
 
-/* Turn the common options into cli->options, and once there is a context, apply --tune to it. Each
+/* Turn the common options into cli->options, and apply --tune to a new context. Each
  * returns an exit status. */
 int cli_take_common_options(cli_session *cli);
-int cli_apply_tuning(cli_session *cli);
+int cli_apply_tuning(cli_session *cli, wezk_context *ctx);
 
 /* Made on first use, with tracing, logging and the progress bar. NULL after printing why not. */
 wezk_context *cli_context(cli_session *cli);

@@ -87,7 +87,7 @@ int cli_take_common_options(cli_session *cli)
     return CLI_OK;
 }
 
-int cli_apply_tuning(cli_session *cli)
+int cli_apply_tuning(cli_session *cli, wezk_context *ctx)
 {
     const char *list = cli_value(&cli->args, &cli_tune);
     while (list && *list) {
@@ -98,8 +98,8 @@ int cli_apply_tuning(cli_session *cli)
         const char *end = list[length] == '=' ? cli_read_digits(&value, list + length + 1) : NULL;
         if (!end || (*end && *end != ',') || value > UINT32_MAX)
             return cli_usage(cli, "--tune takes NAME=NUMBER,... and not '%s'", list);
-        if (wezk_tune(cli->ctx, name, (uint32_t)value) != WEZK_OK)
-            return cli_usage(cli, "--tune: %s", wezk_last_error(cli->ctx));
+        if (wezk_tune(ctx, name, (uint32_t)value) != WEZK_OK)
+            return cli_usage(cli, "--tune: %s", wezk_last_error(ctx));
         list = end + (*end == ',');
     }
     return CLI_OK;

@@ -1,6 +1,7 @@
 /* The context behind a command, and its trace. */
 #include <string.h>
 
+#include "base/os/abort.h"
 #include "base/os/file.h"
 #include "base/os/system.h"
 #include "cli/files.h"
@@ -51,12 +52,14 @@ static int start_trace(cli_session *cli)
 wezk_context *cli_context(cli_session *cli)
 {
     if (cli->ctx) return cli->ctx;
+    wezk_catch_gpu_aborts(); /* Not sooner, because MPI sets a handler of its own as it starts. */
     wezk_status status = wezk_context_create(&cli->ctx, &cli->options);
     if (status != WEZK_OK) {
         cli_fail(cli, "cannot start: %s", wezk_status_text(status));
         return NULL;
     }
-    if (cli_apply_tuning(cli) != CLI_OK || (cli->trace_path && start_trace(cli) != CLI_OK)) {
+    if (cli_apply_tuning(cli, cli->ctx) != CLI_OK ||
+        (cli->trace_path && start_trace(cli) != CLI_OK)) {
         wezk_context_destroy(cli->ctx);
         return cli->ctx = NULL;
     }
@@ -74,6 +77,9 @@ int cli_finish(cli_session *cli, int exit_status)
         cli_report(cli, wezk_trace_write(cli->ctx, wezk_sink_file(cli->trace_path))) != CLI_OK)
         exit_status = CLI_FAILED;
     wezk_context_destroy(cli->ctx);
+    /* wgpu-native has printed its panic, which would otherwise be the last word. */
+    if (wz_abort_was_caught() && exit_status == CLI_OK)
+        cli_note(cli, "the GPU was lost, but the work is complete");
     if (fflush(stdout) != 0 || ferror(stdout)) exit_status = cli_path_error(cli, "standard output");
     return cli->misused ? CLI_USAGE : exit_status;
 }

@@ -26,7 +26,7 @@ if(EMSCRIPTEN)
 endif()
 
 find_package(Threads REQUIRED)
-set(system_libraries Threads::Threads m)
+set(system_libraries Threads::Threads m ${CMAKE_DL_LIBS})
 wezk_find(wezk::jansson jansson.h jansson)
 set(dependencies wezk::jansson)
 if(WEZK_WEBGPU)

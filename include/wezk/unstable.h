@@ -20,6 +20,15 @@ extern "C" {
  * Returns WEZK_OK or WEZK_ERR_ARGUMENT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_tune(wezk_context *ctx, const char *name, uint32_t value);
 
+/* ---- Outliving a lost GPU ---- */
+
+/* wgpu-native aborts the process if the driver reports the GPU lost during a submission or a wait.
+ * After this call such an abort is caught, and the device is lost in the ordinary way, but that its
+ * memory is not freed and the process can open no other. It sets the handler of SIGABRT, so it is
+ * for a program to call, and not a library; other aborts go on to the earlier handler. It does
+ * nothing on Windows. */
+WEZK_API void wezk_catch_gpu_aborts(void);
+
 /* ---- Sharing a device with the caller's own WebGPU code ----
  *
  * The handles are those of the wgpu-native library that wezk is linked with. Use them only between
@@ -110,6 +119,20 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_trace_events(wezk_context *ctx, const we
 
 /* The most bytes that the context's GPU buffers have held at one time. */
 WEZK_API uint64_t wezk_peak_gpu_memory(const wezk_context *ctx);
+
+/* What the library knows of a machine. A product is one in a field of 256 bits. */
+typedef struct {
+    double products, portable_products; /* a second, on the GPU: in its widest tier, and that one */
+    double cpu_products;                /* a second, on each of the context's threads */
+    double bytes;                       /* a second, between the host and the GPU */
+    double wait;                        /* seconds, for the least work on the GPU */
+    uint64_t lanes;                     /* invocations that the GPU works on at once */
+    uint64_t room;                      /* bytes of its memory for keys; 0 if that is not known */
+} wezk_speeds;
+
+/* Open the GPU if need be, measure it, and replace all that the cache says of it.
+ * Returns WEZK_OK, WEZK_ERR_ARGUMENT (a CPU context), WEZK_ERR_MEMORY or WEZK_ERR_DEVICE. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_measure_speeds(wezk_context *ctx, wezk_speeds *speeds);
 
 /* The tiers that the context's GPU has used so far, such as "portable" or "wide, and f64 for
  * bn254-g1, bn254-fr"; NULL if it has none open. The text lives as long as the context. */

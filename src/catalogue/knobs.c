@@ -9,6 +9,7 @@ static const wz_knob *const knobs[] = {
     &wz_knob_plain_cpu, &wz_knob_slice_log, &wz_knob_workgroup_size, &wz_knob_tile_log,
     &wz_knob_limb_bits, &wz_knob_unroll,    &wz_knob_window_bits,    &wz_knob_msm_threads,
     &wz_knob_glv,       &wz_knob_runs,      &wz_knob_table,          &wz_knob_tier,
+    &wz_knob_eager,
 };
 _Static_assert(WZ_COUNT(knobs) <= WZ_MAX_KNOBS, "a wz_tuning has room for every knob");
 

@@ -4,9 +4,13 @@
 
 #include <wezk/buffer.h>
 
+#include "gpu/speeds.h"
 #include "gpu/workspace.h"
 
-enum { WZ_MAX_ADAPTERS = 32 };
+enum { WZ_MAX_ADAPTERS = 32, WZ_MAX_GAUGES = 8 };
+
+/* A sample of one kind of work for the CPU: some microseconds of it, on one thread. */
+typedef void wz_cpu_gauge(const void *argument);
 
 struct wezk_context {
     wezk_options options;
@@ -20,6 +24,11 @@ struct wezk_context {
     wz_workspace workspace; /* for calls that have no object of their own */
     bool no_hardware;       /* auto has tried to open a GPU and failed */
     double seconds_lost;    /* what auto's CPU jobs so far would have saved on an open GPU */
+    wz_speeds speeds;       /* from the record of an adapter that auto has left closed */
+    struct {
+        wz_cpu_gauge *gauge;
+        double seconds;
+    } gauged[WZ_MAX_GAUGES];
 
     /* Set when an engine is chosen or fails, and by each job on a key or bases, which keep theirs.
      */
@@ -34,13 +43,23 @@ struct wezk_context {
     void *progress_user, *log_user, *random_user;
 };
 
-/* Rough times for a job, or for all the jobs expected of an object such as a key. */
+/* The rough size of a job, or of all the jobs expected of an object such as a key. */
 typedef struct {
     const char *what;   /* for the log: "the key", "the MSM" */
-    double cpu_seconds; /* on one thread; the choice divides it among the pool's */
-    double gpu_seconds; /* on an open GPU, transfers included */
+    double cpu_seconds; /* on one thread, by a gauge; the choice divides it among the pool's */
+    wz_work gpu;
+    uint64_t gpu_bytes; /* that an object would like to hold; its plan needs the device's room */
     bool needs_gpu;     /* it names a device buffer */
 } wz_estimate;
+
+/* The seconds that a gauge takes here. Finding that out takes a third of a millisecond. */
+double wz_time_gauge(wz_cpu_gauge *gauge, const void *argument);
+
+/* The same for an estimate: timed only once, and 0 if the context has no choice of engine. */
+double wz_gauge_cpu(wezk_context *ctx, wz_cpu_gauge *gauge, const void *argument);
+
+/* 1 treats every job as large: `auto` tries the GPU, and a key asks for its free memory. */
+extern const wz_knob wz_knob_eager;
 
 /* Open ctx->gpu unless it is open: the caller's own device if its handles are given, and otherwise
  * the adapter that the options name.

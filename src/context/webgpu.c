@@ -1,7 +1,13 @@
-/* Lending the context's device, and adopting the caller's. */
+/* What a program may do about wgpu-native: catch its aborts, borrow our device or give its own. */
 #include <wezk/unstable.h>
 
+#include "base/os/abort.h"
 #include "context/context.h"
+
+void wezk_catch_gpu_aborts(void)
+{
+    wz_catch_aborts();
+}
 
 wezk_status wezk_webgpu_device(wezk_context *ctx, void **device)
 {

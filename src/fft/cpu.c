@@ -190,3 +190,20 @@ wezk_status wz_fft_cpu_in_place(wezk_fft_plan *plan, wz_complex *samples)
     wz_free(spare);
     return WEZK_OK;
 }
+
+enum { GAUGE_SAMPLES = 1024 }; /* A sweep of radix 4 has as many butterflies of radix 2. */
+
+static void sweep_once(const void *unused)
+{
+    (void)unused;
+    wz_complex from[GAUGE_SAMPLES] = {0}, to[GAUGE_SAMPLES];
+    sweep s = {
+        .roots = from, .from = from, .to = to, .size = GAUGE_SAMPLES, .radix = 4, .done = 16};
+    wz_parallel_ranges(NULL, GAUGE_SAMPLES / 4, GRAIN, sweep_range, &s);
+}
+
+/* Real rows are also copied and scaled, and seldom stay in the nearest cache. */
+double wz_fft_butterfly_seconds(wezk_context *ctx)
+{
+    return 1.5 * wz_gauge_cpu(ctx, sweep_once, NULL) / GAUGE_SAMPLES;
+}

@@ -54,7 +54,16 @@ wezk_status wz_fft_cpu(const wz_fft_job *job);
 /* The forward transform of plan->size samples, in place. */
 wezk_status wz_fft_cpu_in_place(wezk_fft_plan *plan, wz_complex *samples);
 
-wezk_status wz_fft_gpu(wz_gpu *gpu, const wz_fft_job *job);
+/* For an estimate: the seconds that this CPU takes for a butterfly of radix 2, on one thread. */
+double wz_fft_butterfly_seconds(wezk_context *ctx);
+
+/* How much of a job's result has reached the host, with its bands. */
+typedef struct {
+    size_t rows;
+    bool part_of_a_row; /* and some of the next */
+} wz_fft_progress;
+
+wezk_status wz_fft_gpu(wz_gpu *gpu, const wz_fft_job *job, wz_fft_progress *arrived);
 void wz_fft_device_free(wz_gpu *gpu, wz_fft_device *device);
 
 #endif

@@ -137,17 +137,44 @@ static wezk_status check_arrays(wezk_context *ctx, wz_fft_job *job, wezk_output 
     return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "out overlaps in without being the same array");
 }
 
+static bool needs_gpu(const wz_fft_job *job)
+{
+    return job->in_span.buffer || job->out_span.buffer || job->plan->stage_radix;
+}
+
 static wz_estimate estimate(const wz_fft_job *job)
 {
     const wezk_fft_plan *plan = job->plan;
     double transforms = (double)job->count * (plan->chirp ? 2 : 1);
+    double butterflies = transforms * plan->size / 2 * wz_log2_ceil(plan->size);
     return (wz_estimate){
         .what = what,
-        .cpu_seconds = 1.2e-9 * transforms * plan->size * wz_log2_ceil(plan->size),
-        /* A new plan has kernels to build; after that the time is all in the transfers. */
-        .gpu_seconds = (plan->device ? 5e-4 : 0.05) + 2e-9 * (double)job->count * plan->length,
-        .needs_gpu = job->in_span.buffer || job->out_span.buffer || plan->stage_radix,
+        .cpu_seconds = butterflies * wz_fft_butterfly_seconds(plan->ctx),
+        /* Nearly all the time is in the transfers, and for a new plan in building its kernels. */
+        .gpu = {.products = butterflies / 16,
+                .chain = plan->device ? 0 : 1e5,
+                .bytes = 2.0 * sizeof(wz_complex) * (double)job->count * plan->length,
+                .waits = 1},
+        .needs_gpu = needs_gpu(job),
     };
+}
+
+/* The CPU goes on from the last row that arrived whole. If the transform is in place, part of a row
+ * cannot be made again. */
+static wezk_status run_on_gpu(wz_gpu *gpu, wz_fft_job job)
+{
+    wezk_fft_plan *plan = job.plan;
+    wz_fft_progress arrived;
+    wezk_status status = wz_fft_gpu(gpu, &job, &arrived);
+    if (needs_gpu(&job) || (arrived.part_of_a_row && job.in == job.out) ||
+        !wz_fall_back(plan->ctx, what, status))
+        return status;
+    plan->engine = WEZK_ENGINE_CPU;
+    job.in += arrived.rows * plan->length * sizeof(wz_complex);
+    job.out += arrived.rows * plan->length * sizeof(wz_complex);
+    job.bands += arrived.rows;
+    job.count -= arrived.rows;
+    return wz_fft_cpu(&job);
 }
 
 /* A result on the host can be checked. One that stays on the device is not waited for. */
@@ -156,7 +183,7 @@ static wezk_status run_to_host(wz_gpu *gpu, wz_fft_job *job)
     wz_error *error = &job->plan->ctx->error;
     job->bands = wz_alloc(job->count, sizeof *job->bands);
     if (!job->bands) return wz_out_of_memory(error, what);
-    wezk_status status = gpu ? wz_fft_gpu(gpu, job) : wz_fft_cpu(job);
+    wezk_status status = gpu ? run_on_gpu(gpu, *job) : wz_fft_cpu(job);
     if (status == WEZK_OK)
         status = wz_fft_check_results(error, job->out, job->bands, job->plan->length, job->count);
     wz_free(job->bands);
@@ -189,7 +216,7 @@ wezk_status wezk_fft(wezk_context *ctx, wezk_output out, wezk_fft_plan *plan,
     if (status != WEZK_OK) return status;
     plan->engine = ctx->last_engine;
     wz_stage(ctx, "FFT");
-    status = out.buffer ? wz_fft_gpu(gpu, &job) : run_to_host(gpu, &job);
+    status = out.buffer ? wz_fft_gpu(gpu, &job, &(wz_fft_progress){0}) : run_to_host(gpu, &job);
     wz_stage(ctx, NULL);
     return status;
 }

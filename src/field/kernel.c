@@ -36,38 +36,55 @@ void wz_write_recipe(wz_text *out, const wz_target *target, const wz_recipe *rec
     wz_write_field(out, target, f, size);
 }
 
-static void write_with_f64(wz_text *out, const wz_target *target, const void *argument)
+static void write_f64(wz_text *out, const wz_target *target, const void *argument)
 {
     const wz_instance *instance = argument;
-    wz_target with_f64 = *target;
-    with_f64.f64 = true;
-    instance->write(out, &with_f64, instance);
+    wz_target other = wz_target_in(*target, WZ_TIER_F64);
+    instance->write(out, &other, instance);
 }
 
-static wz_variant variant_of(const wz_instance *instance, bool f64)
+static void write_portable(wz_text *out, const wz_target *target, const void *argument)
 {
-    f64 = f64 && wz_field_fits_f64(instance->field);
-    wz_variant variant = {.write = f64 ? write_with_f64 : instance->write, .argument = instance};
-    snprintf(variant.name, sizeof variant.name, "%s%s", instance->name, f64 ? ".f64" : "");
+    const wz_instance *instance = argument;
+    wz_target other = wz_target_in(*target, WZ_TIER_PORTABLE);
+    instance->write(out, &other, instance);
+}
+
+static wz_tier tier_that_fits(const wz_instance *instance, wz_tier tier)
+{
+    return tier == WZ_TIER_F64 && !wz_field_fits_f64(instance->field) ? WZ_TIER_WIDE : tier;
+}
+
+/* A kernel's name has its tier, unless that is the device's widest integer one. */
+static wz_variant variant_of(const wz_instance *instance, const wz_target *device, wz_tier tier)
+{
+    bool is_usual = !device->wide || tier == WZ_TIER_WIDE;
+    wz_variant variant = {.write = is_usual              ? instance->write
+                                   : tier == WZ_TIER_F64 ? write_f64
+                                                         : write_portable,
+                          .argument = instance};
+    snprintf(variant.name, sizeof variant.name, "%s%s%s", instance->name, is_usual ? "" : ".",
+             is_usual ? "" : wz_tier_name(tier));
     return variant;
 }
 
-wz_kernel *wz_instance_kernel_in(wz_gpu *gpu, wz_instance instance, bool f64)
+wz_kernel *wz_instance_kernel_in(wz_gpu *gpu, wz_instance instance, wz_tier tier)
 {
-    wz_variant variant = variant_of(&instance, f64);
+    wz_variant variant = variant_of(&instance, wz_gpu_target(gpu), tier);
     return wz_gpu_kernel(gpu, &instance.recipe->shader, &variant);
 }
 
 wz_kernel *wz_instance_kernel(wz_gpu *gpu, wz_instance instance)
 {
-    bool f64 = wz_gpu_target_for(gpu, instance.name)->f64 && wz_field_fits_f64(instance.field);
-    wz_gpu_settle_tier(gpu, instance.name, f64);
-    return wz_instance_kernel_in(gpu, instance, f64);
+    wz_tier tier = tier_that_fits(&instance, wz_target_tier(wz_gpu_target_for(gpu, instance.name)));
+    wz_gpu_settle_tier(gpu, instance.name, tier);
+    return wz_instance_kernel_in(gpu, instance, tier);
 }
 
 void wz_instance_list_kernel(wz_catalogue *catalogue, wz_instance instance)
 {
-    wz_variant variant = variant_of(&instance, catalogue->target->f64);
+    wz_tier tier = tier_that_fits(&instance, wz_target_tier(catalogue->target));
+    wz_variant variant = variant_of(&instance, catalogue->target, tier);
     catalogue->add(catalogue, &instance.recipe->shader, &variant);
 }
 

@@ -94,8 +94,8 @@ typedef struct {
 
 wz_instance wz_field_instance(const wz_recipe *recipe, const wz_field *f);
 
-/* A kernel in the f64 tier or out of it, whatever has been settled: for a race. */
-wz_kernel *wz_instance_kernel_in(wz_gpu *gpu, wz_instance instance, bool f64);
+/* A kernel in a tier that its field and the device allow, whatever has been settled: for a race. */
+wz_kernel *wz_instance_kernel_in(wz_gpu *gpu, wz_instance instance, wz_tier tier);
 
 /* The kernel in its field's or group's own tier, which this settles if nothing has. */
 wz_kernel *wz_instance_kernel(wz_gpu *gpu, wz_instance instance);

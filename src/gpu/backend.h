@@ -2,7 +2,8 @@
  *
  * A back end remembers its first failure and from then on submits nothing, since submitting after
  * an error aborts the process. The seam has checked sizes and alignment, and passes no empty range.
- * Only wz_backend_compile and wz_backend_report may be called from other threads. */
+ * Only wz_backend_compile, wz_backend_report and wz_backend_free_bytes may be called from other
+ * threads. */
 #ifndef WZ_GPU_BACKEND_H
 #define WZ_GPU_BACKEND_H
 
@@ -52,10 +53,12 @@ size_t wz_backend_adapters(wezk_adapter *adapters, size_t capacity);
 static inline wezk_status wz_accept_adapter(const wezk_adapter *adapter,
                                             const wz_gpu_options *options)
 {
-    if (!options->hardware_only || adapter->kind != WEZK_ADAPTER_SOFTWARE) return WEZK_OK;
-    return wz_fail(options->error, WEZK_ERR_DEVICE,
-                   "%s is a software adapter, which is used only when the GPU is asked for",
-                   adapter->name);
+    if (options->hardware_only && adapter->kind == WEZK_ADAPTER_SOFTWARE)
+        return wz_fail(options->error, WEZK_ERR_DEVICE,
+                       "%s is a software adapter, which is used only when the GPU is asked for",
+                       adapter->name);
+    if (!options->is_wanted || options->is_wanted(options->user, adapter)) return WEZK_OK;
+    return wz_fail(options->error, WEZK_ERR_CANCELLED, "%s is not wanted", adapter->name);
 }
 
 wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
@@ -69,6 +72,13 @@ void wz_backend_report(wz_backend *backend, bool lost, const char *message, size
 
 /* The first failure since the last recovery, or NULL. */
 const char *wz_backend_failure(const wz_backend *backend);
+
+/* Whether that failure is an allocation's, which the device refused only after it had returned. */
+bool wz_backend_out_of_memory(const wz_backend *backend);
+
+/* How much more of the device's own memory this process may take. False if the system does not say.
+ * The first call is slow. */
+bool wz_backend_free_bytes(wz_backend *backend, uint64_t *bytes);
 
 /* Drop unsubmitted work, and forget the failure unless the device is lost. */
 void wz_backend_recover(wz_backend *backend);

@@ -5,9 +5,50 @@
 #include "base/memory.h"
 #include "gpu/device.h"
 
+/* What is left alone of a device's free memory: enough for staging, kernels and their scratch
+ * memory, and one part in so many, since allocators round sizes up. */
+enum { DRIVER_BYTES = 256 << 20, ROUNDING_SHARE = 16 };
+
 uint64_t wz_gpu_peak_memory(const wz_gpu *gpu)
 {
     return gpu->peak;
+}
+
+uint64_t wz_gpu_budget(const wz_gpu *gpu)
+{
+    uint64_t given = gpu->options.budget;
+    return given && gpu->room ? wz_min(given, gpu->room) : wz_max(given, gpu->room);
+}
+
+bool wz_is_worth_a_survey(uint64_t bytes)
+{
+    return bytes >= DRIVER_BYTES;
+}
+
+void wz_gpu_survey_memory(wz_gpu *gpu, uint64_t bytes)
+{
+    gpu->room = 0;
+    gpu->surveyed |= wz_is_worth_a_survey(bytes);
+    if (!gpu->surveyed || gpu->options.budget || gpu->facts.target.software) return;
+    wz_backend_wait(gpu->backend); /* A buffer is really freed only when its work is done. */
+    uint64_t unused;
+    if (!wz_backend_free_bytes(gpu->backend, &unused)) return;
+    uint64_t margin = DRIVER_BYTES + unused / ROUNDING_SHARE;
+    gpu->room = wz_max(gpu->held + unused - wz_min(margin, unused / 2), 1);
+}
+
+uint64_t wz_gpu_take_refusal(wz_gpu *gpu)
+{
+    uint64_t bytes = gpu->lost ? 0 : gpu->refusal;
+    gpu->refusal = 0;
+    return bytes;
+}
+
+uint64_t wz_gpu_set_room(wz_gpu *gpu, uint64_t bytes)
+{
+    uint64_t old = gpu->room;
+    gpu->room = bytes;
+    return old;
 }
 
 unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most)
@@ -23,6 +64,7 @@ wz_memory *wz_gpu_memory(wz_gpu *gpu, wz_memory_kind kind, uint64_t length, cons
     wz_memory *memory = wz_backend_alloc(gpu->backend, kind, length, label);
     if (!memory) {
         const char *reason = wz_backend_failure(gpu->backend);
+        if (reason && kind == WZ_MEMORY_STORAGE) gpu->refusal = gpu->held + length;
         wz_gpu_fail(gpu, WEZK_ERR_MEMORY, "cannot get %" PRIu64 " bytes of GPU memory for %s: %s",
                     length, label, reason ? reason : "out of host memory");
         if (!wz_gpu_recover(gpu)) gpu->status = WEZK_ERR_DEVICE;
@@ -38,7 +80,7 @@ wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label)
         wz_gpu_fail(gpu, WEZK_ERR_MEMORY,
                     "%s: %" PRIu64 " bytes is over the device's limit of %" PRIu64 " for a buffer",
                     label, length, limit);
-    if (budget && gpu->held + size > budget) wz_gpu_empty_workspaces(gpu);
+    if (wz_gpu_budget(gpu) && gpu->held + size > wz_gpu_budget(gpu)) wz_gpu_empty_workspaces(gpu);
     if (budget && gpu->held + size > budget)
         wz_gpu_fail(gpu, WEZK_ERR_MEMORY,
                     "the GPU memory budget of %" PRIu64 " bytes is too small: %" PRIu64

@@ -24,6 +24,27 @@ static void complete_target(wz_gpu *gpu)
     if (wz_tuned(target->tuning, &wz_knob_tier, 0) == WZ_TIER_PORTABLE) target->wide = false;
 }
 
+static void *ask_for_free_bytes(void *backend)
+{
+    uint64_t bytes;
+    wz_backend_free_bytes(backend, &bytes);
+    return NULL;
+}
+
+/* The system's first answer about memory is slow, so it is asked during the known-answer test. */
+static wezk_status test_and_measure(wz_gpu *gpu)
+{
+    wz_thread asking;
+    bool asks = gpu->options.will_survey && !gpu->facts.target.software &&
+                wz_pool_threads(gpu->options.pool) > 1 &&
+                wz_thread_start(&asking, ask_for_free_bytes, gpu->backend);
+    bool measured = wz_gpu_recall_speeds(gpu), fused;
+    wezk_status status = wz_gpu_self_test(gpu, &fused);
+    if (asks) wz_thread_join(asking);
+    if (status == WEZK_OK) status = wz_gpu_start_tiers(gpu, fused);
+    return status != WEZK_OK || measured ? status : wz_gpu_measure(gpu);
+}
+
 wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
 {
     wz_gpu *opened = wz_alloc(1, sizeof *opened);
@@ -45,9 +66,7 @@ wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options)
     cache->memory = wz_gpu_memory(opened, WZ_MEMORY_UNIFORM, sizeof cache->uniforms, "parameters");
     for (size_t i = 0; i < WZ_COUNT(opened->spare); i++)
         opened->spare[i] = wz_gpu_alloc(opened, WZ_MAX_BINDINGS * WZ_BINDING_ALIGN, "spare");
-    bool fused;
-    status = wz_gpu_self_test(opened, &fused);
-    if (status == WEZK_OK) status = wz_gpu_start_tiers(opened, fused);
+    status = test_and_measure(opened);
     opened->options.budget = options->budget;
     if (status == WEZK_OK) return WEZK_OK;
     wz_gpu_close(opened);
@@ -133,12 +152,14 @@ bool wz_gpu_recover(wz_gpu *gpu)
     if (!failure) return true;
     wz_error first;
     wz_error_set(&first, "%s", failure);
+    bool no_room = wz_backend_out_of_memory(gpu->backend);
+    if (no_room) gpu->refusal = wz_max(gpu->refusal, gpu->held);
     wz_backend_recover(gpu->backend);
-    wz_gpu_forget_bind_groups(
-        gpu); /* Some may be invalid, or have parameters that never arrived. */
+    /* Some may be invalid, or have parameters that never arrived. */
+    wz_gpu_forget_bind_groups(gpu);
     const char *lasting = wz_backend_failure(gpu->backend);
-    wz_gpu_fail(gpu, WEZK_ERR_DEVICE, "%s: %s", gpu->facts.adapter.name,
-                lasting ? lasting : first.message);
+    wz_gpu_fail(gpu, no_room && !lasting ? WEZK_ERR_MEMORY : WEZK_ERR_DEVICE, "%s: %s",
+                gpu->facts.adapter.name, lasting ? lasting : first.message);
     gpu->lost = lasting;
     return !gpu->lost;
 }

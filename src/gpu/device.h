@@ -5,6 +5,7 @@
 #include "base/os/process.h"
 #include "base/os/thread.h"
 #include "gpu/backend.h"
+#include "gpu/speeds.h"
 #include "gpu/tiers.h"
 #include "gpu/workspace.h"
 
@@ -89,10 +90,10 @@ typedef struct {
 typedef struct {
     wz_tier forced; /* by the override, or 0 */
     bool fused;     /* f64 may be used, and has passed its known-answer test */
-    wz_target f64_target;
+    wz_target targets[WZ_TIER_F64 + 1];
     struct {
         const char *subject;
-        bool f64;
+        wz_tier tier;
     } settled[WZ_MAX_SUBJECTS];
     size_t count;
     char text[256]; /* for wz_gpu_tiers */
@@ -103,11 +104,15 @@ struct wz_gpu {
     wz_backend *backend;
     wz_device_facts facts;
     wz_tiers tiers;
+    wz_speeds speeds;
     wezk_status status; /* the first failure of this job */
     wz_error failure;
     bool lost;
 
     uint64_t held, peak; /* bytes in buffers: now, and at most so far */
+    uint64_t room;       /* what `held` may grow to, as far as is known; 0 if nothing is */
+    uint64_t refusal;    /* for wz_gpu_take_refusal */
+    bool surveyed;       /* the system has been asked for the free memory */
     wz_workspace *workspaces;
     const wz_workspace *running; /* the one that the job under way has fitted, if any */
     wz_span spare[2];            /* bound in place of an empty span, for reading and for writing */
@@ -121,8 +126,8 @@ struct wz_gpu {
     bool upload_was_split; /* in this job, for want of slots */
     wz_prefetch prefetch;
 
-    /* The ring of downloads, where piece n uses slot n modulo its size. The counts are of pieces:
-     * asked for, dealt with even if they failed, and written to the host. */
+    /* The ring of downloads, where piece n uses slot n modulo its size. The counts are of pieces
+     * asked for, pieces dealt with even if they failed, and bytes written to the host. */
     wz_staging downloads[WZ_DOWNLOAD_SLOTS];
     uint64_t requested, delivered, arrivals;
 
@@ -202,6 +207,15 @@ bool wz_gpu_wants_f64(const wz_gpu *gpu);
 
 /* `*fused` is whether that is so and the device has passed. Failing it is no error. */
 wezk_status wz_gpu_self_test(wz_gpu *gpu, bool *fused);
+
+/* Take the device's speeds from its record. If this returns false, the gauges have begun to
+ * compile, and wz_gpu_measure should follow. That fails only if it finds the device lost. */
+bool wz_gpu_recall_speeds(wz_gpu *gpu);
+wezk_status wz_gpu_measure(wz_gpu *gpu);
+void wz_gpu_list_gauges(wz_catalogue *catalogue);
+
+/* What a dispatch's cost counts, a second; 0 if that is not known. */
+double wz_gpu_multiplication_rate(const wz_gpu *gpu);
 
 /* Fails if an override asks for a tier that the device cannot have. */
 wezk_status wz_gpu_start_tiers(wz_gpu *gpu, bool fused);

@@ -1,20 +1,30 @@
 /* Dispatches, cut to fit WebGPU's limits and the system's watchdog. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/bits.h"
 #include "gpu/device.h"
 
-enum { MAX_GROUPS = 65535, LEAST_COST = 1 << 16, ENOUGH_GROUPS = 64 };
+enum { MAX_GROUPS = 65535, LEAST_COST = 1 << 16, ENOUGH_GROUPS = 64, LANES_PER_GROUP = 64 };
 
-/* Multiplications in a submission: about 0.3 s on the slowest adapters of each kind. Windows resets
- * a GPU that is busy for 2 s, and macOS can do so in less. Nothing watches a software adapter. */
+/* Windows resets a GPU that is busy for 2 s, and macOS can do so in less. A kernel that spills its
+ * registers can be ten times slower than the gauge, and this leaves room for that. */
+static const double SUBMISSION_SECONDS = 0.08;
+
+/* Multiplications in a submission. Nothing watches a software adapter, and any other that has not
+ * been measured is taken to be slow. */
 static uint64_t submission_cost(const wz_gpu *gpu)
 {
-    switch (gpu->facts.adapter.kind) {
-    case WEZK_ADAPTER_DISCRETE: return wz_pow2(38);
-    case WEZK_ADAPTER_SOFTWARE: return wz_pow2(40);
-    default: return wz_pow2(34);
-    }
+    if (gpu->facts.target.software) return wz_pow2(40);
+    double rate = wz_gpu_multiplication_rate(gpu);
+    return rate > 0 ? (uint64_t)fmin(SUBMISSION_SECONDS * rate, 1e15) : wz_pow2(33);
+}
+
+/* Workgroups that run at the same time, so that submitting fewer would be no quicker. */
+static uint64_t fewest_groups(const wz_gpu *gpu)
+{
+    uint64_t lanes = wz_gpu_lanes(gpu);
+    return lanes ? wz_min(wz_div_up(lanes, LANES_PER_GROUP), ENOUGH_GROUPS) : ENOUGH_GROUPS;
 }
 
 void wz_gpu_submit(wz_gpu *gpu)
@@ -69,7 +79,7 @@ void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch)
     if (dispatch->params_size) memcpy(uniforms.params, dispatch->params, dispatch->params_size);
 
     uint64_t limit = submission_cost(gpu), each = wz_max(dispatch->cost, LEAST_COST);
-    uint64_t most = wz_min(wz_max(limit / each, ENOUGH_GROUPS), MAX_GROUPS);
+    uint64_t most = wz_min(wz_max(limit / each, fewest_groups(gpu)), MAX_GROUPS);
     uint64_t step = wz_div_up(dispatch->groups, wz_div_up(dispatch->groups, most));
     for (uint64_t first = 0; first < dispatch->groups && !wz_gpu_failed(gpu); first += step) {
         uint32_t groups = (uint32_t)wz_min(step, dispatch->groups - first);

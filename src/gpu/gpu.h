@@ -42,7 +42,11 @@ size_t wz_gpu_adapters(wezk_adapter *adapters, size_t capacity);
 typedef struct {
     uint32_t adapter;
     bool portable, hardware_only;
-    uint64_t budget; /* bytes; 0 is no limit */
+    uint64_t budget;  /* bytes; 0 leaves it to what the device has room for */
+    bool will_survey; /* wz_gpu_survey_memory will follow, so opening gets ready for it */
+    /* Unless it is NULL, this is shown the adapter first, and may decline to have it opened. */
+    bool (*is_wanted)(void *user, const wezk_adapter *adapter);
+    void *user;
     /* These four outlive the device. Failures are described in `error`. */
     wz_error *error;
     wz_pool *pool;
@@ -51,8 +55,9 @@ typedef struct {
     void *given_adapter, *given_device; /* wgpu-native's handles, to use instead of `adapter` */
 } wz_gpu_options;
 
-/* Open an adapter and put it through the known-answer test. `*gpu` is set before that starts, for
- * wz_gpu_report, and is NULL again after a failure. */
+/* Open an adapter, put it through the known-answer test and learn its speeds. `*gpu` is set before
+ * that starts, for wz_gpu_report, and is NULL again after a failure. An adapter that is not wanted
+ * gives WEZK_ERR_CANCELLED. */
 wezk_status wz_gpu_open(wz_gpu **gpu, const wz_gpu_options *options);
 void wz_gpu_close(wz_gpu *gpu);
 
@@ -73,6 +78,22 @@ void wz_gpu_report(wz_gpu *gpu, bool lost, const char *message, size_t length);
 unsigned wz_gpu_slice_log(const wz_gpu *gpu, size_t item_bytes, unsigned most);
 
 /* ---- Memory. What a job needs only while it runs belongs in a workspace: see workspace.h. ---- */
+
+/* The bytes that jobs should plan to stay within, or 0 for no limit. It is the options' budget, or
+ * the device's room where that is known and is less. Only the first is enforced. */
+uint64_t wz_gpu_budget(const wz_gpu *gpu);
+
+/* Between jobs, for one that will hold about so many bytes: learn the device's room from the
+ * system, or else forget it. A budget in the options stands in for that, and a small job does not
+ * wait for the first answer. */
+void wz_gpu_survey_memory(wz_gpu *gpu, uint64_t bytes);
+bool wz_is_worth_a_survey(uint64_t bytes);
+
+/* If the device has refused memory since the last call, the bytes that were too many; else 0. */
+uint64_t wz_gpu_take_refusal(wz_gpu *gpu);
+
+/* Replace what is known of the device's room, and return the old figure. */
+uint64_t wz_gpu_set_room(wz_gpu *gpu, uint64_t bytes);
 
 /* A new buffer of zeros, with `length` rounded up to a multiple of 4. `label` is not copied. */
 wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label);
@@ -110,7 +131,8 @@ void wz_gpu_write(wz_gpu *gpu, wz_span to, const void *data, size_t length);
  * ticket, or a later one, or after wz_gpu_finish. */
 uint64_t wz_gpu_download(wz_gpu *gpu, void *out, size_t length, wz_span from);
 
-/* A count of the downloads that have written to host memory. If it has not changed, none has. */
+/* A count of the bytes that downloads have written to host memory. They arrive in order, in pieces
+ * of 8 MiB, and even in a job that then fails they are right. */
 uint64_t wz_gpu_arrivals(const wz_gpu *gpu);
 
 /* A kernel, from the device's cache. A new one compiles on a thread of its own, so ask for all of

@@ -87,9 +87,8 @@ void wz_record_load(wz_record *record, const wezk_adapter *adapter)
     }
 }
 
-void wz_record_save(wz_record *record, const wezk_adapter *adapter)
+void wz_record_replace(const wz_record *record, const wezk_adapter *adapter)
 {
-    wz_record_load(record, adapter);
     char name[NAME_SIZE], text[FILE_SIZE];
     size_t length = write_heading(text, name, adapter);
     for (size_t i = 0; i < record->count; i++) {
@@ -99,4 +98,10 @@ void wz_record_save(wz_record *record, const wezk_adapter *adapter)
     }
     write_check(text + length, text, length);
     wz_cache_write(name, text, length + CHECK_LENGTH);
+}
+
+void wz_record_save(wz_record *record, const wezk_adapter *adapter)
+{
+    wz_record_load(record, adapter);
+    wz_record_replace(record, adapter);
 }

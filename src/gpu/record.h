@@ -40,4 +40,7 @@ void wz_record_load(wz_record *record, const wezk_adapter *adapter);
  * two that save at once, one may lose its measurements, which are then made again. */
 void wz_record_save(wz_record *record, const wezk_adapter *adapter);
 
+/* Write the adapter's file with only these measurements. */
+void wz_record_replace(const wz_record *record, const wezk_adapter *adapter);
+
 #endif

@@ -30,6 +30,7 @@ void wz_gpu_list_kernels(wz_catalogue *catalogue)
 {
     catalogue->add(catalogue, &shader, &variant);
     catalogue->add(catalogue, &wz_fetch_shader, NULL);
+    wz_gpu_list_gauges(catalogue);
     if (catalogue->target->f64) catalogue->add(catalogue, &f64_shader, &f64_variant);
 }
 

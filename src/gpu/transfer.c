@@ -241,7 +241,7 @@ void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket)
         drain_job job = {.out = slot->out, .mapped = wz_backend_mapped(gpu->backend, slot->memory)};
         if (!job.mapped) continue;
         wz_parallel_ranges(gpu->options.pool, slot->length, GRAIN, drain_range, &job);
-        gpu->arrivals++;
+        gpu->arrivals += slot->length;
     }
 }
 

@@ -103,7 +103,8 @@ static bool can_grow(const wz_gpu *gpu, const wz_workspace *workspace, wz_worksp
 {
     for (unsigned part = 0; part < WZ_MAX_PARTS; part++)
         layout.bytes[part] = wz_max(layout.bytes[part], part_bytes(workspace->parts[part]));
-    return bytes_outside_workspaces(gpu) + wz_layout_bytes(&layout) <= gpu->options.budget;
+    uint64_t budget = wz_gpu_budget(gpu);
+    return !budget || bytes_outside_workspaces(gpu) + wz_layout_bytes(&layout) <= budget;
 }
 
 void wz_workspace_fit(wz_gpu *gpu, wz_workspace *workspace, wz_workspace_layout layout)
@@ -148,9 +149,9 @@ void wz_workspace_reserve(wz_gpu *gpu, wz_workspace *workspace, wz_workspace_lay
 bool wz_workspace_can_afford(const wz_gpu *gpu, const wz_workspace *workspace,
                              const wz_workspace_layout *layout)
 {
-    uint64_t budget = gpu->options.budget;
-    return !budget ||
-           (workspace->reserved && wz_gpu_committed(gpu) + wz_layout_bytes(layout) <= budget);
+    uint64_t budget = wz_gpu_budget(gpu);
+    if (gpu->options.budget && !workspace->reserved) return false;
+    return !budget || wz_gpu_committed(gpu) + wz_layout_bytes(layout) <= budget;
 }
 
 /* Leave `heir` none of the data of the workspace that is going, and no part that grew for it. */

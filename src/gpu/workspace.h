@@ -53,8 +53,8 @@ wz_array wz_workspace_array(wz_gpu *gpu, const wz_workspace *workspace, unsigned
  * long as the workspace lives, whether or not it is allocated. */
 void wz_workspace_reserve(wz_gpu *gpu, wz_workspace *workspace, wz_workspace_layout layout);
 
-/* Whether it may be fitted to a layout that is larger than it needs, to gain speed. Under a budget,
- * only a reserved workspace may, and only from room that nothing has a claim on. */
+/* Whether it may be fitted to a layout that is larger than it needs, to gain speed. That takes
+ * room that nothing has a claim on, and under the options' budget a reservation too. */
 bool wz_workspace_can_afford(const wz_gpu *gpu, const wz_workspace *workspace,
                              const wz_workspace_layout *layout);
 

@@ -32,15 +32,26 @@ uint64_t wz_query_bytes(const wz_key_parts *parts, wz_query query)
     return count * wz_affine_bytes(wz_query_group(parts->curve, query));
 }
 
-/* A G2 addition costs three in G1, and about half of a real witness or query costs nothing. */
-static wz_estimate estimate(const wz_key_parts *parts, uint32_t proofs)
+/* A G2 addition costs three in G1, and about half of a real witness or query costs nothing. The
+ * products for each point, of every kind of work in a proof, are from timing both engines. */
+static wz_estimate estimate(wezk_context *ctx, const wz_key_parts *parts, uint32_t proofs)
 {
-    double points = 2.5 * parts->wires + 1.5 * (double)wz_pow2(parts->quotient.coset.log_n);
-    double limbs = parts->curve->fq->limbs, work = points * limbs * limbs / parts->share.count;
-    double times = proofs ? proofs : MANY_PROOFS;
-    return (wz_estimate){.what = "the key",
-                         .cpu_seconds = times * work * 4.5e-7,
-                         .gpu_seconds = times * (0.004 + work * 2e-9)};
+    const double cpu_products = 340, gpu_products = 460, chain = 4000;
+    const double working_bytes = 700; /* for each row, beside the key */
+    double rows = (double)wz_pow2(parts->quotient.coset.log_n), limbs = parts->curve->fq->limbs;
+    double weight = limbs * limbs / 16, times = proofs ? proofs : MANY_PROOFS;
+    double points = weight * (2.5 * parts->wires + 1.5 * rows) / parts->share.count;
+    uint64_t key_bytes = parts->terms.length;
+    for (wz_query query = 0; query < WZ_QUERIES; query++)
+        key_bytes += wz_share_points(parts, query).length;
+    return (wz_estimate){
+        .what = "the key",
+        .cpu_seconds = times * points * cpu_products * wz_product_seconds(ctx),
+        .gpu = {.products = times * points * gpu_products,
+                .chain = times * weight * chain,
+                .bytes = (double)key_bytes + times * parts->wires * sizeof(wz_scalar),
+                .waits = 1 + 2 * times},
+        .gpu_bytes = key_bytes + (uint64_t)(working_bytes * rows)};
 }
 
 static wezk_status start_engine(wezk_context *ctx, wezk_key *key, const wz_engine *engine)
@@ -54,6 +65,47 @@ static wezk_status start_engine(wezk_context *ctx, wezk_key *key, const wz_engin
     return WEZK_OK;
 }
 
+static void unload(wezk_key *key)
+{
+    if (key->prover) key->engine->destroy(key->prover);
+    key->prover = NULL;
+}
+
+/* Load the key unless it is loaded, and make the sums if there is an assignment. */
+static wezk_status run_engine(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                              const wz_engine *engine, const wz_assignment *assignment)
+{
+    wezk_status status = key->prover ? WEZK_OK : start_engine(ctx, key, engine);
+    if (status != WEZK_OK || !assignment) return status;
+    return wz_engine_sum(engine, key->prover, sums, assignment);
+}
+
+/* Where a device's room is not known, or others have taken it since, its refusal is the only sign.
+ * The key is then planned again for three quarters of what was too much, until it fits or cannot.
+ */
+static wezk_status run_on_gpu(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,
+                              const wz_assignment *assignment)
+{
+    wz_gpu *gpu = ctx->gpu;
+    wz_gpu_take_refusal(gpu); /* An earlier job's says nothing about this one. */
+    wezk_status status = run_engine(ctx, sums, key, &wz_gpu_engine, assignment);
+    uint64_t refused = status == WEZK_ERR_MEMORY ? wz_gpu_take_refusal(gpu) : 0;
+    if (!refused) return status;
+
+    uint64_t believed = wz_gpu_set_room(gpu, refused);
+    wz_error first = ctx->error;
+    for (; refused; refused = status == WEZK_ERR_MEMORY ? wz_gpu_take_refusal(gpu) : 0) {
+        wz_log(ctx, "the key: loading it again, for less memory: %s", ctx->error.message);
+        unload(key);
+        wz_gpu_set_room(gpu, wz_min(refused, wz_gpu_budget(gpu)) / 4 * 3 + 1);
+        status = wz_gpu_finish(gpu, WEZK_OK); /* Only then is the memory really free. */
+        if (status == WEZK_OK) status = run_engine(ctx, sums, key, &wz_gpu_engine, assignment);
+    }
+    if (status != WEZK_OK) wz_gpu_set_room(gpu, believed);
+    if (status == WEZK_ERR_MEMORY) ctx->error = first;
+    return status;
+}
+
 /* Choosing may open the GPU, which takes as long as a disk needs for hundreds of megabytes. */
 static wezk_status choose_while_reading(wezk_context *ctx, wz_gpu **gpu, const wz_key_parts *parts,
                                         uint32_t proofs)
@@ -64,7 +116,8 @@ static wezk_status choose_while_reading(wezk_context *ctx, wz_gpu **gpu, const w
     wz_read_ahead reading = {.sources = sources, .count = WZ_COUNT(sources)};
     if (!ctx->gpu && ctx->options.device != WEZK_DEVICE_CPU && wz_pool_threads(ctx->pool) > 1)
         wz_read_ahead_start(&reading);
-    wezk_status status = wz_choose_curve_engine(ctx, gpu, parts->curve, estimate(parts, proofs));
+    wezk_status status =
+        wz_choose_curve_engine(ctx, gpu, parts->curve, estimate(ctx, parts, proofs));
     wz_read_ahead_stop(&reading);
     return status;
 }
@@ -75,7 +128,7 @@ static wezk_status choose_engine(wezk_context *ctx, wezk_key *key, uint32_t proo
     wezk_status status = choose_while_reading(ctx, &gpu, &key->parts, proofs);
     if (status != WEZK_OK) return status;
     if (gpu) {
-        status = start_engine(ctx, key, &wz_gpu_engine);
+        status = run_on_gpu(ctx, NULL, key, NULL);
         if (!wz_fall_back(ctx, "the key", status)) return status;
     }
     return start_engine(ctx, key, &wz_cpu_engine);
@@ -88,12 +141,11 @@ static wezk_status sum_on_own_engine(wezk_context *ctx, wz_point sums[WZ_QUERIES
 {
     if (assignment->with_b1 && !key->parts.with_b1) {
         wz_log(ctx, "the key: loading it again, with B in G1");
-        key->engine->destroy(key->prover);
-        key->prover = NULL;
+        unload(key);
         key->parts.with_b1 = true;
     }
-    wezk_status status = key->prover ? WEZK_OK : start_engine(ctx, key, key->engine);
-    return status == WEZK_OK ? wz_engine_sum(key->engine, key->prover, sums, assignment) : status;
+    return key->engine == &wz_gpu_engine ? run_on_gpu(ctx, sums, key, assignment)
+                                         : run_engine(ctx, sums, key, key->engine, assignment);
 }
 
 static wezk_status sum_anywhere(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_key *key,

@@ -58,7 +58,7 @@ static wezk_status run(wezk_hemera *hemera, wz_hemera_job *job, wezk_output out,
     cost.chain *= 1 + (permutations > WZ_HEMERA_MAX_CHAIN ? cost.host_bytes / (128 << 20) : 0);
     wz_gpu *gpu;
     status = wz_hemera_begin(hemera, &gpu, cost);
-    if (status == WEZK_OK) status = wz_hemera_run(hemera, gpu, job, what);
+    if (status == WEZK_OK) status = wz_hemera_complete(hemera, &gpu, job, what);
     return wz_hemera_end(hemera, gpu, status);
 }
 

@@ -128,9 +128,15 @@ static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
     double weight = bases->group->fq->limbs == 4 ? 1 : 2;
     if (bases->group->degree == 2) weight *= 2.5;
     double points = weight * (double)bases->count;
-    return (wz_estimate){.what = "the bases",
-                         .cpu_seconds = sums * points * 4.5e-6,
-                         .gpu_seconds = sums * (weight * 1e-3 + points * 1e-8)};
+    uint64_t bytes = (uint64_t)bases->count * wz_affine_bytes(bases->group);
+    return (wz_estimate){
+        .what = "the bases",
+        .cpu_seconds = sums * points * 220 * wz_product_seconds(bases->ctx),
+        .gpu = {.products = sums * points * 280,
+                .chain = sums * weight * 1500,
+                .bytes = (double)bytes + (double)sums * (double)bases->count * sizeof(wz_scalar),
+                .waits = 1.0 + sums},
+        .gpu_bytes = 4 * bytes};
 }
 
 static void leave_gpu(wezk_bases *bases)

@@ -59,11 +59,14 @@ static wezk_status check_operand(call *c, operand *op, wezk_input in, const char
 static wezk_status choose(call *c, const char *what, unsigned transforms, unsigned arrays_moved)
 {
     double scalars = (double)c->count, butterflies = scalars * c->plan->ntt.domain.log_n / 2;
-    return wz_choose_curve_engine(c->ctx, &c->gpu, c->plan->curve,
-                                  (wz_estimate){.what = what,
-                                                .cpu_seconds = transforms * butterflies * 25e-9,
-                                                .gpu_seconds = 3e-4 + arrays_moved * scalars * 4e-9,
-                                                .needs_gpu = c->needs_gpu});
+    double products = 1.25 * transforms * butterflies; /* Each also adds and subtracts. */
+    wz_estimate estimate = {.what = what,
+                            .cpu_seconds = products * wz_product_seconds(c->ctx),
+                            .gpu = {.products = products,
+                                    .bytes = arrays_moved * scalars * sizeof(wz_scalar),
+                                    .waits = 1},
+                            .needs_gpu = c->needs_gpu};
+    return wz_choose_curve_engine(c->ctx, &c->gpu, c->plan->curve, estimate);
 }
 
 /* ---- On the GPU ---- */

@@ -41,9 +41,12 @@ wezk_status wz_points_begin(wezk_context *ctx, wz_points_job **job, const wz_poi
 {
     *job = NULL;
     wz_gpu *gpu;
-    wz_estimate estimate = {.what = work->stage,
-                            .cpu_seconds = 1e-9 * (double)work_cost(false, work),
-                            .gpu_seconds = 0.1 + 1e-9 * (double)work_cost(true, work)};
+    /* The costs were timed on a core that takes 20 ns for a product, and a GPU that makes 45 in
+     * one. */
+    wz_estimate estimate = {
+        .what = work->stage,
+        .cpu_seconds = (double)work_cost(false, work) / 20 * wz_product_seconds(ctx),
+        .gpu = {.products = 45 * (double)work_cost(true, work), .chain = 2e5, .waits = 4}};
     wezk_status status = wz_choose_curve_engine(ctx, &gpu, work->curve, estimate);
     if (status != WEZK_OK) return status;
 

@@ -12,12 +12,14 @@
 enum {
     SUBJECTS = 3,
     CHAINS = 32, /* as in race.wgsl */
-    INVOCATIONS = 1 << 17,
-    SOFTWARE_INVOCATIONS = 1 << 10,
+    TIERS = 3,
+    INVOCATIONS_PER_LANE = 32,
+    FEWEST_INVOCATIONS = 1 << 10,
+    MOST_INVOCATIONS = 1 << 17,
     MOST_STEPS = 1 << 12,
     HEATS = 3,
-    /* Whole kernels also add, pack and move elements, which f64 does not speed up. So a small lead
-     * in products is no lead. */
+    /* Whole kernels also add, pack and move elements, which the wide tier does best. So a small
+     * lead over it in products is no lead. */
     LEAST_LEAD_PERCENT = 5
 };
 
@@ -34,33 +36,31 @@ static const wz_recipe over_field = {.shader = {.name = "race", .source = wz_wgs
 typedef struct {
     wz_instance instance;
     unsigned degree;
-    bool f64;
+    wz_tier tier;
     char name[WZ_MEASUREMENT_NAME];
     wz_kernel *kernel;
     uint32_t steps;
     uint64_t rate; /* products a second, or 0 if they are wrong */
 } runner;
 
-static runner make_runner(const wz_curve *curve, unsigned subject, bool f64)
+static runner make_runner(const wz_curve *curve, unsigned subject, wz_tier tier)
 {
     const wz_group *g = subject == 0 ? curve->g1 : subject == 1 ? curve->g2 : NULL;
     runner r = {.instance = g ? wz_group_instance(&over_group, g)
                               : wz_field_instance(&over_field, curve->fr),
                 .degree = g ? g->degree : 1,
-                .f64 = f64,
+                .tier = tier,
                 .steps = 4};
-    snprintf(r.name, sizeof r.name, "%s.%s", r.instance.name, f64 ? "f64" : "wide");
+    snprintf(r.name, sizeof r.name, "%s.%s", r.instance.name, wz_tier_name(tier));
     return r;
 }
 
 void wz_race_list_kernels(wz_catalogue *catalogue)
 {
-    for (size_t c = 0; catalogue->target->wide && wz_curves[c]; c++) {
-        for (unsigned subject = 0; subject < SUBJECTS; subject++) {
-            wz_instance instance = make_runner(wz_curves[c], subject, false).instance;
-            if (wz_field_fits_f64(instance.field)) wz_instance_list_kernel(catalogue, instance);
-        }
-    }
+    for (size_t c = 0; wz_curves[c]; c++)
+        for (unsigned subject = 0; subject < SUBJECTS; subject++)
+            wz_instance_list_kernel(catalogue,
+                                    make_runner(wz_curves[c], subject, WZ_TIER_WIDE).instance);
 }
 
 /* ---- The chains, on the host ---- */
@@ -98,9 +98,8 @@ static elements run_on_host(const runner *r)
 static elements in_device_form(const wz_gpu *gpu, const runner *r, elements given)
 {
     const wz_field *f = r->instance.field;
-    wz_target target = *wz_gpu_target(gpu);
+    wz_target target = wz_target_in(*wz_gpu_target(gpu), r->tier);
     wz_fe radix;
-    target.f64 = r->f64;
     wz_to_device(&target, f, radix.limb, f->one);
     for (size_t i = 0; i < (size_t)(CHAINS + 1) * r->degree; i++)
         wz_fe_mul(f, given.words + i * f->limbs, given.words + i * f->limbs, radix.limb);
@@ -129,7 +128,8 @@ typedef struct {
 static double run_heat(track *t, runner *r)
 {
     const wz_target *target = wz_gpu_target(t->gpu);
-    uint64_t invocations = target->software ? SOFTWARE_INVOCATIONS : INVOCATIONS;
+    uint64_t filling = wz_pow2(wz_log2_ceil(INVOCATIONS_PER_LANE * wz_gpu_lanes(t->gpu) + 1));
+    uint64_t invocations = wz_min(wz_max(filling, FEWEST_INVOCATIONS), MOST_INVOCATIONS);
     elements starts = in_device_form(t->gpu, r, make_starts(r));
     wz_gpu_write(t->gpu, t->starts, &starts, sizeof starts);
     t->status = wz_gpu_finish(t->gpu, t->status);
@@ -156,7 +156,7 @@ static void check(track *t, runner *r)
 static wezk_status race(wz_gpu *gpu, runner *runners, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        runners[i].kernel = wz_instance_kernel_in(gpu, runners[i].instance, runners[i].f64);
+        runners[i].kernel = wz_instance_kernel_in(gpu, runners[i].instance, runners[i].tier);
     track t = {.gpu = gpu,
                .starts = wz_gpu_alloc(gpu, sizeof(elements), "the race"),
                .ends = wz_gpu_alloc(gpu, sizeof(elements), "the race")};
@@ -196,31 +196,52 @@ static void find_rates(wezk_context *ctx, runner *runners, size_t count)
     for (size_t i = 0; i < count; i++) runners[i].rate = *wz_record_find(&record, runners[i].name);
 }
 
+/* Write a subject's runners, the wide tier's first, and return how many. None runs alone. */
+static size_t enter(const wz_gpu *gpu, runner *runners, const wz_curve *curve, unsigned subject)
+{
+    const runner wide = runners[0] = make_runner(curve, subject, WZ_TIER_WIDE);
+    size_t count = 1;
+    if (wz_field_fits_f64(wide.instance.field) &&
+        wz_gpu_may_challenge(gpu, wide.instance.name, WZ_TIER_F64))
+        runners[count++] = make_runner(curve, subject, WZ_TIER_F64);
+    if (wz_gpu_may_challenge(gpu, wide.instance.name, WZ_TIER_PORTABLE))
+        runners[count++] = make_runner(curve, subject, WZ_TIER_PORTABLE);
+    return count > 1 ? count : 0;
+}
+
+static void settle(wezk_context *ctx, const runner *runners, size_t count)
+{
+    const runner *winner = runners;
+    double to_beat = (double)runners->rate * (100 + LEAST_LEAD_PERCENT) / 100;
+    char rates[TIERS * 32] = "";
+    for (const runner *r = runners; r < runners + count; r++) {
+        if ((double)r->rate > to_beat) {
+            winner = r;
+            to_beat = (double)r->rate;
+        }
+        size_t length = strlen(rates);
+        snprintf(rates + length, sizeof rates - length, "%s%.3g %s", length ? ", " : "",
+                 1e-9 * (double)r->rate, wz_tier_name(r->tier));
+    }
+    wz_gpu_settle_tier(ctx->gpu, winner->instance.name, winner->tier);
+    wz_log(ctx, "%s: %s tier (billions of products a second: %s)", winner->instance.name,
+           wz_tier_name(winner->tier), rates);
+}
+
 static wezk_status settle_tiers(wezk_context *ctx, const wz_curve *curve)
 {
-    runner runners[2 * SUBJECTS]; /* in pairs: wide, f64 */
-    size_t count = 0;
-    for (unsigned subject = 0; subject < SUBJECTS; subject++) {
-        runner wide = make_runner(curve, subject, false);
-        if (!wz_field_fits_f64(wide.instance.field)) continue;
-        if (!wz_gpu_tier_is_open(ctx->gpu, wide.instance.name)) continue;
-        runners[count++] = wide;
-        runners[count++] = make_runner(curve, subject, true);
-    }
+    runner runners[TIERS * SUBJECTS];
+    size_t ends[SUBJECTS], count = 0;
+    for (unsigned subject = 0; subject < SUBJECTS; subject++)
+        ends[subject] = count += enter(ctx->gpu, runners + count, curve, subject);
     if (count == 0) return WEZK_OK;
 
     /* The race's own failures are forgiven, so those of earlier work must come out first. */
     wezk_status status = wz_gpu_finish(ctx->gpu, WEZK_OK);
     if (status != WEZK_OK) return status;
     find_rates(ctx, runners, count);
-    for (size_t i = 0; i < count; i += 2) {
-        const char *subject = runners[i].instance.name;
-        double wide = (double)runners[i].rate, f64 = (double)runners[i + 1].rate;
-        bool wins = 100 * f64 > (100 + LEAST_LEAD_PERCENT) * wide;
-        wz_gpu_settle_tier(ctx->gpu, subject, wins);
-        wz_log(ctx, "%s: %s tier (billions of products a second: %.3g wide, %.3g f64)", subject,
-               wins ? "f64" : "wide", 1e-9 * wide, 1e-9 * f64);
-    }
+    for (size_t subject = 0, first = 0; subject < SUBJECTS; first = ends[subject++])
+        if (ends[subject] > first) settle(ctx, runners + first, ends[subject] - first);
     return WEZK_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The race between the wide and f64 tiers, which settles the tier of each field and group. */
+/* The race between the tiers, which settles that of each field and group. */
 #ifndef WZ_RACE_RACE_H
 #define WZ_RACE_RACE_H
 
@@ -9,6 +9,9 @@
  * tiers of all three, from the device's record, or else by a race that it adds to the record. */
 wezk_status wz_choose_curve_engine(wezk_context *ctx, wz_gpu **gpu, const wz_curve *curve,
                                    wz_estimate estimate);
+
+/* For an estimate: the seconds that this CPU takes for a product of four limbs, on one thread. */
+double wz_product_seconds(wezk_context *ctx);
 
 void wz_race_list_kernels(wz_catalogue *catalogue);
 

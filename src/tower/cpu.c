@@ -107,3 +107,19 @@ wezk_status wz_tower_cpu(wezk_context *ctx, const wz_tower_job *job)
     if (job->total) *job->total = w.total;
     return status;
 }
+
+enum { GAUGE_PRODUCTS = 128 };
+
+static void multiply(const void *unused)
+{
+    (void)unused;
+    wz_tower_field field;
+    wz_tower_field_init(&field, (wezk_tower){.basis = WEZK_TOWER_BINIUS, .bits = 128});
+    wz_tower_value x = {.low = 0x9e3779b97f4a7c15, .high = 0x85ebca6bc2b2ae35}, y = x;
+    for (unsigned i = 0; i < GAUGE_PRODUCTS; i++) x = wz_tower_mul(&field, x, y);
+}
+
+double wz_tower_product_seconds(wezk_context *ctx)
+{
+    return wz_gauge_cpu(ctx, multiply, NULL) / GAUGE_PRODUCTS;
+}

@@ -42,25 +42,44 @@ static wezk_status take_operand(wezk_context *ctx, wz_tower_job *job, unsigned i
                    name);
 }
 
-static wz_estimate estimate(const wz_tower_job *job)
+static wz_estimate estimate(wezk_context *ctx, const wz_tower_job *job)
 {
-    /* Seconds for each byte of a product; with Karatsuba it grows by half each time the width
-     * doubles. */
-    double product = 1.3e-9;
-    for (unsigned bits = 8; bits < job->tower.bits; bits *= 2) product *= 1.5;
+    /* The work for each byte, in that of a 128-bit product. With Karatsuba it shrinks by a third
+     * each time the width halves. */
+    double product = 1;
+    for (unsigned bits = 128; bits > 8 && bits > job->tower.bits; bits /= 2) product /= 1.5;
     double products = job->op == WZ_TOWER_POW      ? 1.5 * wz_tower_bit_length(job->exponent)
                       : job->op == WZ_TOWER_INVERT ? 2
                                                    : 1;
-    double each = job->op < WZ_TOWER_MAP    ? 2e-10
-                  : job->op == WZ_TOWER_MAP ? 2e-9
+    double each = job->op < WZ_TOWER_MAP    ? 0.03
+                  : job->op == WZ_TOWER_MAP ? 0.3
                                             : products * product;
+    double bytes = (double)job->bytes, wide_products = each * bytes / 16;
     return (wz_estimate){
         .what = job->op < WZ_TOWER_MAP ? "the bitwise operation" : "the tower arithmetic",
-        .cpu_seconds = each * (double)job->bytes,
-        .gpu_seconds = 5e-4 + (3e-10 + each / 200) * (double)job->bytes,
+        .cpu_seconds = wide_products * wz_tower_product_seconds(ctx),
+        /* On a GPU one costs about as much as six in a prime field. */
+        .gpu = {.products = 6 * wide_products,
+                .bytes = (wz_tower_operands(job->op) + !wz_tower_counts(job->op)) * bytes,
+                .waits = 1},
         .needs_gpu =
             job->out_span.buffer || job->operands[0].span.buffer || job->operands[1].span.buffer,
     };
+}
+
+/* The CPU goes on from the last result that arrived, which may have replaced an operand. */
+static wezk_status run_on_gpu(wezk_context *ctx, wz_tower_job job, const wz_estimate *size)
+{
+    uint64_t before = wz_gpu_arrivals(ctx->gpu);
+    wezk_status status = wz_tower_gpu(ctx, ctx->gpu, &job);
+    if (size->needs_gpu || !wz_fall_back(ctx, size->what, status)) return status;
+    if (!job.total) {
+        size_t done = (size_t)(wz_gpu_arrivals(ctx->gpu) - before);
+        for (unsigned i = 0; i < wz_tower_operands(job.op); i++) job.operands[i].host += done;
+        job.out += done;
+        job.bytes -= done;
+    }
+    return wz_tower_cpu(ctx, &job);
 }
 
 static wezk_status run(wezk_context *ctx, wz_tower_job *job, arrays given)
@@ -74,10 +93,11 @@ static wezk_status run(wezk_context *ctx, wz_tower_job *job, arrays given)
     if (status != WEZK_OK || job->bytes == 0) return status;
 
     wz_gpu *gpu;
-    status = wz_choose_engine(ctx, &gpu, estimate(job));
+    wz_estimate size = estimate(ctx, job);
+    status = wz_choose_engine(ctx, &gpu, size);
     if (status != WEZK_OK) return status;
     wz_stage(ctx, "tower");
-    status = gpu ? wz_tower_gpu(ctx, gpu, job) : wz_tower_cpu(ctx, job);
+    status = gpu ? run_on_gpu(ctx, *job, &size) : wz_tower_cpu(ctx, job);
     wz_stage(ctx, NULL);
     return status;
 }

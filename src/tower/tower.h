@@ -60,6 +60,9 @@ static inline uint64_t wz_tower_byte_mask(unsigned bits)
 
 wezk_status wz_tower_check_basis(wz_error *error, wezk_tower_basis basis);
 
+/* For an estimate: the seconds that this CPU takes for a 128-bit product, on one thread. */
+double wz_tower_product_seconds(wezk_context *ctx);
+
 wezk_status wz_tower_cpu(wezk_context *ctx, const wz_tower_job *job);
 wezk_status wz_tower_gpu(wezk_context *ctx, wz_gpu *gpu, const wz_tower_job *job);
 

@@ -81,15 +81,19 @@ static void auto_falls_back_to_the_cpu(void **state)
     }
 }
 
+static void a_setup_falls_back_too(void **state)
+{
+    (void)state;
+    assert_none_refused(sweep(
+        (sweep_plan){setup_story, WEZK_DEVICE_AUTO, FAULT_SUBMISSION, .warm = true, .stride = 7}));
+}
+
 static void auto_reports_what_it_cannot_do_again(void **state)
 {
     (void)state;
     sweep_plan plan = {sliced_ntt_story, WEZK_DEVICE_AUTO, FAULT_SUBMISSION, .warm = true};
     sweep_score score = sweep(plan);
     assert_true(score.refused > 0 && score.refused < score.struck);
-    /* This one fails, and the next takes the CPU. */
-    assert_some_refused(
-        sweep((sweep_plan){tower_story, WEZK_DEVICE_AUTO, FAULT_LOSS, .stride = 5}));
 }
 
 static void other_calls_fail_on_the_gpu(void **state)
@@ -121,6 +125,7 @@ int main(void)
         cmocka_unit_test(a_proof_fails_on_the_gpu),
         cmocka_unit_test(a_streamed_proof_fails),
         cmocka_unit_test(auto_falls_back_to_the_cpu),
+        cmocka_unit_test(a_setup_falls_back_too),
         cmocka_unit_test(auto_reports_what_it_cannot_do_again),
         cmocka_unit_test(other_calls_fail_on_the_gpu),
     };

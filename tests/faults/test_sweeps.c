@@ -28,8 +28,10 @@ static void work_goes_on_without_threads(void **state)
 static void each_gpu_buffer_of_a_proof_fails(void **state)
 {
     (void)state;
-    assert_all_refused(
-        sweep((sweep_plan){prove_story, WEZK_DEVICE_GPU, FAULT_BUFFER, .warm = true}));
+    /* After most of them the key loads again in less memory, but the first leave it too little. */
+    sweep_score score =
+        sweep((sweep_plan){prove_story, WEZK_DEVICE_GPU, FAULT_BUFFER, .warm = true});
+    assert_true(score.refused > 0 && score.refused < score.struck);
 }
 
 static void each_submission_of_a_proof_fails(void **state)

@@ -51,6 +51,23 @@ grep -q "rank 1: the key: .* tier" "$err" || fail "rank 1 did not use the GPU"
 proves to/one 33
 rm to/*
 
+# ---- A rank whose card dies ----
+
+(
+    # shellcheck source=tests/cards/common.sh
+    . "$data/../../cards/common.sh"
+    export WEZK_CACHE_DIR=$work/cache
+    run 0 -n 1 "${one[@]}" --device gpu "${eager[@]}" # The card is measured here.
+    export CARD_DIES_AT=20
+    run 0 -n 1 "${one[@]}" : -n 1 "${one[@]}" --device auto "${eager[@]}"
+    contains "$err" "rank 1: the key: CPU after all: Test card: the device was lost"
+    proves to/one 33
+    rm to/*
+    run 1 -n 1 "${one[@]}" : -n 1 "${one[@]}" --device gpu "${eager[@]}"
+    grep -q "rank 1: .*Test card: the device was lost" "$err" || fail "the cause is not given"
+    holds to
+)
+
 # ---- Help and mistakes are printed once ----
 
 run 0 -n 3 "$WEZK_MPI" prove --help

@@ -116,7 +116,7 @@ static size_t slice_rows(const wz_gpu *gpu, const wz_fft_job *job)
 {
     unsigned most = job->in_span.buffer && job->out_span.buffer ? DEVICE_SLICE_LOG : HOST_SLICE_LOG;
     /* The workspace's two arrays take no more than a quarter of a budget, if a row allows that. */
-    uint64_t budget = job->plan->ctx->options.gpu_memory;
+    uint64_t budget = wz_gpu_budget(gpu);
     if (budget) most = (unsigned)wz_min(most, wz_log2_floor(budget / 8 / sizeof(wz_complex)));
     most = wz_gpu_slice_log(gpu, sizeof(wz_complex), most);
     uint64_t rows = wz_pow2(most) / stored_length(job->plan);
@@ -273,15 +273,28 @@ static void run_slice(wz_gpu *gpu, const wz_fft_job *job, size_t first_row, size
         (job->plan->device->stage_count ? run_stages : run_passes)(gpu, job, &part, from);
     result = wz_span_part(result, 0, bytes);
     if (!part.out.buffer) {
-        wz_gpu_download(gpu, job->out + offset, bytes, result);
         wz_gpu_download(gpu, job->bands + first_row, rows * sizeof *job->bands, part.bands);
+        wz_gpu_download(gpu, job->out + offset, bytes, result);
     } else if (result.buffer != part.out.buffer) {
         wz_gpu_copy(gpu, part.out, result);
     }
 }
 
-wezk_status wz_fft_gpu(wz_gpu *gpu, const wz_fft_job *job)
+/* Each slice's bands arrive first, and then its samples. */
+static wz_fft_progress progress_after(const wz_fft_job *job, size_t most_rows, uint64_t bytes)
 {
+    uint64_t row = job->plan->length * sizeof(wz_complex);
+    uint64_t rows = bytes / (most_rows * (row + sizeof *job->bands)) * most_rows;
+    uint64_t bands = wz_min(most_rows, job->count - rows) * sizeof *job->bands;
+    uint64_t samples = wz_max(bytes - rows * (row + sizeof *job->bands), bands) - bands;
+    return (wz_fft_progress){.rows = (size_t)(rows + samples / row),
+                             .part_of_a_row = samples % row != 0};
+}
+
+wezk_status wz_fft_gpu(wz_gpu *gpu, const wz_fft_job *job, wz_fft_progress *arrived)
+{
+    *arrived = (wz_fft_progress){0};
+    uint64_t before = wz_gpu_arrivals(gpu);
     wezk_status status = prepare(gpu, job->plan);
     if (status != WEZK_OK) return status;
     size_t most = slice_rows(gpu, job);
@@ -291,5 +304,7 @@ wezk_status wz_fft_gpu(wz_gpu *gpu, const wz_fft_job *job)
         done += rows;
         status = wz_progress(job->plan->ctx, "FFT", done, job->count);
     }
-    return wz_gpu_send(gpu, status);
+    status = wz_gpu_send(gpu, status);
+    *arrived = progress_after(job, most, wz_gpu_arrivals(gpu) - before);
+    return status;
 }

@@ -20,6 +20,7 @@ int IMPORT(find)(char *name, size_t name_size, char *driver, size_t driver_size,
 bool IMPORT(open)(bool portable, double *limits, char *message, size_t size);
 void IMPORT(close)(void);
 bool IMPORT(failure)(char *message, size_t size);
+bool IMPORT(out_of_memory)(void);
 void IMPORT(recover)(void);
 void IMPORT(alloc)(wz_memory *memory, wz_memory_kind kind, double length, const char *label);
 void IMPORT(free)(wz_memory *memory);
@@ -136,6 +137,20 @@ const char *wz_backend_failure(const wz_backend *backend)
 {
     char *message = ((wz_backend *)backend)->failure.message;
     return js_failure(message, sizeof backend->failure.message) ? message : NULL;
+}
+
+bool wz_backend_out_of_memory(const wz_backend *backend)
+{
+    (void)backend;
+    return js_out_of_memory();
+}
+
+/* WebGPU does not say. */
+bool wz_backend_free_bytes(wz_backend *backend, uint64_t *bytes)
+{
+    (void)backend;
+    *bytes = 0;
+    return false;
 }
 
 void wz_backend_recover(wz_backend *backend)

@@ -74,6 +74,8 @@ export class Device {
   /** Why the device is gone for good, or "". */
   lost = "";
   #failure = "";
+  /** Whether memory has run out since the last recovery. */
+  outOfMemory = false;
   #device;
   /** @type {GPUCommandEncoder | undefined} */
   #encoder;
@@ -104,11 +106,13 @@ export class Device {
     this.#dropEncoder();
     tracked(this.#takeErrors());
     this.#failure = "";
+    this.outOfMemory = false;
   }
 
   /** @param {unknown} error */
   #recordFailure = (error) => {
     this.#failure ||= messageOf(error);
+    this.outOfMemory ||= error?.constructor?.name === "GPUOutOfMemoryError";
   };
 
   #openScopes() {

@@ -119,6 +119,7 @@ export function createBackend(heap, getGpu) {
       if (device.failure) heap.putText(message, size, device.failure);
       return device.failure !== "";
     },
+    out_of_memory: () => device.outOfMemory,
     recover: () => device.recover(),
 
     alloc: (memory, kind, length, label) =>

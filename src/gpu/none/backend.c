@@ -24,6 +24,17 @@ const char *wz_backend_failure(const wz_backend *backend)
     return absent;
 }
 
+bool wz_backend_out_of_memory(const wz_backend *backend)
+{
+    return false;
+}
+
+bool wz_backend_free_bytes(wz_backend *backend, uint64_t *bytes)
+{
+    *bytes = 0;
+    return false;
+}
+
 void wz_backend_close(wz_backend *backend)
 {
 }

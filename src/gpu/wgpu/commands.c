@@ -19,7 +19,7 @@ static WGPUCommandEncoder encoder(wz_backend *backend)
 
 static void drop_encoder(wz_backend *backend)
 {
-    if (wz_wgpu_inherited(backend)) return;
+    if (wz_wgpu_abandoned(backend)) return;
     wz_backend_end_pass(backend);
     if (backend->encoder) wgpuCommandEncoderRelease(backend->encoder);
     backend->encoder = NULL;
@@ -50,7 +50,7 @@ wz_bind_group *wz_backend_bind(wz_backend *backend, wz_pipeline *pipeline, const
 
 void wz_backend_unbind(wz_backend *backend, wz_bind_group *group)
 {
-    if (!wz_wgpu_inherited(backend)) wgpuBindGroupRelease((WGPUBindGroup)group);
+    if (!wz_wgpu_abandoned(backend)) wgpuBindGroupRelease((WGPUBindGroup)group);
 }
 
 /* Portable timestamps exist only at the ends of a pass, so a timed dispatch has one to itself. */
@@ -109,6 +109,17 @@ static bool is_sound(wz_backend *backend)
     return !wz_wgpu_check_lost(backend) && !wz_backend_failure(backend);
 }
 
+typedef struct {
+    wz_backend *backend;
+    WGPUCommandBuffer commands;
+} submission;
+
+static void submit(void *argument)
+{
+    submission *s = argument;
+    s->backend->submitted = wgpuQueueSubmitForIndex(s->backend->queue, 1, &s->commands);
+}
+
 void wz_backend_submit(wz_backend *backend)
 {
     /* wgpu-native leaks a command buffer that is finished but not submitted, and the buffers that
@@ -116,15 +127,33 @@ void wz_backend_submit(wz_backend *backend)
      */
     if (backend->encoder && is_sound(backend)) {
         /* Errors in recorded commands surface only here. */
-        WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder(backend), NULL);
-        if (is_sound(backend))
-            backend->submitted = wgpuQueueSubmitForIndex(backend->queue, 1, &commands);
-        wgpuCommandBufferRelease(commands);
+        submission s = {.backend = backend,
+                        .commands = wgpuCommandEncoderFinish(encoder(backend), NULL)};
+        if (is_sound(backend)) wz_wgpu_try(backend, submit, &s);
+        if (!wz_wgpu_abandoned(backend)) wgpuCommandBufferRelease(s.commands);
     }
     drop_encoder(backend);
 }
 
+typedef struct {
+    WGPUDevice device;
+    bool wait;
+    const WGPUSubmissionIndex *submission;
+} poll_request;
+
+static void poll_device(void *argument)
+{
+    const poll_request *request = argument;
+    wgpuDevicePoll(request->device, request->wait, request->submission);
+}
+
+void wz_wgpu_poll(wz_backend *backend, bool wait, const WGPUSubmissionIndex *until)
+{
+    poll_request request = {.device = backend->device, .wait = wait, .submission = until};
+    if (!wz_wgpu_check_lost(backend)) wz_wgpu_try(backend, poll_device, &request);
+}
+
 void wz_backend_wait(wz_backend *backend)
 {
-    if (!wz_wgpu_check_lost(backend)) wgpuDevicePoll(backend->device, true, NULL);
+    wz_wgpu_poll(backend, true, NULL);
 }

@@ -1,6 +1,7 @@
 /* Buffers and pipelines, and the errors that making them can raise. */
 #include "base/bits.h"
 #include "base/memory.h"
+#include "base/os/abort.h"
 #include "gpu/wgpu/wgpu_backend.h"
 
 /* An error callback runs inside the failing call, on its thread, and error scopes are shared by all
@@ -25,15 +26,29 @@ void wz_backend_report(wz_backend *backend, bool lost, const char *message, size
 
 bool wz_wgpu_check_lost(wz_backend *backend)
 {
-    if (wz_wgpu_inherited(backend)) return true;
+    if (wz_wgpu_abandoned(backend)) return true;
     if (backend->device && !atomic_load(&backend->lost))
         wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(backend->device, NULL));
     return atomic_load(&backend->lost);
 }
 
+void wz_wgpu_try(wz_backend *backend, void (*call)(void *argument), void *argument)
+{
+    if (!wz_try(call, argument)) atomic_store(&backend->aborted, true);
+}
+
+/* Here an allocation fails at once. */
+bool wz_backend_out_of_memory(const wz_backend *backend)
+{
+    (void)backend;
+    return false;
+}
+
 const char *wz_backend_failure(const wz_backend *backend)
 {
-    if (wz_wgpu_inherited(backend)) return "the device belongs to the process that forked this one";
+    if (atomic_load(&backend->aborted))
+        return "the device was lost in the middle of its work, as when a driver resets it";
+    if (wz_wgpu_abandoned(backend)) return "the device belongs to the process that forked this one";
     if (atomic_load(&backend->lost)) return "the device was lost";
     return backend->failure.message[0] ? backend->failure.message : NULL;
 }
@@ -73,7 +88,7 @@ void wz_backend_free(wz_memory *memory)
 {
     if (!memory) return;
     wz_backend_unmap(memory); /* A pending map's callback must run while `memory` exists. */
-    if (!wz_wgpu_inherited(memory->backend)) wgpuBufferRelease(memory->buffer);
+    if (!wz_wgpu_abandoned(memory->backend)) wgpuBufferRelease(memory->buffer);
     wz_free(memory);
 }
 
@@ -98,8 +113,8 @@ void wz_backend_map(wz_backend *backend, wz_memory *memory)
 void *wz_backend_mapped(wz_backend *backend, wz_memory *memory)
 {
     wz_backend_map(backend, memory);
-    if (memory->state == WZ_MAPPING && !wz_wgpu_check_lost(backend))
-        wgpuDevicePoll(backend->device, memory->last_use != 0, &memory->last_use);
+    if (memory->state == WZ_MAPPING)
+        wz_wgpu_poll(backend, memory->last_use != 0, &memory->last_use);
     if (wz_wgpu_check_lost(backend) || memory->state != WZ_MAPPED) {
         wz_wgpu_keep_first(&backend->failure,
                            wz_wgpu_string("a staging buffer could not be mapped"));
@@ -111,7 +126,7 @@ void *wz_backend_mapped(wz_backend *backend, wz_memory *memory)
 
 void wz_backend_unmap(wz_memory *memory)
 {
-    if (memory->state != WZ_UNMAPPED && !wz_wgpu_inherited(memory->backend))
+    if (memory->state != WZ_UNMAPPED && !wz_wgpu_abandoned(memory->backend))
         wgpuBufferUnmap(memory->buffer);
     memory->state = WZ_UNMAPPED;
 }
@@ -175,7 +190,7 @@ wz_pipeline *wz_backend_compile(wz_backend *backend, wz_error *error, const char
 
 void wz_backend_release(wz_pipeline *pipeline)
 {
-    if (pipeline && !wz_wgpu_inherited(pipeline->backend)) {
+    if (pipeline && !wz_wgpu_abandoned(pipeline->backend)) {
         if (pipeline->pipeline) wgpuComputePipelineRelease(pipeline->pipeline);
         if (pipeline->layout) wgpuBindGroupLayoutRelease(pipeline->layout);
     }

@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "base/os/abort.h"
 #include "gpu/wgpu/wgpu_backend.h"
 
 enum { MAX_FOUND = 64 };
@@ -179,6 +180,10 @@ static wezk_status open_chosen(wz_backend *backend, wezk_adapter *adapter, const
     *adapter = found->adapters[options->adapter];
     wezk_status status = wz_accept_adapter(adapter, options);
     if (status != WEZK_OK) return status;
+    for (const wezk_adapter *other = found->adapters; other < found->adapters + options->adapter;
+         other++)
+        backend->card.twins_before += strcmp(other->name, adapter->name) == 0 &&
+                                      strcmp(other->backend, adapter->backend) == 0;
     request_device(backend, found->handles[options->adapter], options->portable);
     if (backend->device) return WEZK_OK;
     return wz_fail(options->error, WEZK_ERR_DEVICE, "cannot open %s: %s", adapter->name,
@@ -228,6 +233,10 @@ static void read_facts(const wz_backend *backend, wz_device_facts *facts, bool p
 wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
                             const wz_gpu_options *options)
 {
+    /* Rust takes the thread that aborted to be panicking still, and releases nothing for it. */
+    if (wz_abort_was_caught())
+        return wz_fail(options->error, WEZK_ERR_DEVICE,
+                       "a device was lost, and no other can be opened until the program restarts");
     wz_backend *opened = wz_alloc(1, sizeof *opened);
     if (!opened) return wz_out_of_memory(options->error, "the device");
     opened->owner = wz_this_process();
@@ -237,6 +246,7 @@ wezk_status wz_backend_open(wz_backend **backend, wz_device_facts *facts,
         wz_backend_close(opened);
         return status;
     }
+    opened->card.adapter = facts->adapter;
     opened->queue = wgpuDeviceGetQueue(opened->device);
     read_facts(opened, facts, options->portable);
     opened->binds_uploads = facts->binds_uploads;
@@ -249,14 +259,20 @@ void *wz_backend_device_handle(const wz_backend *backend)
     return backend->device;
 }
 
+/* Releasing a device waits for it. */
+static void release_all(void *argument)
+{
+    wz_backend *backend = argument;
+    wz_backend_recover(backend);
+    wz_wgpu_forget_card(&backend->card);
+    if (backend->timestamps) wgpuQuerySetRelease(backend->timestamps);
+    if (backend->queue) wgpuQueueRelease(backend->queue);
+    if (backend->device) wgpuDeviceRelease(backend->device);
+    if (backend->instance) wgpuInstanceRelease(backend->instance);
+}
+
 void wz_backend_close(wz_backend *backend)
 {
-    if (backend && !wz_wgpu_inherited(backend)) {
-        wz_backend_recover(backend);
-        if (backend->timestamps) wgpuQuerySetRelease(backend->timestamps);
-        if (backend->queue) wgpuQueueRelease(backend->queue);
-        if (backend->device) wgpuDeviceRelease(backend->device);
-        if (backend->instance) wgpuInstanceRelease(backend->instance);
-    }
+    if (backend && !wz_wgpu_abandoned(backend)) wz_wgpu_try(backend, release_all, backend);
     wz_free(backend);
 }

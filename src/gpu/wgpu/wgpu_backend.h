@@ -1,4 +1,4 @@
-/* The back end over wgpu-native, whose panics cannot be caught. So: both error callbacks are always
+/* The back end over wgpu-native, whose panics end in an abort. So: both error callbacks are always
  * set; nothing is submitted after an error; objects are released and never destroyed; a buffer is
  * read only after its map has succeeded; and none of the unimplemented calls is made. */
 #ifndef WZ_GPU_WGPU_BACKEND_H
@@ -10,8 +10,16 @@
 #include "base/os/process.h"
 #include "gpu/backend.h"
 
+/* The adapter, and the way to ask Vulkan about it. */
+typedef struct {
+    wezk_adapter adapter;
+    unsigned twins_before;   /* adapters of the same name; 0 for a device that was given */
+    void *instance, *handle; /* Vulkan's, from the first question on */
+} wz_card;
+
 struct wz_backend {
     wz_process owner;
+    wz_card card;
     WGPUInstance instance; /* NULL for a device that was given */
     WGPUDevice device;
     WGPUQueue queue;
@@ -21,7 +29,7 @@ struct wz_backend {
     WGPUComputePassEncoder pass; /* kept open between untimed dispatches */
     WGPUSubmissionIndex submitted;
     wz_error failure; /* empty if none */
-    atomic_bool lost;
+    atomic_bool lost, aborted;
 };
 
 struct wz_memory {
@@ -41,12 +49,22 @@ struct wz_pipeline {
     unsigned storage_count;
 };
 
-/* A child of fork has none of the driver's threads, and shares its files and mappings with the
- * parent. So there the device counts as lost, and not even a release reaches wgpu-native. */
-static inline bool wz_wgpu_inherited(const wz_backend *backend)
+/* Whether the device counts as lost, and not even a release may reach wgpu-native. That is so after
+ * an abort, and in a child of fork, which has none of the driver's threads and shares its files and
+ * mappings with the parent. */
+static inline bool wz_wgpu_abandoned(const wz_backend *backend)
 {
-    return backend->owner != wz_this_process();
+    return backend->owner != wz_this_process() || atomic_load(&backend->aborted);
 }
+
+/* Make a call in which wgpu-native aborts if the driver reports the device lost. Where the program
+ * catches aborts, the device is then abandoned. */
+void wz_wgpu_try(wz_backend *backend, void (*call)(void *argument), void *argument);
+
+/* Deliver what is done. With `wait`, first wait for that submission, or if it is NULL for all. */
+void wz_wgpu_poll(wz_backend *backend, bool wait, const WGPUSubmissionIndex *until);
+
+void wz_wgpu_forget_card(wz_card *card);
 
 static inline WGPUStringView wz_wgpu_string(const char *string)
 {

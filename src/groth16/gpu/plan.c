@@ -137,22 +137,33 @@ static uint64_t mebibytes(uint64_t bytes)
     return wz_div_up(bytes, wz_pow2(20));
 }
 
+static wezk_status refuse(wezk_context *ctx, const wz_key_parts *parts, uint64_t least)
+{
+    uint64_t budget = wz_gpu_budget(ctx->gpu);
+    const char *what = parts->share.count > 1 ? "share of the key" : "key";
+    if (budget != ctx->options.gpu_memory)
+        return wz_fail(&ctx->error, WEZK_ERR_MEMORY,
+                       "%s has %" PRIu64 " MiB to spare, and this %s needs %" PRIu64
+                       " MiB even when it is streamed",
+                       wz_gpu_adapter(ctx->gpu)->name, budget >> 20, what, mebibytes(least));
+    return wz_fail(&ctx->error, WEZK_ERR_MEMORY,
+                   "the GPU memory budget of %" PRIu64 " bytes is too small for this %s; the "
+                   "least that would do is %" PRIu64 " bytes (%" PRIu64 " MiB)",
+                   budget, what, least, mebibytes(least));
+}
+
 wezk_status wz_gpu_plan_key(wezk_context *ctx, wz_gpu_plan *plan, const wz_key_parts *parts)
 {
     wz_gpu *gpu = ctx->gpu;
-    uint64_t budget = ctx->options.gpu_memory, taken = wz_gpu_committed(gpu);
+    uint64_t budget = wz_gpu_budget(gpu), taken = wz_gpu_committed(gpu);
     *plan = unlimited_plan(gpu, parts);
     if (!budget) return WEZK_OK;
 
     uint64_t room = budget - wz_min(taken, budget);
     draft d = choose_scale(gpu, parts, room);
-    uint64_t least = taken + least_bytes(&d);
-    if (least > budget)
-        return wz_fail(&ctx->error, WEZK_ERR_MEMORY,
-                       "the GPU memory budget of %" PRIu64 " bytes is too small for this %s; the "
-                       "least that would do is %" PRIu64 " bytes (%" PRIu64 " MiB)",
-                       budget, parts->share.count > 1 ? "share of the key" : "key", least,
-                       mebibytes(least));
+    /* With room twice over, no limit is needed unless one was asked for. */
+    if (!ctx->options.gpu_memory && fits_whole(&d, room / 2)) return WEZK_OK;
+    if (taken + least_bytes(&d) > budget) return refuse(ctx, parts, taken + least_bytes(&d));
     uint64_t streamed = fits_whole(&d, room) ? 0 : keep_what_fits(&d, room);
     if (streamed)
         wz_log(ctx, "the key: %" PRIu64 " of its %" PRIu64 " MiB are streamed for each proof",

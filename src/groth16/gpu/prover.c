@@ -71,7 +71,7 @@ static wezk_status load(gpu_prover *prover, const wz_key_parts *parts)
     wezk_context *ctx = prover->ctx;
     wz_gpu *gpu = ctx->gpu;
     const wz_gpu_plan *plan = &prover->plan;
-    if (ctx->options.gpu_memory) {
+    if (plan->working.kind) {
         wz_gpu_empty_workspaces(gpu); /* The plan has counted their memory as free. */
         wz_workspace_reserve(gpu, &prover->workspace, plan->working);
     }
@@ -116,8 +116,6 @@ static wezk_status create(wezk_context *ctx, void **handle, const wz_key_parts *
     prover->rules = (wz_msm_rules){.limits = plan.limits, .proceed = proceed, .user = prover};
 
     status = load(prover, parts);
-    if (status == WEZK_ERR_MEMORY && !ctx->options.gpu_memory)
-        wz_error_prefix(&ctx->error, "without a GPU memory budget the key is not streamed");
     if (status == WEZK_OK)
         *handle = prover;
     else

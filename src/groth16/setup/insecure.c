@@ -11,7 +11,7 @@ enum { GRAIN = 4096 };
 
 /* The state of a source of points: these plain scalars times the group's generator. */
 typedef struct {
-    const wz_trapdoor *trapdoor;
+    wz_trapdoor *trapdoor;
     const wz_group *g;
     const wz_scalar *scalars;
 } multiples;
@@ -166,8 +166,14 @@ static wezk_status read_multiples(const wz_source *source, wz_error *error, void
     (void)error; /* It is the context's, as the source is not concurrent. */
     const multiples *m = source->state;
     size_t size = wz_affine_bytes(m->g);
-    return (m->trapdoor->gpu ? wz_fixed_base_gpu : wz_fixed_base_cpu)(
-        m->trapdoor->ctx, m->g, out, m->scalars + offset / size, length / size);
+    wezk_context *ctx = m->trapdoor->ctx;
+    const wz_scalar *scalars = m->scalars + offset / size;
+    if (m->trapdoor->gpu) {
+        wezk_status status = wz_fixed_base_gpu(ctx, m->g, out, scalars, length / size);
+        if (!wz_fall_back(ctx, "the setup", status)) return status;
+        m->trapdoor->gpu = NULL;
+    }
+    return wz_fixed_base_cpu(ctx, m->g, out, scalars, length / size);
 }
 
 static void set_sources(wz_trapdoor *trapdoor, wz_key_data *key)
@@ -202,12 +208,14 @@ static void set_fixed_point(wz_key_data *key, int which, const wz_scalar *secret
     wz_wipe(&plain, sizeof plain);
 }
 
-static wz_estimate estimate(const wz_key_parts *parts)
+static wz_estimate estimate(wezk_context *ctx, const wz_key_parts *parts)
 {
     double points = 6.0 * parts->wires + (double)wz_pow2(parts->quotient.coset.log_n);
-    double limbs = parts->curve->fq->limbs, work = points * limbs * limbs;
+    double limbs = parts->curve->fq->limbs, products = 15 * points * limbs * limbs;
     return (wz_estimate){
-        .what = "the setup", .cpu_seconds = work * 3e-7, .gpu_seconds = 0.1 + work * 3e-9};
+        .what = "the setup",
+        .cpu_seconds = products * wz_product_seconds(ctx),
+        .gpu = {.products = 3 * products, .chain = 2e5, .bytes = 32 * limbs * points, .waits = 20}};
 }
 
 wezk_status wz_setup_insecure(wezk_context *ctx, wz_trapdoor **trapdoor, wz_key_data *key,
@@ -219,7 +227,7 @@ wezk_status wz_setup_insecure(wezk_context *ctx, wz_trapdoor **trapdoor, wz_key_
     made->circuit = circuit;
 
     wezk_status status =
-        wz_choose_curve_engine(ctx, &made->gpu, circuit->curve, estimate(&key->parts));
+        wz_choose_curve_engine(ctx, &made->gpu, circuit->curve, estimate(ctx, &key->parts));
     wz_stage(ctx, "evaluate the circuit at tau");
     if (status == WEZK_OK)
         status = wz_draw_secrets(ctx, circuit->curve->fr, made->secrets, SECRETS);

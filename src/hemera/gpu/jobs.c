@@ -184,9 +184,9 @@ static void run_nodes(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job
     deliver(gpu, job->out, out);
 }
 
-unsigned wz_hemera_gpu_slice_log(const wezk_hemera *hemera, const wz_gpu *gpu)
+unsigned wz_hemera_gpu_slice_log(const wz_gpu *gpu)
 {
-    uint64_t budget = hemera->ctx->options.gpu_memory;
+    uint64_t budget = wz_gpu_budget(gpu);
     uint64_t log = wz_gpu_slice_log(gpu, WEZK_HEMERA_CHUNK_BYTES, SLICE_LOG);
     uint64_t affordable = budget / SLICES_IN_BUDGET / WEZK_HEMERA_CHUNK_BYTES;
     if (budget) log = wz_min(log, wz_max(wz_log2_floor(affordable), 3));
@@ -199,9 +199,9 @@ static uint64_t items_that_fit(uint64_t bytes, uint64_t size)
     return (bytes - (size % WZ_BINDING_ALIGN ? WZ_BINDING_ALIGN : 0)) / size;
 }
 
-uint64_t wz_hemera_gpu_items(const wezk_hemera *hemera, const wz_gpu *gpu, const wz_hemera_job *job)
+uint64_t wz_hemera_gpu_items(const wz_gpu *gpu, const wz_hemera_job *job)
 {
-    uint64_t bytes = WEZK_HEMERA_CHUNK_BYTES * wz_pow2(wz_hemera_gpu_slice_log(hemera, gpu));
+    uint64_t bytes = WEZK_HEMERA_CHUNK_BYTES * wz_pow2(wz_hemera_gpu_slice_log(gpu));
     uint64_t fit =
         wz_min(items_that_fit(bytes, job->in_size), items_that_fit(bytes, job->out_size));
     return wz_max(wz_min(fit, wz_pow2(wz_gpu_slice_log(gpu, QUAD, ITEMS_LOG))), 1);

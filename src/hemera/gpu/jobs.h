@@ -7,11 +7,10 @@
 #include "hemera/gpu/layout.h"
 
 /* The log of how many chunks' worth of bytes to have on the GPU at a time. */
-unsigned wz_hemera_gpu_slice_log(const wezk_hemera *hemera, const wz_gpu *gpu);
+unsigned wz_hemera_gpu_slice_log(const wz_gpu *gpu);
 
 /* The most items of such a job that wz_hemera_gpu_job takes at once. */
-uint64_t wz_hemera_gpu_items(const wezk_hemera *hemera, const wz_gpu *gpu,
-                             const wz_hemera_job *job);
+uint64_t wz_hemera_gpu_items(const wz_gpu *gpu, const wz_hemera_job *job);
 
 void wz_hemera_gpu_job(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_job *job);
 void wz_hemera_gpu_lists(wezk_hemera *hemera, wz_gpu *gpu, const wz_hemera_lists *lists);

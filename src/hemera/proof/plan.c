@@ -55,8 +55,8 @@ static wz_slot long_leaf(wz_plan *plan, wz_hemera_job job, const uint8_t *key, c
     if (key) wz_sponge_absorb(plan->hemera, &job.start, key, WEZK_HEMERA_SPARSE_KEY_BYTES);
     job.in.host = (uint8_t *)data;
     job.out.host = digest;
-    if (plan->status == WEZK_OK) plan->status = wz_hemera_run(plan->hemera, plan->gpu, &job, NULL);
-    if (plan->gpu) plan->status = wz_gpu_send(plan->gpu, plan->status);
+    if (plan->status == WEZK_OK)
+        plan->status = wz_hemera_complete(plan->hemera, &plan->gpu, &job, NULL);
     return wz_plan_digest(plan, digest);
 }
 
@@ -102,16 +102,22 @@ bool wz_plan_is_full(const wz_plan *plan)
            wz_max(digests, plan->nodes * sizeof(wz_listed_node)) > plan->limit / 2;
 }
 
+/* This may leave the plan to the CPU, unless results have begun to replace its digests. */
+static wezk_status run_on_gpu(wz_plan *plan)
+{
+    uint64_t before = wz_gpu_arrivals(plan->gpu);
+    wz_hemera_gpu_lists(plan->hemera, plan->gpu, &plan->lists);
+    wezk_status status = wz_hemera_send(plan->hemera, plan->gpu, WEZK_OK);
+    bool intact = wz_gpu_arrivals(plan->gpu) == before;
+    return intact && wz_hemera_fall_back(plan->hemera, &plan->gpu, status) ? WEZK_OK : status;
+}
+
 bool wz_plan_run(wz_plan *plan)
 {
     wz_hemera_lists *lists = &plan->lists;
     if (plan->status != WEZK_OK) return false;
-    if (plan->gpu) {
-        wz_hemera_gpu_lists(plan->hemera, plan->gpu, lists);
-        plan->status = wz_gpu_send(plan->gpu, WEZK_OK);
-    } else {
-        wz_hemera_cpu_lists(plan->hemera, lists);
-    }
+    if (plan->gpu) plan->status = run_on_gpu(plan);
+    if (!plan->gpu) wz_hemera_cpu_lists(plan->hemera, lists);
     lists->bytes.count = lists->leaves.count = 0;
     for (size_t i = 0; i < WZ_COUNT(lists->nodes); i++) lists->nodes[i].count = 0;
     plan->nodes = 0;

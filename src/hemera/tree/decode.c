@@ -65,8 +65,7 @@ static wezk_status check_backlog(decoder *d, const backlog *waiting, wz_hemera_j
     if (waiting->count == 0) return WEZK_OK;
     job.in.host = waiting->bytes;
     job.out.host = d->computed;
-    wezk_status status = wz_hemera_run(d->hemera, d->gpu, &job, NULL);
-    if (d->gpu) status = wz_gpu_send(d->gpu, status);
+    wezk_status status = wz_hemera_complete(d->hemera, &d->gpu, &job, NULL);
     if (status != WEZK_OK) return status;
     size_t size = waiting->count * d->hemera->digest_size;
     return memcmp(d->computed, waiting->expected, size) == 0 ? WEZK_OK : mismatch(d);

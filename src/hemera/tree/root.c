@@ -2,7 +2,11 @@
  *
  * Data arrives in slices, and on the GPU each is read and uploaded while the one before is hashed.
  * The leaves of several slices make a group, whose levels are then hashed where they lie: a level
- * takes about as long however narrow it is. The groups' tops are hashed in the same way, last. */
+ * takes about as long however narrow it is. The groups' tops are hashed in the same way, last.
+ *
+ * If the GPU fails and the CPU may take over, that starts again from the beginning. A pipe cannot
+ * be read again, so there the levels stay on the host, and a slice is kept until its leaves arrive.
+ */
 #include "base/memory.h"
 #include "hemera/tree/tree.h"
 
@@ -27,6 +31,7 @@ typedef struct {
     bool ended;      /* the pipe has */
     uint8_t *buffer; /* for a pipe, or a source on the CPU */
     size_t spent;    /* bytes of a pipe in the buffer that have been hashed */
+    uint8_t *spare;  /* takes turns with the buffer, for a pipe on a GPU that may fall back */
 
     unsigned slice_log, group_log; /* of chunks */
     uint64_t position;             /* bytes hashed */
@@ -50,9 +55,10 @@ wz_hemera_cost wz_hemera_tree_cost(const char *what, uint64_t length)
 static wezk_status reserve_levels(builder *b, uint64_t count)
 {
     wz_workspace_layout layout = wz_hemera_levels_layout(b->hemera, count);
-    if (b->gpu) wz_workspace_fit(b->gpu, &b->hemera->workspace, layout);
+    bool on_device = b->gpu && !b->spare;
+    if (on_device) wz_workspace_fit(b->gpu, &b->hemera->workspace, layout);
     for (unsigned i = 0; i < 2; i++) {
-        if (b->gpu) {
+        if (on_device) {
             b->levels[i].span = wz_workspace_span(&b->hemera->workspace, WZ_HEMERA_LEVELS + i);
             if (!b->levels[i].span.buffer) return wz_gpu_await(b->gpu, 0);
         } else {
@@ -97,7 +103,8 @@ static wezk_status hash_levels(builder *b, uint8_t *top, uint64_t count, unsigne
         wz_hemera_job job = wz_hemera_node_job(b->hemera, count / 2, is_root && count == 2);
         job.in = from;
         job.out = to;
-        wezk_status status = wz_hemera_run(b->hemera, b->gpu, &job, NULL);
+        wezk_status status = b->spare ? wz_hemera_complete(b->hemera, &b->gpu, &job, NULL)
+                                      : wz_hemera_run(b->hemera, b->gpu, &job, NULL);
         if (status != WEZK_OK) return status;
         b->hashed += job.count;
         if (count % 2)
@@ -112,7 +119,12 @@ static wezk_status hash_levels(builder *b, uint8_t *top, uint64_t count, unsigne
 static wezk_status fill_from_pipe(builder *b, size_t size)
 {
     if (b->length - b->position > size) return WEZK_OK;
-    memmove(b->buffer, b->buffer + b->spent, b->length - b->position);
+    uint8_t *used = b->buffer;
+    if (b->spare) {
+        b->buffer = b->spare;
+        b->spare = used;
+    }
+    memmove(b->buffer, used + b->spent, b->length - b->position);
     b->spent = 0;
     while (!b->ended && b->length - b->position <= size) {
         size_t held = b->length - b->position, room = size + 1 - held, got = 0;
@@ -141,14 +153,18 @@ static wezk_status hash_slice(builder *b, uint64_t *count)
         status = wz_source_read_all(&part, &ctx->error, ctx->pool, b->buffer);
     }
     if (status == WEZK_OK) status = wz_hemera_run(b->hemera, b->gpu, &job, NULL);
-    if (status != WEZK_OK) return status;
     if (b->gpu) wz_gpu_submit(b->gpu);
     *count += job.count;
     b->hashed += job.count;
     b->position += size;
-    if (!b->buffer || !b->next) return WEZK_OK;
+    if (!b->buffer || !b->next || (status != WEZK_OK && !b->spare)) return status;
+
     b->spent += size;
-    return fill_from_pipe(b, CHUNK * wz_pow2(b->slice_log));
+    wezk_status read = fill_from_pipe(b, CHUNK * wz_pow2(b->slice_log));
+    if (read != WEZK_OK || !b->spare) return read;
+    status = wz_hemera_send(b->hemera, b->gpu, status);
+    if (!wz_hemera_fall_back(b->hemera, &b->gpu, status)) return status;
+    return wz_hemera_run(b->hemera, NULL, &job, NULL);
 }
 
 /* ---- The whole ---- */
@@ -186,35 +202,53 @@ static wezk_status hash_tops(builder *b)
                        b->group_log + wz_log2_ceil(b->groups), true);
 }
 
-/* Choose the engine and get the memory that it needs. */
+/* A pipe that has not ended after its first slice is likely to go on for a good while. */
+static uint64_t expected_length(const builder *b)
+{
+    return b->next && !b->ended ? 16 * b->length : b->length;
+}
+
+/* Get the memory that the engine needs. */
 static wezk_status prepare(builder *b)
 {
     wezk_hemera *hemera = b->hemera;
-    /* A pipe that has not ended after its first slice is likely to go on for a good while. */
-    uint64_t expected = b->next && !b->ended ? 16 * b->length : b->length;
-    wz_hemera_cost cost = wz_hemera_tree_cost(STAGE, expected);
-    cost.needs_gpu = b->data.span.buffer;
-    wezk_status status = wz_hemera_begin(hemera, &b->gpu, cost);
-    if (status != WEZK_OK) return status;
     if (b->gpu) wz_hemera_kernel(hemera, b->gpu, WZ_JOB_SPONGE);
     if (b->gpu && b->length > CHUNK) wz_hemera_kernel(hemera, b->gpu, WZ_JOB_NODE);
 
     b->slice_log = wz_hemera_slice_log(hemera, b->gpu);
     if (b->next && b->slice_log > PIPE_SLICE_LOG) b->slice_log = PIPE_SLICE_LOG;
     b->group_log = b->slice_log + GROUP_SLICES_LOG;
+    size_t slice = CHUNK * wz_pow2(b->slice_log);
     if (b->data.source && !b->gpu) {
-        b->buffer = wz_alloc(wz_min(b->length, CHUNK * wz_pow2(b->slice_log)), 1);
+        b->buffer = wz_alloc(wz_min(b->length, slice), 1);
         if (!b->buffer) return wz_out_of_memory(&hemera->ctx->error, STAGE);
+    } else if (b->next && b->gpu && hemera->ctx->options.device == WEZK_DEVICE_AUTO) {
+        b->spare = wz_alloc(slice + 1, 1);
+        if (!b->spare) return wz_out_of_memory(&hemera->ctx->error, STAGE);
     }
-    return reserve_levels(b, wz_min(wz_hemera_chunks(expected), wz_pow2(b->group_log)));
+    return reserve_levels(b, wz_min(wz_hemera_chunks(expected_length(b)), wz_pow2(b->group_log)));
+}
+
+static wezk_status hash_all(builder *b)
+{
+    wezk_status status = prepare(b);
+    while (status == WEZK_OK && (b->groups == 0 || b->position < b->length)) status = hash_group(b);
+    if (status == WEZK_OK && b->groups > 1) status = hash_tops(b);
+    return wz_hemera_send(b->hemera, b->gpu, status);
 }
 
 /* `root` may be NULL. This frees all that the builder holds. */
 static wezk_status build(builder *b, void *root)
 {
-    wezk_status status = prepare(b);
-    while (status == WEZK_OK && (b->groups == 0 || b->position < b->length)) status = hash_group(b);
-    if (status == WEZK_OK && b->groups > 1) status = hash_tops(b);
+    wz_hemera_cost cost = wz_hemera_tree_cost(STAGE, expected_length(b));
+    cost.needs_gpu = b->data.span.buffer;
+    wezk_status status = wz_hemera_begin(b->hemera, &b->gpu, cost);
+    if (status == WEZK_OK) status = hash_all(b);
+    if (!b->next && !cost.needs_gpu && wz_hemera_fall_back(b->hemera, &b->gpu, status)) {
+        b->position = b->hashed = b->groups = 0;
+        b->levels[0] = b->levels[1] = (wz_hemera_array){0};
+        status = hash_all(b);
+    }
     if (status == WEZK_OK) status = report(b);
     status = wz_hemera_end(b->hemera, b->gpu, status);
     if (status == WEZK_OK && root && b->tops) memcpy(root, b->tops, b->hemera->digest_size);
@@ -223,6 +257,7 @@ static wezk_status build(builder *b, void *root)
     wz_free(b->levels[1].host);
     wz_free(b->tops);
     wz_free(b->buffer);
+    wz_free(b->spare);
     return status;
 }
 
@@ -267,7 +302,8 @@ wezk_status wezk_hemera_root_of_pipe(wezk_hemera *hemera, void *root, wezk_hemer
 {
     wz_error *error = &hemera->ctx->error;
     if (!next) return wz_null_argument(error, "the read callback");
-    const size_t size = (size_t)CHUNK << PIPE_SLICE_LOG;
+    unsigned log = wz_tuned(&hemera->ctx->tuning, &wz_knob_slice_log, PIPE_SLICE_LOG);
+    const size_t size = (size_t)CHUNK << wz_min(log, PIPE_SLICE_LOG);
     builder b = {.hemera = hemera, .next = next, .user = user, .buffer = wz_alloc(size + 1, 1)};
     wezk_status status = b.buffer ? fill_from_pipe(&b, size) : wz_out_of_memory(error, STAGE);
     if (status == WEZK_OK) return build(&b, root);

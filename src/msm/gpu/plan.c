@@ -9,6 +9,7 @@ enum {
     MOST_WIDTH = 20,
     SPARSE_WIDTHS = 4, /* bits that the best windows lose when nearly all scalars are tiny */
     GOOD_QUOTA = 56,
+    THREADS_PER_LANE = 8,
     FEW_THREADS = 1 << 16, /* about what the largest GPUs run at once */
     MANY_THREADS = 1 << 18,
     SOFTWARE_THREADS = 1 << 10,
@@ -69,14 +70,16 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
 }
 
 /* Long quotas leave fewer leftovers to merge, and short ones let the workgroups finish evenly. A
- * card runs half as many invocations at once in G2. Slower devices always get short quotas, since a
- * workgroup cannot be split to please a watchdog. */
+ * device needs a few invocations for each lane to keep it busy, and holds half as many in G2. One
+ * that is not measured gets short quotas, since a workgroup cannot be split to please a watchdog.
+ */
 static uint64_t usual_threads(const wz_gpu *gpu, const wz_group *g, uint64_t likely)
 {
-    wezk_adapter_kind kind = wz_gpu_adapter(gpu)->kind;
-    if (kind != WEZK_ADAPTER_DISCRETE)
-        return kind == WEZK_ADAPTER_SOFTWARE ? SOFTWARE_THREADS : MANY_THREADS;
-    uint64_t threads = wz_pow2(wz_log2_floor(wz_max(likely / GOOD_QUOTA, FEW_THREADS)));
+    uint64_t lanes = wz_gpu_lanes(gpu);
+    if (wz_gpu_target(gpu)->software) return SOFTWARE_THREADS;
+    if (!lanes) return MANY_THREADS;
+    uint64_t busy = wz_min(wz_pow2(wz_log2_ceil(THREADS_PER_LANE * lanes)), FEW_THREADS);
+    uint64_t threads = wz_pow2(wz_log2_floor(wz_max(likely / GOOD_QUOTA, busy)));
     return wz_min(threads, MANY_THREADS) / g->degree;
 }
 

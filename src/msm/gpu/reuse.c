@@ -75,11 +75,12 @@ void wz_race_runs_if_due(wezk_context *ctx, wz_workspace *workspace, wz_gpu_base
 
 /* ---- Tables ---- */
 
-/* WebGPU does not say how much memory there is. A discrete card is taken to have 1 GiB to spare for
- * keys and tables together, unless a budget says that memory matters. */
+/* Keys and tables together may take 1 GiB of a discrete card, if it has that to spare, unless a
+ * budget says that memory matters. */
 static uint64_t room_for_table(const wezk_context *ctx)
 {
-    const uint64_t plenty = wz_pow2(30), held = wz_gpu_committed(ctx->gpu);
+    uint64_t budget = wz_gpu_budget(ctx->gpu), held = wz_gpu_committed(ctx->gpu);
+    uint64_t plenty = budget ? wz_min(budget / 2, wz_pow2(30)) : wz_pow2(30);
     bool discrete = wz_gpu_adapter(ctx->gpu)->kind == WEZK_ADAPTER_DISCRETE;
     bool forced = wz_tuned(&ctx->tuning, &wz_knob_table, 0) == WZ_ALWAYS;
     if (ctx->options.gpu_memory || !(discrete || forced) || held > plenty) return 0;

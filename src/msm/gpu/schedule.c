@@ -1,5 +1,7 @@
 #include "msm/gpu/schedule.h"
 
+#include "curve/kernel.h"
+
 typedef struct {
     const wz_gpu *gpu;
     const wz_msm_limits *limits;
@@ -135,7 +137,7 @@ static void share_buckets(const scheduler *s)
 static bool suits_runs(const scheduler *s, const wz_sort_group *group, const wz_group *g)
 {
     enum { LONG_DIGITS = 1 << 23 };
-    const wz_target *target = wz_gpu_target(s->gpu);
+    const wz_target *target = wz_group_target(s->gpu, g);
     if (target->wide && g->degree == 1 && g->fq->limbs == 4) return false;
     return !target->software && likely_digits(group) >= LONG_DIGITS;
 }

@@ -33,7 +33,7 @@ wezk_status wz_points_gpu_sum(wz_points_job *job, const wz_group *g, wz_point *s
 /* The bytes of the budget that the job can count on. */
 static inline uint64_t wz_points_gpu_room(const wz_points_job *job)
 {
-    uint64_t budget = job->ctx->options.gpu_memory;
+    uint64_t budget = wz_gpu_budget(job->gpu);
     return budget ? budget - wz_min(budget, wz_gpu_committed(job->gpu)) : UINT64_MAX;
 }
 

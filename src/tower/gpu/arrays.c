@@ -44,13 +44,13 @@ static wz_span bind_operand(wezk_context *ctx, const wz_tower_job *job, unsigned
     return copy;
 }
 
-static size_t slice_bytes(const wezk_context *ctx, const wz_gpu *gpu, const wz_tower_job *job)
+static size_t slice_bytes(const wz_gpu *gpu, const wz_tower_job *job)
 {
     bool staged = needs_copy(job, 0) || needs_copy(job, 1) || job->out;
     unsigned most = staged ? HOST_SLICE_LOG : DEVICE_SLICE_LOG;
     /* The three arrays of the workspace take under half of a budget. */
-    uint64_t blocks = ctx->options.gpu_memory / 8 / WZ_BINDING_ALIGN;
-    if (staged && ctx->options.gpu_memory) most = (unsigned)wz_min(most, wz_log2_floor(blocks));
+    uint64_t blocks = wz_gpu_budget(gpu) / 8 / WZ_BINDING_ALIGN;
+    if (staged && wz_gpu_budget(gpu)) most = (unsigned)wz_min(most, wz_log2_floor(blocks));
     return (size_t)WZ_BINDING_ALIGN << wz_gpu_slice_log(gpu, WZ_BINDING_ALIGN, most);
 }
 
@@ -115,7 +115,7 @@ static void run_slice(wezk_context *ctx, const wz_tower_job *job, slice part)
 wezk_status wz_tower_gpu(wezk_context *ctx, wz_gpu *gpu, const wz_tower_job *job)
 {
     wezk_status status = WEZK_OK;
-    size_t most = slice_bytes(ctx, gpu, job);
+    size_t most = slice_bytes(gpu, job);
     for (slice part = {0}; part.offset < job->bytes && status == WEZK_OK && !wz_gpu_failed(gpu);) {
         part.bytes = wz_min(most, job->bytes - part.offset);
         run_slice(ctx, job, part);

@@ -1,0 +1,232 @@
+#include "gpu/speeds.h"
+
+#include <math.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "base/os/system.h"
+#include "gpu/device.h"
+#include "gpu/record.h"
+#include "wgsl.h"
+
+enum {
+    WORKGROUP = 64,            /* as in gauge.wgsl */
+    STEP_MULTIPLICATIONS = 64, /* likewise */
+    MANY_GROUPS = 1 << 11,
+    MOST_STEPS = 1 << 22,
+    MOST_GROWTH = 32, /* from one heat to the next, so that none is much too long */
+    BUS_BYTES = 4 << 20
+};
+
+/* A heat must be several times as long as a wait, which in some browsers takes a tenth of a second.
+ */
+static const double SHORTEST_HEAT = 1.5e-3, LONGEST_HEAT = 0.2, WAITS_IN_HEAT = 4;
+
+/* The gauge in one tier. */
+typedef struct {
+    wz_variant variant;
+    const char *header;
+    double multiplications;       /* of digits, in a product: twice the square of their number */
+    const char *products, *chain; /* names in the record */
+} gauge;
+
+static void write_header(wz_text *out, const wz_target *target, const void *argument)
+{
+    (void)target;
+    wz_text_append(out, ((const gauge *)argument)->header);
+}
+
+static const wz_shader shader = {.name = "gauge", .source = wz_wgsl_gpu_gauge};
+
+/* Indexed by whether the tier is wide. */
+static const gauge gauges[2] = {
+    {.variant = {.name = "portable", .write = write_header, .argument = &gauges[0]},
+     .header = "alias Sum = u32;\nconst DIGIT_BITS = 14u;\nconst MASK = 0x3fffu;\n",
+     .multiplications = 2 * 19 * 19,
+     .products = "products.portable",
+     .chain = "chain.portable"},
+    {.variant = {.name = "wide", .write = write_header, .argument = &gauges[1]},
+     .header = "alias Sum = u64;\nconst DIGIT_BITS = 29u;\nconst MASK = 0x1fffffffu;\n",
+     .multiplications = 2 * 9 * 9,
+     .products = "products.wide",
+     .chain = "chain.wide"},
+};
+
+void wz_gpu_list_gauges(wz_catalogue *catalogue)
+{
+    catalogue->add(catalogue, &shader, &gauges[catalogue->target->wide].variant);
+}
+
+/* ---- Using the speeds ---- */
+
+double wz_work_seconds(wz_work work, const wz_speeds *speeds)
+{
+    static const wz_speeds fastest = {
+        .products = 6e10, .chain = 2.5e6, .bytes = 1e10, .waits = 5e3};
+    if (speeds->products == 0) speeds = &fastest;
+    return work.products / fmax(speeds->products, speeds->portable_products) +
+           work.chain / speeds->chain + work.bytes / speeds->bytes + work.waits / speeds->waits;
+}
+
+const wz_speeds *wz_gpu_speeds(const wz_gpu *gpu)
+{
+    return &gpu->speeds;
+}
+
+uint64_t wz_gpu_lanes(const wz_gpu *gpu)
+{
+    const wz_speeds *speeds = &gpu->speeds;
+    return speeds->products > 0 ? (uint64_t)fmin(ceil(speeds->products / speeds->chain), 1e9) : 0;
+}
+
+double wz_gpu_multiplication_rate(const wz_gpu *gpu)
+{
+    return gpu->speeds.products * gauges[gpu->facts.target.wide].multiplications;
+}
+
+/* ---- The record ---- */
+
+static wz_speeds read_speeds(const wz_record *record, bool wide)
+{
+    wz_speeds speeds;
+    const char *names[] = {gauges[wide].products, gauges[wide].chain, gauges[0].products, "bytes",
+                           "waits"};
+    double *rates[] = {&speeds.products, &speeds.chain, &speeds.portable_products, &speeds.bytes,
+                       &speeds.waits};
+    for (size_t i = 0; i < WZ_COUNT(names); i++) {
+        const uint64_t *value = wz_record_find(record, names[i]);
+        if (!value || *value == 0) return (wz_speeds){0};
+        *rates[i] = (double)*value;
+    }
+    return speeds;
+}
+
+wz_speeds wz_recorded_speeds(const wezk_adapter *adapter, bool wide)
+{
+    wz_record record = {0};
+    wz_record_load(&record, adapter);
+    return read_speeds(&record, wide);
+}
+
+/* ---- Measuring ---- */
+
+typedef struct {
+    wz_gpu *gpu;
+    wz_span memory;
+    double wait; /* seconds */
+    wz_record record;
+    wezk_status status;
+} track;
+
+/* Wait for the work that was queued since `began`. A browser's clock may not have moved at all. */
+static double seconds_since(track *t, double began)
+{
+    t->status = wz_gpu_finish(t->gpu, t->status);
+    return fmax(wz_now() - began, 1e-5);
+}
+
+static void note(track *t, const char *name, double rate)
+{
+    wz_record_set(&t->record, name, (uint64_t)ceil(rate));
+}
+
+/* The best time for sending bytes there and back. The first trip also makes the staging buffers. */
+static double time_trips(track *t, void *data, size_t bytes)
+{
+    double best = INFINITY;
+    for (unsigned trip = 0; trip < 3; trip++) {
+        double began = wz_now();
+        wz_gpu_write(t->gpu, t->memory, data, bytes);
+        wz_gpu_download(t->gpu, data, bytes, t->memory);
+        best = fmin(best, seconds_since(t, began));
+    }
+    return best;
+}
+
+static double less_a_wait(const track *t, double seconds)
+{
+    return fmax(seconds - t->wait, seconds / 4);
+}
+
+/* Products a second in each invocation. The chains grow until two heats in a row are long enough.
+ */
+static double time_heats(track *t, const gauge *g, uint64_t groups)
+{
+    double enough = fmin(fmax(WAITS_IN_HEAT * t->wait, SHORTEST_HEAT), LONGEST_HEAT), best = 0;
+    struct {
+        uint32_t steps, never;
+    } params = {.steps = groups == 1 ? 64 : 1, .never = UINT32_MAX};
+    for (unsigned long_heats = 0; long_heats < 2 && t->status == WEZK_OK;) {
+        double began = wz_now();
+        wz_gpu_run(t->gpu, wz_gpu_kernel(t->gpu, &shader, &g->variant), groups, WZ_PARAMS(params),
+                   {t->memory});
+        double seconds = seconds_since(t, began), working = less_a_wait(t, seconds);
+        if (seconds >= enough || params.steps == MOST_STEPS) {
+            best = fmax(best, params.steps / working);
+            long_heats++;
+        } else {
+            double growth = fmin(ceil(1.25 * enough / working), MOST_GROWTH);
+            params.steps = (uint32_t)fmin(params.steps * growth, MOST_STEPS);
+            long_heats = 0;
+        }
+    }
+    return best * STEP_MULTIPLICATIONS / g->multiplications;
+}
+
+static void run_gauges(track *t, void *data)
+{
+    bool wide = t->gpu->facts.target.wide;
+    t->wait = time_trips(t, data, 4);
+    note(t, "waits", 1 / t->wait);
+    note(t, "bytes", 2 * BUS_BYTES / less_a_wait(t, time_trips(t, data, BUS_BYTES)));
+    for (const gauge *g = gauges; g <= gauges + wide; g++) {
+        note(t, g->products, MANY_GROUPS * WORKGROUP * time_heats(t, g, MANY_GROUPS));
+        note(t, g->chain, time_heats(t, g, 1));
+    }
+}
+
+static wezk_status measure(wz_gpu *gpu, bool afresh)
+{
+    void *data = wz_alloc(BUS_BYTES, 1);
+    if (!data) return wz_out_of_memory(gpu->options.error, "measuring the GPU");
+    /* This belongs to no job, so it counts against no budget. */
+    uint64_t budget = gpu->options.budget, peak = gpu->peak;
+    gpu->options.budget = 0;
+    track t = {.gpu = gpu, .memory = wz_gpu_alloc(gpu, BUS_BYTES, "measuring the GPU")};
+    run_gauges(&t, data);
+    wz_gpu_free(gpu, &t.memory);
+    wezk_status status = wz_gpu_finish(gpu, t.status);
+    gpu->options.budget = budget;
+    gpu->peak = peak;
+    wz_free(data);
+    if (status != WEZK_OK) return status;
+
+    gpu->speeds = read_speeds(&t.record, gpu->facts.target.wide);
+    if (afresh)
+        wz_record_replace(&t.record, &gpu->facts.adapter);
+    else
+        wz_record_save(&t.record, &gpu->facts.adapter);
+    return WEZK_OK;
+}
+
+wezk_status wz_gpu_measure_again(wz_gpu *gpu)
+{
+    return measure(gpu, true);
+}
+
+bool wz_gpu_recall_speeds(wz_gpu *gpu)
+{
+    const wz_target *target = &gpu->facts.target;
+    if (target->software) return true;
+    gpu->speeds = wz_recorded_speeds(&gpu->facts.adapter, target->wide);
+    if (gpu->speeds.products > 0) return true;
+    for (const gauge *g = gauges; g <= gauges + target->wide; g++)
+        wz_gpu_kernel(gpu, &shader, &g->variant);
+    return false;
+}
+
+wezk_status wz_gpu_measure(wz_gpu *gpu)
+{
+    wezk_status status = measure(gpu, false);
+    return wz_gpu_lost(gpu) ? status : WEZK_OK;
+}
