@@ -8,13 +8,15 @@
 /* Nanoseconds for a point of G1 over four limbs: on one thread, and on a GPU with the transfers. */
 static const struct {
     uint64_t cpu, gpu;
-} costs[] = {[WZ_CHECKING] = {.cpu = 4000, .gpu = 30},
+} costs[] = {[WZ_CHECKING] = {.cpu = 3000, .gpu = 30},
              [WZ_DECOMPRESSING] = {.cpu = 8000, .gpu = 30},
              [WZ_MULTIPLYING] = {.cpu = 36000, .gpu = 50},
              [WZ_SUMMING] = {.cpu = 3000, .gpu = 20}};
 
-/* A GPU takes as long over one multiplication as over so many. */
-enum { GPU_LATENCY_POINTS = 20000 };
+enum {
+    GPU_LATENCY_POINTS = 20000, /* the least call to a GPU takes as long as so many products */
+    LONG_JOB = 5000000          /* nanoseconds on a GPU */
+};
 
 static uint64_t cost(bool on_gpu, wz_operation operation, const wz_group *g, uint64_t count)
 {
@@ -90,9 +92,10 @@ wezk_status wz_points_advance(wz_points_job *job, wz_operation operation, const 
 bool wz_points_use_gpu(const wz_points_job *job, wz_operation operation, const wz_group *g,
                        uint64_t count)
 {
-    return job->gpu && (job->ctx->options.device == WEZK_DEVICE_GPU ||
-                        cost(false, operation, g, count) / wz_pool_threads(job->ctx->pool) >
-                            cost(true, operation, g, GPU_LATENCY_POINTS));
+    uint64_t on_host = cost(false, operation, g, count) / wz_pool_threads(job->ctx->pool);
+    bool scrap = on_host <= cost(true, WZ_MULTIPLYING, g, GPU_LATENCY_POINTS);
+    bool insists = job->ctx->options.device == WEZK_DEVICE_GPU && job->total < LONG_JOB;
+    return job->gpu && (!scrap || insists);
 }
 
 bool wz_points_fall_back(wz_points_job *job, wezk_status status)

@@ -21,7 +21,8 @@ struct wz_points_job {
 wezk_status wz_points_advance(wz_points_job *job, wz_operation operation, const wz_group *g,
                               uint64_t count);
 
-/* Whether so many points go to the GPU. Under `auto` a very few do not, whatever the job chose. */
+/* Whether so many points go to the job's GPU. The host keeps scraps that it can finish before a GPU
+ * would answer, unless the caller has asked for the GPU and the whole job is short. */
 bool wz_points_use_gpu(const wz_points_job *job, wz_operation operation, const wz_group *g,
                        uint64_t count);
 

@@ -305,6 +305,32 @@ static void parts_of_order_three(void **state)
     end(&r);
 }
 
+/* A point of order 10069, the least that BN254's twist has: any point times the rest of the order.
+ */
+static void a_part_of_the_least_order(void **state)
+{
+    wezk_context *ctx = *state;
+    const wz_group *g = wz_bn254.g2;
+    run r = start(ctx, g, ctx->options.device == WEZK_DEVICE_CPU ? 1024 : 8);
+    wz_scalar order, rest;
+    memcpy(order.limb, g->fr->modulus, sizeof order);
+    test_from_hex(rest.limb, 4, "13af7a58fce699e28bcf65b5681da207142f7671af4486c3cd334915f1659");
+    wz_point part, sum;
+    put_stray(&r, 3);
+    wz_point_from_affine(g, &part, point_at(&r, 3));
+    wz_point_mul(g, &part, &part, &order);
+    wz_point_mul(g, &part, &part, &rest);
+    wz_point_mul(g, &sum, &part, &(wz_scalar){{10069}});
+    assert_true(wz_point_is_infinity(g, &sum) && !wz_point_is_infinity(g, &part));
+
+    wz_point_to_affine(g, point_at(&r, 3), &part);
+    expect_fault(&r, false, 3, "subgroup");
+    wz_point_add_affine(g, &sum, &part, point_at(&r, 0));
+    wz_point_to_affine(g, point_at(&r, 2), &sum);
+    expect_fault(&r, false, 2, "subgroup");
+    end(&r);
+}
+
 /* The definition, on bytes: whether y is above -y, from the most significant end. */
 static bool is_high(const wz_group *g, const uint64_t *point)
 {
@@ -450,6 +476,8 @@ int main(void)
         ON_ALL(faults),
         ON_CPU(parts_of_order_three),
         ON_WIDE(parts_of_order_three),
+        ON_CPU(a_part_of_the_least_order),
+        ON_WIDE(a_part_of_the_least_order),
         ON_ALL(decompression),
         ON_WIDE(short_slices),
         ON_WIDE(budgets),
