@@ -155,10 +155,16 @@ static void encode_range(void *user, size_t begin, size_t end)
                         w->run->points + i * wz_affine_words(g));
 }
 
+void wz_encode_run_to(const wz_runner *runner, uint8_t *bytes, const wz_run *run,
+                      wz_encoding encoding)
+{
+    writing w = {.run = run, .encoding = encoding, .bytes = bytes};
+    wz_parallel_ranges(runner->ctx->pool, run->count, GRAIN, encode_range, &w);
+}
+
 const uint8_t *wz_encode_run(wz_runner *runner, const wz_run *run, wz_encoding encoding)
 {
     if (encoding == WZ_STORED) return (const uint8_t *)run->points;
-    writing w = {.run = run, .encoding = encoding, .bytes = runner->bytes};
-    wz_parallel_ranges(runner->ctx->pool, run->count, GRAIN, encode_range, &w);
+    wz_encode_run_to(runner, runner->bytes, run, encoding);
     return runner->bytes;
 }

@@ -62,6 +62,8 @@ wezk_status wz_check_own_run(wz_runner *runner, const wz_run *run);
 
 /* The run's bytes, which last until the runner's next read or encoding. */
 const uint8_t *wz_encode_run(wz_runner *runner, const wz_run *run, wz_encoding encoding);
+void wz_encode_run_to(const wz_runner *runner, uint8_t *bytes, const wz_run *run,
+                      wz_encoding encoding);
 
 static inline size_t wz_run_bytes(const wz_run *run, wz_encoding encoding)
 {

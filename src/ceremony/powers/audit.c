@@ -191,25 +191,57 @@ wezk_status wz_audit_stored_block(const wz_audit *audit, wz_block block,
                    block.log_size, audit->powers->lists[block.list].name);
 }
 
-wezk_status wz_audit_new_block(const wz_audit *audit, wz_block block, uint64_t *room)
+/* The powers that a block is made from. The one past the list's end is infinity. */
+static wezk_status read_powers(const wz_audit *audit, uint64_t *room, wz_block block)
 {
-    wz_runner *runner = audit->runner;
-    block_pass pass = start_block(audit, block, true);
     wz_point_list list = audit->powers->lists[block.list];
-    const wz_group *g = list.g;
-    uint64_t size = pass.spectrum.terms, present = wz_min(size, wz_list_length(&list));
-    list.source.length = present * wz_encoded_bytes(g, list.encoding);
+    uint64_t size = wz_pow2(block.log_size), present = wz_min(size, wz_list_length(&list));
+    list.source.length = present * wz_encoded_bytes(list.g, list.encoding);
     list.tested = true;
-    memset(room + (size - 1) * wz_affine_words(g), 0, wz_affine_bytes(g));
+    memset(room + (size - 1) * wz_affine_words(list.g), 0, wz_affine_bytes(list.g));
+    return wz_read_list(audit->runner, room, &list);
+}
 
-    wz_domain domain = {.field = g->fr, .log_n = block.log_size, .root = pass.spectrum.root};
-    wezk_status status = wz_read_list(runner, room, &list);
-    if (status == WEZK_OK) status = wz_points_transform(runner->job, g, room, &domain, true);
-    if (status == WEZK_OK)
-        status = wz_split_into_runs(runner, g, room, size, take_block_run, &pass);
+static wezk_status check_new_block(const wz_audit *audit, wz_block block, uint64_t *points)
+{
+    const wz_point_list *list = &audit->powers->lists[block.list];
+    block_pass pass = start_block(audit, block, true);
+    wezk_status status = wz_split_into_runs(audit->runner, list->g, points, pass.spectrum.terms,
+                                            take_block_run, &pass);
     if (status != WEZK_OK || block_holds(&pass)) return status;
-    return wz_fail(&runner->ctx->error, WEZK_ERR_DEVICE,
+    return wz_fail(&audit->runner->ctx->error, WEZK_ERR_DEVICE,
                    "the Lagrange points that were just computed from %s are wrong, so the device "
                    "or its memory is faulty",
-                   list.name);
+                   list->name);
+}
+
+static wz_domain block_domain(const wz_group *g, unsigned log_size)
+{
+    wz_domain domain = {.field = g->fr, .log_n = log_size};
+    wz_fe_root_of_unity(g->fr, domain.root.limb, ROOTS_GENERATOR, log_size);
+    return domain;
+}
+
+wezk_status wz_audit_new_block(const wz_audit *audit, wz_block block, uint64_t *room)
+{
+    const wz_group *g = audit->powers->lists[block.list].g;
+    wz_domain domain = block_domain(g, block.log_size);
+    wezk_status status = read_powers(audit, room, block);
+    if (status == WEZK_OK) status = wz_points_transform(audit->runner->job, g, room, &domain, true);
+    return status == WEZK_OK ? check_new_block(audit, block, room) : status;
+}
+
+wezk_status wz_audit_first_new_blocks(const wz_audit *audit, wz_block last, uint64_t *room)
+{
+    const wz_group *g = audit->powers->lists[last.list].g;
+    wz_domain domain = block_domain(g, last.log_size);
+    size_t words = wz_affine_words(g);
+    wezk_status status = WEZK_OK;
+    wz_block b = last;
+    for (b.log_size = 0; b.log_size <= last.log_size && status == WEZK_OK; b.log_size++)
+        status = read_powers(audit, room + (wz_pow2(b.log_size) - 1) * words, b);
+    if (status == WEZK_OK) status = wz_points_invert_blocks(audit->runner->job, g, room, &domain);
+    for (b.log_size = 0; b.log_size <= last.log_size && status == WEZK_OK; b.log_size++)
+        status = check_new_block(audit, b, room + (wz_pow2(b.log_size) - 1) * words);
+    return status;
 }

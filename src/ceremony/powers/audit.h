@@ -52,4 +52,7 @@ wezk_status wz_audit_stored_block(const wz_audit *audit, wz_block block,
 /* The same for a block that is computed from the powers, in `room` for all of its points. */
 wezk_status wz_audit_new_block(const wz_audit *audit, wz_block block, uint64_t *room);
 
+/* The same for all blocks up to the `last` at once, in room for twice its points. */
+wezk_status wz_audit_first_new_blocks(const wz_audit *audit, wz_block last, uint64_t *room);
+
 #endif

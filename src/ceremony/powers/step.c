@@ -2,12 +2,15 @@
 
 #include "base/memory.h"
 #include "ceremony/powers/audit.h"
+#include "ceremony/sideline.h"
 
 typedef struct {
     const wz_powers_step *step;
     wz_runner runner;
     wz_audit audit;
     wz_response_hasher hasher;
+    wz_sideline hashing;
+    wz_power_list list_hashed; /* the sideline's own */
     wz_heads heads_read;
     wz_power_list list;
     wz_powers factors; /* for this list's points; secret */
@@ -41,6 +44,14 @@ static void set_factors(pass *p, const wz_secrets *secrets)
     wz_fe_copy(fr, p->factors.ratio.limb, secrets->of[WZ_TAU].limb);
 }
 
+static void hash_run(void *user, const wz_run *run, const uint8_t *compressed)
+{
+    pass *p = user;
+    uint64_t total = wz_list_points(p->list_hashed, p->step->powers->power);
+    wz_response_take(&p->hasher, run, compressed, total);
+    if (run->first + run->count == total) p->list_hashed++;
+}
+
 static wezk_status take_run(void *user, const wz_run *run)
 {
     pass *p = user;
@@ -52,12 +63,10 @@ static wezk_status take_run(void *user, const wz_run *run)
                                     run->first);
         if (status == WEZK_OK) status = wz_check_own_run(&p->runner, run);
     }
+    if (status == WEZK_OK) status = wz_sideline_give(&p->hashing, &p->runner, run);
     if (status == WEZK_OK) status = wz_audit_run(&p->audit, p->list, run);
-    if (status != WEZK_OK) return status;
-
-    const uint8_t *compressed = wz_encode_run(&p->runner, run, WZ_COMPRESSED);
-    wz_response_take(&p->hasher, run, compressed, wz_list_points(p->list, step->powers->power));
-    return step->put ? step->put(step->user, p->list, run, compressed) : WEZK_OK;
+    if (status != WEZK_OK || !step->put) return status;
+    return step->put(step->user, p->list, run, p->hashing.bytes);
 }
 
 /* Our own result is wrong if the points that it came from were, and otherwise we are at fault. */
@@ -96,12 +105,14 @@ wezk_status wz_take_powers_step(wezk_context *ctx, wz_powers_record *record,
     pass *p = wz_alloc(1, sizeof *p);
     if (!p) return wz_out_of_memory(&ctx->error, "a contribution");
     p->step = step;
+    p->hashing = (wz_sideline){.encoding = WZ_COMPRESSED, .take = hash_run, .user = p};
     wz_response_start(&p->hasher, &step->before->next_challenge, step->pieces);
     wezk_status status = begin(ctx, p);
     for (; p->list < WZ_POWER_LISTS && status == WEZK_OK; p->list++) {
         if (step->secrets) set_factors(p, step->secrets);
         status = wz_for_each_run(&p->runner, &step->powers->lists[p->list], take_run, p);
     }
+    wz_sideline_end(&p->hashing);
     if (status == WEZK_OK) status = conclude(p, record);
     wz_runner_end(&p->runner);
     wz_free_secret(p, 1, sizeof *p);

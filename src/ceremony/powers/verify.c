@@ -1,5 +1,7 @@
 #include "ceremony/powers/verify.h"
 
+#include "ceremony/sideline.h"
+
 enum { RECORDS_BETWEEN_REPORTS = 64 };
 
 /* ---- The records ---- */
@@ -84,35 +86,35 @@ wezk_status wz_verify_powers_beacons(wezk_context *ctx, const wz_curve *curve,
 
 typedef struct {
     wz_runner *runner;
-    wz_blake2b response, challenge;
+    wz_hashing_line response, challenge;
 } hashes;
 
 static wezk_status hash_run(void *user, const wz_run *run)
 {
     hashes *h = user;
-    wz_blake2b_update(&h->response, wz_encode_run(h->runner, run, WZ_COMPRESSED),
-                      wz_run_bytes(run, WZ_COMPRESSED));
-    wz_blake2b_update(&h->challenge, wz_encode_run(h->runner, run, WZ_UNCOMPRESSED),
-                      wz_run_bytes(run, WZ_UNCOMPRESSED));
-    return WEZK_OK;
+    wezk_status status = wz_sideline_give(&h->challenge.line, h->runner, run);
+    return status == WEZK_OK ? wz_sideline_give(&h->response.line, h->runner, run) : status;
 }
 
 wezk_status wz_verify_powers(wz_audit *audit, const wz_powers_history *history, bool whole)
 {
     wz_error *error = &audit->runner->ctx->error;
     const wz_powers_record *last = &history->records[history->count];
-    hashes h = {.runner = audit->runner,
-                .response = wz_hash_after(&last[-1].next_challenge),
-                .challenge = wz_hash_after(&last->response)};
+    hashes h = {.runner = audit->runner};
+    wz_hashing_line_start(&h.response, wz_hash_after(&last[-1].next_challenge), WZ_COMPRESSED);
+    wz_hashing_line_start(&h.challenge, wz_hash_after(&last->response), WZ_UNCOMPRESSED);
     wezk_status status = WEZK_OK;
     for (wz_power_list list = 0; list < WZ_POWER_LISTS && status == WEZK_OK; list++)
         status = wz_audit_list(audit, list, whole ? hash_run : NULL, &h);
     if (status == WEZK_OK) status = wz_audit_finish(audit, &last->heads);
+    wz_sideline_end(&h.response.line);
+    wz_sideline_end(&h.challenge.line);
     if (status != WEZK_OK || !whole) return status;
 
-    wezk_ceremony_hash response = wz_finish_response(h.response, audit->powers->curve, &last->key);
+    wezk_ceremony_hash response =
+        wz_finish_response(h.response.hash, audit->powers->curve, &last->key);
     wezk_ceremony_hash challenge;
-    wz_blake2b_finish(&h.challenge, challenge.bytes);
+    wz_blake2b_finish(&h.challenge.hash, challenge.bytes);
     const char *wrong = !wz_same_hash(&response, &last->response)          ? "response"
                         : !wz_same_hash(&challenge, &last->next_challenge) ? "next challenge"
                                                                            : NULL;

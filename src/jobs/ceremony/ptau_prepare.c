@@ -5,11 +5,14 @@
 #include "base/memory.h"
 #include "jobs/ceremony/ptau_job.h"
 
+/* Blocks up to this size are computed together, since each alone would leave a GPU partly idle. */
+enum { TOGETHER_LOG = 18 };
+
 typedef struct {
     wz_ptau_job job;
     bool copies_blocks;
     wz_audit audit;
-    uint64_t *room; /* for the largest block to compute */
+    uint64_t *room; /* for the most points to compute at a time */
 } preparation;
 
 static bool is_copied(const preparation *p, wz_power_list list, unsigned log_size)
@@ -27,7 +30,7 @@ static wezk_status begin(preparation *p, const char *stage)
         for (unsigned log = 0; log <= wz_top_block(list, powers->power); log++) {
             if (is_copied(p, list, log)) continue;
             (g == powers->curve->g1 ? &work.g1 : &work.g2)->transformed += wz_pow2(log) * log;
-            largest = wz_max(largest, wz_pow2(log) * wz_affine_bytes(g));
+            largest = wz_max(largest, wz_pow2(log + (log <= TOGETHER_LOG)) * wz_affine_bytes(g));
         }
     }
     p->room = wz_alloc(largest, 1);
@@ -52,9 +55,14 @@ static wezk_status put_blocks(preparation *p, wz_power_list list)
     wz_ptau_job *job = &p->job;
     wz_put_blocks_start(&job->out, job->ptau.curve, job->powers.power, list);
     wz_block block = {.list = list, .also = wz_put_stored_run, .user = &job->out};
+    unsigned top = wz_top_block(list, job->powers.power);
     wezk_status status = WEZK_OK;
-    for (; block.log_size <= wz_top_block(list, job->powers.power) && status == WEZK_OK;
-         block.log_size++) {
+    if (!p->copies_blocks) {
+        block.log_size = (unsigned)wz_min(top, TOGETHER_LOG);
+        status = wz_audit_first_new_blocks(&p->audit, block, p->room);
+        block.log_size++;
+    }
+    for (; block.log_size <= top && status == WEZK_OK; block.log_size++) {
         if (is_copied(p, list, block.log_size)) {
             wz_point_list stored = wz_ptau_block(&job->ptau, list, block.log_size);
             status = wz_audit_stored_block(&p->audit, block, &stored);
