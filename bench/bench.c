@@ -96,7 +96,8 @@ const cli_command cli_bench = {
     .summary = "time a workload, checking each result",
     .about = "Times the median of nine runs and checks every result that it times. Without\n"
              "--device it takes the best hardware adapter, or the CPU if there is none.",
-    .forms = CLI_LIST(cli_form, &bench_groth16, &bench_witness, &bench_verify, &bench_msm,
-                      &bench_ntt, &bench_field, &bench_hemera, &bench_fft, &bench_tower),
+    .forms =
+        CLI_LIST(cli_form, &bench_groth16, &bench_witness, &bench_verify, &bench_msm, &bench_ntt,
+                 &bench_field, &bench_hemera, &bench_fft, &bench_tower, &bench_ceremony),
     .options = CLI_LIST(cli_option, &json),
 };

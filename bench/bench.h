@@ -29,7 +29,7 @@ int bench_run_workload(cli_session *cli);
     }
 
 extern const cli_form bench_groth16, bench_witness, bench_verify, bench_msm, bench_ntt, bench_field,
-    bench_hemera, bench_fft, bench_tower;
+    bench_hemera, bench_fft, bench_tower, bench_ceremony;
 
 /* --log-n, which means something else to each workload. */
 #define BENCH_LOG_N(smallest, largest)                                                             \

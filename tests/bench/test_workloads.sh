@@ -50,3 +50,7 @@ contains "$out" billion_g2_additions_per_s
 refuses 1 "needs a GPU" bench field --device cpu
 refuses 2 "bench has no 'sorting'" bench sorting
 refuses 2 "--curve takes bn254 or bls12-381" bench msm --curve secp256k1
+
+run 0 bench ceremony --device cpu --log-n 8 --write "$work/ceremony" --json
+for member in '"power": 8,' prepare_ms zkey_verify_init_ms; do contains "$out" "$member"; done
+run 0 zkey verify "$work"/ceremony/{circuit.r1cs,prepared.ptau,circuit_0001.zkey}
