@@ -34,10 +34,10 @@ static wezk_status check_fit(wz_error *error, const wz_ptau *ptau, const wz_key_
     if (ptau->old_layout && ptau->power == parts->quotient.coset.log_n)
         return wz_fail(error, WEZK_ERR_FORMAT,
                        "it has the layout of 2020, which serves only circuits below its power; run "
-                       "`snarkjs powersoftau convert`, or take a larger file");
+                       "`wezk powersoftau convert`, or take a larger file");
     if (ptau->prepared) return WEZK_OK;
     return wz_fail(error, WEZK_ERR_FORMAT,
-                   "it is not prepared for phase 2; run `snarkjs powersoftau prepare phase2`");
+                   "it is not prepared for phase 2; run `wezk powersoftau prepare phase2`");
 }
 
 /* H is the odd points of the domain of twice the size, so reading it takes room for two queries. */

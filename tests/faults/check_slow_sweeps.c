@@ -18,6 +18,13 @@ static void no_digit_is_lost_from_json(void **state)
     assert_all_refused(sweep((sweep_plan){verify_story, WEZK_DEVICE_CPU, FAULT_MEMORY}));
 }
 
+static void memory_runs_out_in_a_ceremony(void **state)
+{
+    (void)state;
+    assert_all_refused(
+        sweep((sweep_plan){powers_story, WEZK_DEVICE_CPU, FAULT_MEMORY, .stride = 5}));
+}
+
 static void opening_a_device_fails(void **state)
 {
     (void)state;
@@ -120,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_stays_short_on_the_cpu),
         cmocka_unit_test(no_digit_is_lost_from_json),
+        cmocka_unit_test(memory_runs_out_in_a_ceremony),
         cmocka_unit_test(opening_a_device_fails),
         cmocka_unit_test(a_kernel_that_failed_is_built_again),
         cmocka_unit_test(a_proof_fails_on_the_gpu),

@@ -303,3 +303,41 @@ bool witness_story(wezk_context *ctx, wezk_sink out)
     wezk_calculator_destroy(calculator);
     return done;
 }
+
+/* ---- Ceremonies ---- */
+
+static wezk_status respond_fixed(wezk_context *ctx, test_bytes *response, test_bytes challenge)
+{
+    uint64_t seed = 1;
+    wezk_set_random(ctx, seeded_bytes, &seed);
+    wezk_status status =
+        wezk_ptau_respond(ctx, test_sink(response), NULL, WEZK_BN254, test_source(challenge), NULL);
+    wezk_set_random(ctx, NULL, NULL);
+    return status;
+}
+
+bool powers_story(wezk_context *ctx, wezk_sink out)
+{
+    enum { NEW, BEACON, CHALLENGE, RESPONSE, IMPORTED, PREPARED, FILES };
+    const wezk_contribution_options beacon = {
+        .size = sizeof beacon, .beacon = "b", .beacon_length = 1, .beacon_exponent = 10};
+    test_bytes f[FILES] = {{0}};
+    wezk_history *history = NULL;
+    bool done =
+        TRY(ctx, wezk_ptau_new(ctx, test_sink(&f[NEW]), NULL, WEZK_BN254, 1)) &&
+        TRY(ctx,
+            wezk_ptau_contribute(ctx, test_sink(&f[BEACON]), NULL, test_source(f[NEW]), &beacon)) &&
+        TRY(ctx,
+            wezk_ptau_export_challenge(ctx, test_sink(&f[CHALLENGE]), NULL, test_source(f[NEW]))) &&
+        TRY(ctx, respond_fixed(ctx, &f[RESPONSE], f[CHALLENGE])) &&
+        TRY(ctx, wezk_ptau_import_response(ctx, test_sink(&f[IMPORTED]), NULL, test_source(f[NEW]),
+                                           test_source(f[RESPONSE]), NULL)) &&
+        TRY(ctx, wezk_ptau_prepare(ctx, test_sink(&f[PREPARED]), test_source(f[IMPORTED]))) &&
+        TRY(ctx, wezk_ptau_verify(ctx, &history, test_source(f[PREPARED])));
+    wezk_history_destroy(history);
+    for (size_t i = 0; i < FILES; i++) {
+        done = done && emit(out, f[i].data, f[i].length);
+        free(f[i].data);
+    }
+    return done;
+}

@@ -19,6 +19,9 @@ story verify_story;
 /* Build a circuit, write it, and make both kinds of key for it. */
 story setup_story;
 
+/* Contribute to powers of tau, directly and by a response; prepare and verify the result. */
+story powers_story;
+
 /* Load a calculator, and compute witnesses by programs, by the machine and instruction by
  * instruction. */
 story witness_story;

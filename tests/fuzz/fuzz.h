@@ -22,6 +22,7 @@ typedef struct {
 } fuzz_target;
 
 extern const fuzz_target fuzz_zkey, fuzz_wtns, fuzz_r1cs, fuzz_ptau, fuzz_bellman, fuzz_json;
+extern const fuzz_target fuzz_powers, fuzz_powers_exchange;
 extern const fuzz_target fuzz_npy, fuzz_hemera_stream, fuzz_hemera_text, fuzz_calculator;
 extern const fuzz_target fuzz_zkey_records, fuzz_mpcparams;
 

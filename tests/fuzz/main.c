@@ -16,9 +16,13 @@ static bool repeat_random(void *user, void *out, size_t length)
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     static const fuzz_target *const targets[] = {
-        &fuzz_zkey,        &fuzz_wtns,       &fuzz_r1cs,         &fuzz_ptau,
-        &fuzz_bellman,     &fuzz_json,       &fuzz_npy,          &fuzz_hemera_stream,
-        &fuzz_hemera_text, &fuzz_calculator, &fuzz_zkey_records, &fuzz_mpcparams,
+        &fuzz_zkey,         &fuzz_wtns,
+        &fuzz_r1cs,         &fuzz_ptau,
+        &fuzz_bellman,      &fuzz_json,
+        &fuzz_npy,          &fuzz_hemera_stream,
+        &fuzz_hemera_text,  &fuzz_calculator,
+        &fuzz_zkey_records, &fuzz_mpcparams,
+        &fuzz_powers,       &fuzz_powers_exchange,
     };
     (void)argc, (void)argv;
     const char *name = getenv("WEZK_FUZZ");

@@ -8,9 +8,9 @@ export WEZK_FUZZ=$3
 # A few seconds' worth of each.
 declare -A runs=([zkey]=4000 [wtns]=40000 [r1cs]=15000 [ptau]=10000 [bellman]=8000 [json]=6000
     [npy]=50000 [hemera-stream]=1200 [hemera-text]=8000 [calculator]=400 [zkey-records]=300
-    [mpcparams]=300)
+    [mpcparams]=300 [powers]=250 [powers-exchange]=250)
 declare -A longest=([wtns]=1024 [r1cs]=2048 [json]=4096 [npy]=4096 [hemera-stream]=128
-    [hemera-text]=4096)
+    [hemera-text]=4096 [powers]=8192 [powers-exchange]=4096)
 
 # No input is over 16 KiB, so one that takes much memory or time is a finding too.
 options=(-max_len="${longest[$WEZK_FUZZ]:-16384}" -malloc_limit_mb=32 -timeout=60

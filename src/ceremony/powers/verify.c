@@ -12,22 +12,6 @@ typedef struct {
     size_t first; /* the number of the batch's first record */
 } batch;
 
-/* snarkjs's `prepare phase2` and `convert` forget the power that a file was cut down from. */
-static void explain_first_failure(wz_error *error, const wz_curve *curve,
-                                  const wz_powers_record *first)
-{
-    wz_error ignored;
-    for (unsigned power = 1; power <= WEZK_MAX_PTAU_POWER; power++) {
-        wz_powers_record start = wz_first_record(curve, power);
-        if (wz_check_powers_record(&ignored, curve, first, &start) != WEZK_OK) continue;
-        wz_error_set(error,
-                     "it was made for a ceremony of power %u, which the header does not say; "
-                     "snarkjs loses that when it prepares or converts a truncated file",
-                     power);
-        return;
-    }
-}
-
 static wezk_status check_one(void *user, wz_error *error, size_t index, size_t end)
 {
     (void)end;
@@ -35,9 +19,7 @@ static wezk_status check_one(void *user, wz_error *error, size_t index, size_t e
     size_t number = b->first + index;
     const wz_powers_record *record = &b->records[number];
     wezk_status status = wz_check_powers_record(error, b->curve, record, record - 1);
-    if (status == WEZK_OK) return WEZK_OK;
-    if (number == 1) explain_first_failure(error, b->curve, record);
-    wz_blame_contribution(error, &record->origin, number);
+    if (status != WEZK_OK) wz_blame_contribution(error, &record->origin, number);
     return status;
 }
 

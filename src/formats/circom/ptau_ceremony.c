@@ -43,6 +43,17 @@ static wezk_status check_record_points(wz_error *error, const wz_curve *curve,
     return status == WEZK_OK ? wz_check_key_points(error, curve, &record->key) : status;
 }
 
+static wezk_status refuse_state(wz_error *error, const wz_hash_state *state, const wz_ptau *ptau)
+{
+    wz_blake2b unused;
+    for (unsigned power = WEZK_MAX_PTAU_POWER; power > ptau->ceremony_power; power--)
+        if (wz_response_resume(&unused, state, ptau->curve, power))
+            return wz_fail(error, WEZK_ERR_FORMAT,
+                           "it belongs to a larger ceremony than the header says, as after snarkjs "
+                           "has prepared or converted a truncated file");
+    return wz_fail(error, WEZK_ERR_FORMAT, "its hash state is damaged");
+}
+
 static wezk_status take_record(wz_cursor *cursor, wz_powers_record *record, const wz_ptau *ptau)
 {
     const wz_curve *curve = ptau->curve;
@@ -59,9 +70,7 @@ static wezk_status take_record(wz_cursor *cursor, wz_powers_record *record, cons
     if (status != WEZK_OK) return status;
     wz_blake2b hash;
     if (!wz_response_resume(&hash, &record->state, curve, ptau->ceremony_power))
-        return wz_fail(cursor->error, WEZK_ERR_FORMAT,
-                       "its hash state is not that of a response of power %" PRIu32,
-                       ptau->ceremony_power);
+        return refuse_state(cursor->error, &record->state, ptau);
     record->response = wz_finish_response(hash, curve, &record->key);
     return WEZK_OK;
 }

@@ -44,11 +44,11 @@ static wezk_status refuse_file(wz_error *error, const wz_file *file, const char 
 static wezk_status find_lists(wz_ptau_exchange *exchange, wz_error *error, const wz_source *source,
                               const wz_curve *curve, unsigned power, wz_encoding kind)
 {
-    static const char *const names[] = {[WZ_TAU_G1] = "the list of tau in G1",
-                                        [WZ_TAU_G2] = "the list of tau in G2",
-                                        [WZ_ALPHA_G1] = "the list of alpha in G1",
-                                        [WZ_BETA_G1] = "the list of beta in G1",
-                                        [WZ_BETA_G2] = "the list of beta in G2"};
+    static const char *const names[] = {[WZ_TAU_G1] = "tau's list in G1",
+                                        [WZ_TAU_G2] = "tau's list in G2",
+                                        [WZ_ALPHA_G1] = "alpha's list in G1",
+                                        [WZ_BETA_G1] = "beta's list in G1",
+                                        [WZ_BETA_G2] = "beta's list in G2"};
     exchange->powers = (wz_powers_of_tau){.curve = curve, .power = power};
     uint64_t offset = sizeof exchange->previous;
     for (wz_power_list list = 0; list < WZ_POWER_LISTS; list++) {
