@@ -15,7 +15,7 @@ COLD_SIZE = 20
 SNARKJS_LARGEST = 18
 MOST_RUNS = 5
 PATIENCE_SECONDS = 1.0
-SHADER_CACHES = ("__GL_SHADER_DISK_CACHE_PATH", "MESA_SHADER_CACHE_DIR")
+CACHES = ("__GL_SHADER_DISK_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "WEZK_CACHE_DIR")
 
 
 @dataclass
@@ -97,9 +97,9 @@ def cold(bench: Bench) -> None:
     log_n = bench.size(COLD_SIZE)
     for curve in CURVES:
         circuit = dense_circuit(bench, curve, log_n)
-        cache = circuit.folder / "shader-cache"
+        cache = circuit.folder / "caches"
         cache.mkdir()
-        environment = dict.fromkeys(SHADER_CACHES, str(cache))
+        environment = dict.fromkeys(CACHES, str(cache))
         finished = circuit.prove(bench.provers["wezk-gpu"], environment=environment, sample=True)
         outcome = finished.failure or _figures([finished], finished)
         bench.record(Key("wezk-gpu", "process-cold", curve, log_n), outcome)
