@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "field/values.h"
 #include "msm/bases.h"
+#include "msm/cpu/sum.h"
 #include "msm/gpu/reuse.h"
 
 /* The sums that are queued at one time, so that uploads overlap with the work on earlier ones. */
@@ -68,8 +69,11 @@ static wezk_status sum_on_cpu(wezk_context *ctx, const pending_sum *p)
     wz_source source = wz_values_source(&p->on_host);
     wz_point sum;
     wezk_status status = wz_source_read_all(&source, &ctx->error, ctx->pool, scalars);
-    if (status == WEZK_OK)
-        status = wz_msm_cpu(ctx, job->bases->group, &sum, job->bases->points, scalars, job->count);
+    wz_msm_job terms = {.group = job->bases->group,
+                        .bases = job->bases->points,
+                        .scalars = scalars,
+                        .count = job->count};
+    if (status == WEZK_OK) status = wz_msm_cpu_many(ctx, &sum, &terms, 1, "MSM");
     if (status == WEZK_OK) wz_point_to_plain(job->bases->group, job->out, &sum);
     wz_free_secret(scalars, job->count, sizeof *scalars);
     return status;

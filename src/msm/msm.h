@@ -16,6 +16,7 @@ enum { WZ_NEVER = 1, WZ_ALWAYS = 2 };
 
 /* ---- On the CPU ---- */
 
+/* For a sum within other work: it reports no progress, and so cannot be cancelled. */
 wezk_status wz_msm_cpu(wezk_context *ctx, const wz_group *g, wz_point *sum, const uint64_t *bases,
                        const wz_scalar *scalars, size_t count);
 

@@ -228,14 +228,36 @@ static void progress_comes_from_the_caller_and_can_cancel(void **state)
     wezk_context *ctx = test_cpu_context(4, false);
     watcher w = {pthread_self(), .go_on = true};
     wezk_set_progress(ctx, watch, &w);
-    check_first(ctx, &p, p.count);
+    wz_point sum;
+    const wz_msm_job job = {p.g, p.bases, p.scalars, p.count};
+    assert_ok(ctx, wz_msm_cpu_many(ctx, &sum, &job, 1, "MSM"));
+    assert_sum_is(&p, &sum, p.count);
     assert_true(!w.misused && w.total > 0 && w.done == w.total);
 
-    wz_point sum;
     w = (watcher){pthread_self(), .go_on = false};
-    assert_fails(ctx, wz_msm_cpu(ctx, p.g, &sum, p.bases, p.scalars, p.count), WEZK_ERR_CANCELLED,
-                 "MSM");
+    assert_fails(ctx, wz_msm_cpu_many(ctx, &sum, &job, 1, "MSM"), WEZK_ERR_CANCELLED, "MSM");
     wezk_context_destroy(ctx);
+    free_problem(&p);
+}
+
+static uint64_t total_work(wezk_context *ctx, const problem *p)
+{
+    watcher w = {pthread_self(), .go_on = true};
+    wz_point sum;
+    wezk_set_progress(ctx, watch, &w);
+    assert_ok(ctx, wz_msm_cpu_many(ctx, &sum, &(wz_msm_job){p->g, p->bases, p->scalars, p->count},
+                                   1, "MSM"));
+    wezk_set_progress(ctx, NULL, NULL);
+    return w.total;
+}
+
+/* One long scalar among zeros has more windows than a dense sum, but they are nearly empty. */
+static void progress_counts_work(void **state)
+{
+    problem p = random_problem(*state, test_group(0), 4000);
+    uint64_t dense = total_work(*state, &p);
+    memset(p.scalars + 1, 0, (p.count - 1) * sizeof *p.scalars);
+    assert_true(20 * total_work(*state, &p) < dense);
     free_problem(&p);
 }
 
@@ -252,6 +274,7 @@ int main(void)
         ON_CPU(infinite_equal_and_opposite_points),
         ON_CPU(several_jobs_at_once),
         ON_CPU(progress_comes_from_the_caller_and_can_cancel),
+        ON_CPU(progress_counts_work),
     };
     return RUN_TESTS(tests);
 }

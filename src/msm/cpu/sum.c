@@ -43,8 +43,8 @@ typedef struct {
 typedef struct {
     const plan *plan;
     size_t first_block, end_block;
-    unsigned offset, width; /* of the window; both 0 for the ones */
-    double cost;
+    unsigned offset, width;          /* of the window; both 0 for the ones */
+    uint64_t block_cost, final_cost; /* of each block, on average, and of weighing the buckets */
     wz_point *sum;
 } task;
 
@@ -57,8 +57,8 @@ typedef struct {
     wz_buckets *buckets;
     wz_point *sums;
 
-    size_t total; /* blocks, counted once for each task that visits them */
-    atomic_size_t done;
+    uint64_t total; /* the tasks' costs */
+    _Atomic uint64_t done;
     atomic_bool cancelled;
 } run;
 
@@ -161,8 +161,15 @@ static task make_task(const plan *p, size_t index)
     }
     t.first_block = (size_t)(p->block_count * range / ranges);
     t.end_block = (size_t)(p->block_count * (range + 1) / ranges);
-    t.cost = weight(p) * (double)(t.width ? p->large : p->ones) / (double)ranges;
+    double entries = (double)(t.width ? p->large : p->ones) / (double)p->block_count;
+    t.block_cost = 1 + (uint64_t)(weight(p) * entries);
+    t.final_cost = (uint64_t)(weight(p) * BUCKET_COST * (double)(wz_pow2(t.width) / 2));
     return t;
+}
+
+static uint64_t task_cost(const task *t)
+{
+    return (t->end_block - t->first_block) * t->block_cost + t->final_cost;
 }
 
 static size_t bucket_count(const task *t)
@@ -172,7 +179,7 @@ static size_t bucket_count(const task *t)
 
 static int longest_first(const void *a, const void *b)
 {
-    double first = ((const task *)a)->cost, second = ((const task *)b)->cost;
+    uint64_t first = task_cost(a), second = task_cost(b);
     return (first < second) - (first > second);
 }
 
@@ -203,7 +210,7 @@ static bool make_tasks(run *r)
     for (const plan *p = r->plans; p < r->plans + r->plan_count; p++) {
         for (size_t i = 0; i < task_count(p); i++, t++) {
             *t = make_task(p, i);
-            r->total += t->end_block - t->first_block;
+            r->total += task_cost(t);
             buckets = wz_max(buckets, bucket_count(t));
             point_bytes = wz_max(point_bytes, wz_affine_bytes(p->job.group));
         }
@@ -245,9 +252,9 @@ static void run_task(void *user, size_t index, unsigned worker)
     for (size_t i = t->first_block; i < t->end_block && !r->cancelled; i++) {
         const uint64_t *bases = job->bases + i * BLOCK * wz_affine_words(job->group);
         wz_buckets_add(buckets, bases, entries, list_entries(entries, t, i));
-        size_t done = r->done++;
+        uint64_t done = atomic_fetch_add(&r->done, t->block_cost);
         /* Worker 0 is the calling thread. */
-        if (worker == 0 && (i - t->first_block) % BLOCKS_PER_REPORT == 0)
+        if (r->stage && worker == 0 && (i - t->first_block) % BLOCKS_PER_REPORT == 0)
             r->cancelled = wz_progress(r->ctx, r->stage, done, r->total) != WEZK_OK;
     }
     wz_wipe(entries, sizeof entries);
@@ -257,6 +264,7 @@ static void run_task(void *user, size_t index, unsigned worker)
         wz_buckets_settle(buckets);
         wz_point_from_affine(job->group, t->sum, wz_buckets_get(buckets, 0));
     }
+    r->done += t->final_cost;
 }
 
 static void join_partial_sums(void *user, size_t index, unsigned worker)
@@ -300,8 +308,10 @@ wezk_status wz_msm_cpu_many(wezk_context *ctx, wz_point *sums, const wz_msm_job 
     wezk_status status;
     if (r.plans && make_plans(&r, jobs) && make_tasks(&r)) {
         wz_parallel(ctx->pool, r.task_count, run_task, &r);
-        size_t total = wz_max(r.total, 1);
-        status = r.cancelled ? WEZK_ERR_CANCELLED : wz_progress(ctx, stage, total, total);
+        uint64_t total = wz_max(r.total, 1);
+        status = r.cancelled ? WEZK_ERR_CANCELLED
+                 : stage     ? wz_progress(ctx, stage, total, total)
+                             : WEZK_OK;
     } else {
         status = wz_out_of_memory(&ctx->error, "the MSM");
     }
@@ -315,5 +325,5 @@ wezk_status wz_msm_cpu(wezk_context *ctx, const wz_group *g, wz_point *sum, cons
 {
     return wz_msm_cpu_many(
         ctx, sum, &(wz_msm_job){.group = g, .bases = bases, .scalars = scalars, .count = count}, 1,
-        "MSM");
+        NULL);
 }
