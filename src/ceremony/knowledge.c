@@ -15,7 +15,7 @@ bool wz_same_ratio(const wz_curve *curve, const wz_affine *a, const wz_affine *b
     wz_affine minus_b;
     wz_affine_neg(g1, minus_b.word, b->word);
     const wz_pair pairs[] = {{.g1 = a->word, .g2 = d->word}, {.g1 = minus_b.word, .g2 = c->word}};
-    return wz_pairing_check(curve, NULL, pairs, 2, NULL);
+    return wz_pairing_is_one(curve, pairs, 2);
 }
 
 wezk_status wz_check_finite_point(wz_error *error, const wz_group *g, const wz_affine *point,

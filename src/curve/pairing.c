@@ -1,10 +1,7 @@
 #include "curve/pairing.h"
 
-#include "base/bits.h"
 #include "curve/coordinate.h"
 #include "curve/digits.h"
-
-enum { MAX_THREADS = 4 }; /* that share a product */
 
 /* ---- The Miller loop ---- */
 
@@ -175,46 +172,18 @@ void wz_miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs, siz
     }
 }
 
-/* ---- Products ---- */
+/* ---- Whole pairings ---- */
 
-typedef struct {
-    const wz_curve *curve;
-    const wz_pair *pairs;
-    size_t count, threads;
-    wz_fq12 partial[MAX_THREADS];
-} product;
-
-static void run_thread(void *user, size_t thread, unsigned worker)
+void wz_pairing(const wz_curve *curve, wz_fq12 *out, const wz_pair *pairs, size_t count)
 {
-    (void)worker;
-    product *p = user;
-    size_t end = p->count * (thread + 1) / p->threads;
-    wz_fq12_set_one(p->curve, &p->partial[thread]);
-    for (size_t i = p->count * thread / p->threads; i < end; i += WZ_PAIRS_AT_ONCE) {
-        wz_fq12 f;
-        wz_miller_loop(p->curve, &f, p->pairs + i, wz_min(WZ_PAIRS_AT_ONCE, end - i));
-        wz_fq12_mul(p->curve, &p->partial[thread], &p->partial[thread], &f);
-    }
-}
-
-void wz_pairing(const wz_curve *curve, wz_pool *pool, wz_fq12 *out, const wz_pair *pairs,
-                size_t count)
-{
-    product p = {.curve = curve,
-                 .pairs = pairs,
-                 .count = count,
-                 .threads = wz_min(count, wz_min(wz_pool_threads(pool), MAX_THREADS))};
-    wz_parallel(pool, p.threads, run_thread, &p);
-    wz_fq12_set_one(curve, out);
-    for (size_t i = 0; i < p.threads; i++) wz_fq12_mul(curve, out, out, &p.partial[i]);
+    wz_miller_loop(curve, out, pairs, count);
     wz_fq12_final_power(curve, out);
 }
 
-bool wz_pairing_check(const wz_curve *curve, wz_pool *pool, const wz_pair *pairs, size_t count,
-                      const wz_fq12 *expected)
+bool wz_pairing_is_one(const wz_curve *curve, const wz_pair *pairs, size_t count)
 {
     wz_fq12 value, one;
     wz_fq12_set_one(curve, &one);
-    wz_pairing(curve, pool, &value, pairs, count);
-    return wz_fq12_equal(curve, &value, expected ? expected : &one);
+    wz_pairing(curve, &value, pairs, count);
+    return wz_fq12_equal(curve, &value, &one);
 }

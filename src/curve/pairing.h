@@ -5,7 +5,6 @@
 #ifndef WZ_CURVE_PAIRING_H
 #define WZ_CURVE_PAIRING_H
 
-#include "base/pool.h"
 #include "curve/fq12.h"
 
 /* The steps of a Miller loop, on the curve that has most. */
@@ -30,16 +29,14 @@ typedef struct {
     const wz_lines *lines;
 } wz_pair;
 
-/* The product of a few pairings, which share their squarings, short of wz_fq12_final_power. */
+/* Each call below takes up to this many pairs, which share their squarings. */
 enum { WZ_PAIRS_AT_ONCE = 16 };
+
+/* The product of the pairings. */
+void wz_pairing(const wz_curve *curve, wz_fq12 *out, const wz_pair *pairs, size_t count);
+bool wz_pairing_is_one(const wz_curve *curve, const wz_pair *pairs, size_t count);
+
+/* The same short of wz_fq12_final_power, which a product of several such values needs only once. */
 void wz_miller_loop(const wz_curve *curve, wz_fq12 *f, const wz_pair *pairs, size_t count);
-
-/* The product of the pairings of any number of pairs. `pool` may be NULL. */
-void wz_pairing(const wz_curve *curve, wz_pool *pool, wz_fq12 *out, const wz_pair *pairs,
-                size_t count);
-
-/* Whether that product is `expected`, such as a kept e(alpha, beta), or one if that is NULL. */
-bool wz_pairing_check(const wz_curve *curve, wz_pool *pool, const wz_pair *pairs, size_t count,
-                      const wz_fq12 *expected);
 
 #endif

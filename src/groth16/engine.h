@@ -40,6 +40,9 @@ typedef struct {
     const void *a_rows, *b_rows;
     size_t row_count;
     bool with_b1; /* otherwise that sum comes back as infinity */
+    /* Optional: work for the CPU alone, to be done while a GPU sums. */
+    void (*meanwhile)(void *user);
+    void *user;
 } wz_assignment;
 
 typedef struct {
@@ -58,11 +61,12 @@ typedef struct {
 
 extern const wz_engine wz_cpu_engine, wz_gpu_engine;
 
-/* Both halves, with nothing between them. */
+/* Both halves. */
 static inline wezk_status wz_engine_sum(const wz_engine *engine, void *prover,
                                         wz_point sums[WZ_QUERIES], const wz_assignment *assignment)
 {
     wezk_status status = engine->queue(prover, assignment);
+    if (status == WEZK_OK && assignment->meanwhile) assignment->meanwhile(assignment->user);
     return status == WEZK_OK ? engine->collect(prover, sums) : status;
 }
 

@@ -31,13 +31,14 @@ static wezk_status make_sums(wezk_context *ctx, wz_point sums[WZ_QUERIES], wezk_
 }
 
 static wezk_status finish(wezk_context *ctx, wezk_proof *proof, const wezk_vkey *vkey,
-                          const wz_point sums[WZ_QUERIES], bool with_b1, const wezk_scalar *publics,
-                          size_t count, const char *device)
+                          const wz_point sums[WZ_QUERIES], bool with_b1, const wz_affine *signals,
+                          const char *device)
 {
     wezk_proof made;
     wz_stage(ctx, "blind");
     wezk_status status = wz_blind(ctx, &made, vkey, sums, with_b1);
-    if (status == WEZK_OK) status = wz_check_proof(ctx, vkey, &made, publics, count);
+    wz_stage(ctx, "verify");
+    if (status == WEZK_OK) status = wz_check_equation(ctx, vkey, &made, signals);
     if (status == WEZK_OK) *proof = made;
     if (status != WEZK_ERR_INVALID) return status;
     return wz_fail(&ctx->error, status,
@@ -54,18 +55,37 @@ static const char *device_name(const wezk_key *key)
 
 /* ---- Whole proofs ---- */
 
+/* The part of the proof's check that does not need the proof. */
+typedef struct {
+    wezk_context *ctx;
+    const wezk_key *key;
+    const wezk_scalar *witness;
+    wz_affine sum;
+    wezk_status status;
+} early_signals;
+
+static void sum_signals_early(void *user)
+{
+    early_signals *s = user;
+    s->status =
+        wz_sum_signals(s->ctx, &s->sum, s->key->vkey, s->witness + 1, s->key->parts.publics);
+}
+
 static wezk_status prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
-                         wz_assignment *assignment, size_t count)
+                         wz_assignment assignment, size_t count)
 {
     if (key && key->parts.share.count > 1)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
                        "this is only a share of the key, so it needs wezk_prove_partial");
-    const wezk_scalar *witness = assignment->witness;
+    early_signals signals = {.ctx = ctx, .key = key, .witness = assignment.witness};
+    assignment.meanwhile = sum_signals_early;
+    assignment.user = &signals;
     wz_point sums[WZ_QUERIES];
-    wezk_status status = make_sums(ctx, sums, key, assignment, count);
+    wezk_status status = make_sums(ctx, sums, key, &assignment, count);
+    if (status == WEZK_OK) status = signals.status;
     if (status == WEZK_OK)
-        status = finish(ctx, proof, key->vkey, sums, assignment->with_b1, witness + 1,
-                        key->parts.publics, device_name(key));
+        status =
+            finish(ctx, proof, key->vkey, sums, assignment.with_b1, &signals.sum, device_name(key));
     wz_wipe(sums, sizeof sums);
     wz_stage(ctx, NULL);
     return status;
@@ -74,7 +94,7 @@ static wezk_status prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
 wezk_status wezk_prove(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                        const wezk_scalar *witness, size_t count)
 {
-    return prove(ctx, proof, key, &(wz_assignment){.witness = witness}, count);
+    return prove(ctx, proof, key, (wz_assignment){.witness = witness}, count);
 }
 
 wezk_status wezk_prove_rows(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
@@ -89,7 +109,7 @@ wezk_status wezk_prove_rows(wezk_context *ctx, wezk_proof *proof, wezk_key *key,
                        "the number of rows is %zu, but the key takes from %" PRIu64 " to %" PRIu64,
                        rows, least, most);
     return prove(ctx, proof, key,
-                 &(wz_assignment){.witness = witness, .a_rows = a, .b_rows = b, .row_count = rows},
+                 (wz_assignment){.witness = witness, .a_rows = a, .b_rows = b, .row_count = rows},
                  count);
 }
 
@@ -169,17 +189,19 @@ wezk_status wezk_prove_finish(wezk_context *ctx, wezk_proof *proof, const wezk_v
     if (wz_affine_is_infinity(vkey->curve->g1, vkey->fixed[WZ_DELTA_1].word))
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
                        "blinding needs the verifying key of a proving key");
-    if (shares == 0 || count != vkey->publics)
+    if (shares == 0 || count != vkey->publics || (count && !publics))
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT,
                        "a proof needs some partial sums and %" PRIu32 " public signals",
                        vkey->publics);
     wz_point sums[WZ_QUERIES] = {0};
     bool with_b1;
     wezk_status status = add_partials(&ctx->error, sums, &with_b1, vkey->curve, partials, shares);
+    wz_affine signals;
+    if (status == WEZK_OK) status = wz_sum_signals(ctx, &signals, vkey, publics, count);
     if (status == WEZK_OK) {
         char device[sizeof partials->device + 1] = "that of any share";
         if (shares == 1) memcpy(device, partials->device, sizeof partials->device);
-        status = finish(ctx, proof, vkey, sums, with_b1, publics, count, device);
+        status = finish(ctx, proof, vkey, sums, with_b1, &signals, device);
     }
     wz_wipe(sums, sizeof sums);
     wz_stage(ctx, NULL);

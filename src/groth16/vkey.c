@@ -70,7 +70,7 @@ static wezk_status fill(wezk_context *ctx, wezk_vkey *vkey, const wz_key_data *d
     prepare_negated(vkey, &vkey->minus_gamma, WZ_GAMMA_2);
     prepare_negated(vkey, &vkey->minus_delta, WZ_DELTA_2);
     wz_pair alpha_beta = {.g1 = vkey->fixed[WZ_ALPHA_1].word, .g2 = vkey->fixed[WZ_BETA_2].word};
-    wz_pairing(vkey->curve, NULL, &vkey->alpha_beta, &alpha_beta, 1);
+    wz_pairing(vkey->curve, &vkey->alpha_beta, &alpha_beta, 1);
     return WEZK_OK;
 }
 

@@ -64,6 +64,14 @@ static const struct {
       "81ade8a29256cf9264d4394e014337c55ebfb6d5b1b6c2f1"}},
 };
 
+static bool pairs_to(const wz_curve *curve, const wz_pair *pairs, size_t count,
+                     const wz_fq12 *expected)
+{
+    wz_fq12 value;
+    wz_pairing(curve, &value, pairs, count);
+    return wz_fq12_equal(curve, &value, expected);
+}
+
 static void read_numbers(const wz_curve *curve, uint64_t *out, const char *const *hex, size_t count)
 {
     size_t limbs = curve->fq->limbs;
@@ -92,15 +100,15 @@ static void values_are_those_of_snarkjs(void **state)
         read_numbers(&curve, expected, KNOWN[i / 2].value, 12);
 
         wz_fq12 value;
-        wz_pairing(&curve, NULL, &value, &(wz_pair){alpha.word, beta.word}, 1);
+        wz_pairing(&curve, &value, &(wz_pair){alpha.word, beta.word}, 1);
         wz_fq12_to_plain(&curve, got, &value);
         assert_memory_equal(got, expected, 12 * 8 * curve.fq->limbs);
 
         wz_lines lines;
         wz_lines_prepare(&curve, &lines, beta.word);
         wz_pair prepared = {alpha.word, .lines = &lines};
-        assert_true(wz_pairing_check(&curve, NULL, &prepared, 1, &value));
-        assert_false(wz_pairing_check(&curve, NULL, &prepared, 1, NULL));
+        assert_true(pairs_to(&curve, &prepared, 1, &value));
+        assert_false(wz_pairing_is_one(&curve, &prepared, 1));
     }
 }
 
@@ -112,17 +120,17 @@ static wz_affine multiple(const wz_group *g, const wz_scalar *k)
     return out;
 }
 
-/* The product of e(a_i P, b_i Q) is e(sum of a_i b_i P, Q), however the pairs are shared out. */
-static void check_products(const wz_curve *curve, wz_pool *pool)
+/* The product of e(a_i P, b_i Q) is e(sum of a_i b_i P, Q). */
+static void check_products(const wz_curve *curve)
 {
-    enum { PAIRS = 9 };
+    enum { PAIRS = WZ_PAIRS_AT_ONCE };
     const wz_field *fr = curve->fr;
     uint64_t seed = 1;
     wz_affine p[PAIRS], q[PAIRS];
     wz_pair pairs[PAIRS];
     wz_scalar a, b, sum = {0};
     wz_lines lines;
-    assert_true(wz_pairing_check(curve, pool, NULL, 0, NULL));
+    assert_true(wz_pairing_is_one(curve, NULL, 0));
     for (size_t i = 0; i < PAIRS; i++) {
         test_random_element(&seed, fr, a.limb);
         test_random_element(&seed, fr, b.limb);
@@ -136,22 +144,16 @@ static void check_products(const wz_curve *curve, wz_pool *pool)
 
         wz_fq12 expected;
         wz_affine total = multiple(curve->g1, &sum);
-        wz_pairing(curve, NULL, &expected, &(wz_pair){total.word, curve->g2->generator.word}, 1);
-        assert_true(wz_pairing_check(curve, pool, pairs, i + 1, &expected));
-        assert_false(wz_pairing_check(curve, pool, pairs, i, &expected));
+        wz_pairing(curve, &expected, &(wz_pair){total.word, curve->g2->generator.word}, 1);
+        assert_true(pairs_to(curve, pairs, i + 1, &expected));
+        assert_false(pairs_to(curve, pairs, i, &expected));
     }
 }
 
 static void products_are_bilinear(void **state)
 {
     (void)state;
-    wz_pool *pool = wz_pool_create(6);
-    assert_non_null(pool);
-    for (size_t i = 0; i < WZ_COUNT(CURVES); i++) {
-        check_products(CURVES[i], NULL);
-        check_products(CURVES[i], pool);
-    }
-    wz_pool_destroy(pool);
+    for (size_t i = 0; i < WZ_COUNT(CURVES); i++) check_products(CURVES[i]);
 }
 
 static void infinity_and_opposites_give_one(void **state)
@@ -167,7 +169,7 @@ static void infinity_and_opposites_give_one(void **state)
         wz_pair pairs[] = {
             {infinity.word, q}, {p, infinity.word}, {p, NULL, &none}, {p, q}, {p, minus_q.word}};
         for (size_t count = 1; count <= WZ_COUNT(pairs); count++)
-            assert_int_equal(wz_pairing_check(curve, NULL, pairs, count, NULL), count != 4);
+            assert_int_equal(wz_pairing_is_one(curve, pairs, count), count != 4);
     }
 }
 
