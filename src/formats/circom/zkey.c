@@ -165,7 +165,7 @@ wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *sou
     status = wz_section(&key->ic, error, &container, WZ_ZKEY_IC,
                         ((uint64_t)parts->publics + 1) * wz_affine_bytes(parts->curve->g1));
     for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++)
-        status = wz_section(&parts->queries[query], error, &container, WZ_ZKEY_A + query,
+        status = wz_section(&parts->queries[query], error, &container, (unsigned)WZ_ZKEY_A + query,
                             wz_query_bytes(parts, query));
     if (status == WEZK_OK) status = find_terms(parts, error, &container);
     return status == WEZK_OK ? judge_ceremony(key, error, &container) : status;

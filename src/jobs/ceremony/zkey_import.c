@@ -75,7 +75,7 @@ static wezk_status compare_run(void *user, const wz_run *run)
             status = wz_fail(&ctx->error, WEZK_ERR_INVALID,
                              "point %" PRIu64 " of %s is not the key's", run->first + i, c->name);
     if (status != WEZK_OK) return status;
-    return wz_progress(ctx, "compare the keys", run->first + run->count, c->old->length / size);
+    return wz_progress(ctx, "compare the keys", (run->first + run->count) * size, c->old->length);
 }
 
 static wezk_status compare_list(import_job *job, wz_exchange_list which)
