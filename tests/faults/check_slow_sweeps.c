@@ -11,6 +11,12 @@ static void memory_stays_short_on_the_cpu(void **state)
             sweep((sweep_plan){stories[i], WEZK_DEVICE_CPU, FAULT_MEMORY, .lasting = true}));
 }
 
+static void each_allocation_of_a_keys_ceremony_fails(void **state)
+{
+    (void)state;
+    assert_all_refused(sweep((sweep_plan){key_story, WEZK_DEVICE_CPU, FAULT_MEMORY}));
+}
+
 /* Jansson goes on without the character for which it found no room. */
 static void no_digit_is_lost_from_json(void **state)
 {
@@ -126,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_stays_short_on_the_cpu),
+        cmocka_unit_test(each_allocation_of_a_keys_ceremony_fails),
         cmocka_unit_test(no_digit_is_lost_from_json),
         cmocka_unit_test(memory_runs_out_in_a_ceremony),
         cmocka_unit_test(opening_a_device_fails),

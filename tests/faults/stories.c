@@ -341,3 +341,29 @@ bool powers_story(wezk_context *ctx, wezk_sink out)
     }
     return done;
 }
+
+bool key_story(wezk_context *ctx, wezk_sink out)
+{
+    static const char folder[] = "data/ceremony/bn254";
+    enum { CHALLENGE, IMPORTED, BEACON, FILES };
+    const wezk_contribution_options beacon = {
+        .size = sizeof beacon, .beacon = "b", .beacon_length = 1, .beacon_exponent = 10};
+    test_bytes f[FILES] = {{0}};
+    wezk_history *history = NULL;
+    bool done =
+        TRY(ctx, wezk_zkey_export_bellman(ctx, test_sink(&f[CHALLENGE]),
+                                          test_file(folder, "key0.zkey"))) &&
+        TRY(ctx, wezk_zkey_import_bellman(ctx, test_sink(&f[IMPORTED]), NULL,
+                                          test_file(folder, "key0.zkey"), test_source(f[CHALLENGE]),
+                                          NULL)) &&
+        TRY(ctx, wezk_zkey_contribute(ctx, test_sink(&f[BEACON]), NULL, test_source(f[IMPORTED]),
+                                      &beacon)) &&
+        TRY(ctx, wezk_zkey_verify_init(ctx, &history, test_file(folder, "key0.zkey"),
+                                       test_file(folder, "final.ptau"), test_source(f[BEACON])));
+    wezk_history_destroy(history);
+    for (size_t i = 0; i < FILES; i++) {
+        done = done && emit(out, f[i].data, f[i].length);
+        free(f[i].data);
+    }
+    return done;
+}

@@ -22,6 +22,9 @@ story setup_story;
 /* Contribute to powers of tau, directly and by a response; prepare and verify the result. */
 story powers_story;
 
+/* Export a key and import it again, contribute to it, and verify the result. */
+story key_story;
+
 /* Load a calculator, and compute witnesses by programs, by the machine and instruction by
  * instruction. */
 story witness_story;

@@ -1,5 +1,5 @@
-/* A contribution leaves no secret in memory, and a wrong result never becomes a file. The linker
- * sends the library's calls of three functions here. */
+/* In either phase, a contribution leaves no secret in memory, and a wrong result never becomes a
+ * file. The linker sends the library's calls of three functions here. */
 #include <malloc.h>
 #include <pthread.h>
 
@@ -9,7 +9,9 @@
 
 /* ---- Secrets. A beacon's go the same way as any, and are known. ---- */
 
-static uint64_t traces[1 + 2 * WZ_SECRETS]; /* a word of the generator's key, and of each form */
+/* A word of the generator's key, and of both forms of each secret and of the first one's inverse.
+ */
+static uint64_t traces[1 + 2 * (WZ_SECRETS + 1)];
 static unsigned leaks;
 
 static void inspect(const void *memory, size_t length)
@@ -32,21 +34,34 @@ static void find_traces(wezk_context *ctx)
     assert_ok(ctx, wz_read_contribution_options(&ctx->error, &options, &origin, &beacon, true));
     assert_ok(ctx, wz_seed_beacon(ctx, &generator, &origin));
     memcpy(traces, &generator.input[4], sizeof *traces);
-    for (size_t i = 0; i < WZ_SECRETS; i++) {
-        wz_scalar secret;
-        wz_draw_element(&generator, &wz_bn254_fr, secret.limb);
+    wz_scalar secrets[WZ_SECRETS + 1];
+    for (size_t i = 0; i < WZ_SECRETS; i++)
+        wz_draw_element(&generator, &wz_bn254_fr, secrets[i].limb);
+    wz_fe_invert(&wz_bn254_fr, secrets[WZ_SECRETS].limb, secrets[0].limb);
+    for (size_t i = 0; i < WZ_COUNT(secrets); i++) {
+        wz_scalar secret = secrets[i];
         traces[1 + 2 * i] = secret.limb[1];
         wz_fe_to_plain(&wz_bn254_fr, secret.limb, secret.limb);
         traces[2 + 2 * i] = secret.limb[1];
     }
 }
 
-static void *contribute(void *ctx)
+static void *contribute_to_powers(void *ctx)
 {
     wezk_contribution_options beacon = coffee_beacon();
     test_bytes file = {0};
     wezk_status status = wezk_ptau_contribute(ctx, test_sink(&file), NULL,
                                               test_file(BN254_DATA, "pot0.ptau"), &beacon);
+    free(file.data);
+    return status == WEZK_OK ? ctx : NULL;
+}
+
+static void *contribute_to_key(void *ctx)
+{
+    wezk_contribution_options beacon = coffee_beacon();
+    test_bytes file = {0};
+    wezk_status status = wezk_zkey_contribute(ctx, test_sink(&file), NULL,
+                                              test_file(BN254_DATA, "key0.zkey"), &beacon);
     free(file.data);
     return status == WEZK_OK ? ctx : NULL;
 }
@@ -61,7 +76,9 @@ static void no_secret_stays_on_the_heap_or_the_stack(void **state)
 {
     enum { STACK_BYTES = 4 << 20 };
     find_traces(*state);
-    for (int cancelled = 0; cancelled < 2; cancelled++) {
+    for (int turn = 0; turn < 4; turn++) {
+        bool cancelled = turn % 2;
+        void *(*contribute)(void *) = turn < 2 ? contribute_to_powers : contribute_to_key;
         wezk_context *ctx = test_cpu_context(1, false);
         wezk_set_progress(ctx, cancelled ? stop_at_once : NULL, NULL);
         void *stack = test_alloc(STACK_BYTES, 1), *result;
@@ -136,6 +153,17 @@ static void a_wrong_point_in_any_list_is_caught(void **state)
         if (list == WZ_LAGRANGE_LISTS) continue;
         spoiler.calls_left = list;
         assert_fails(ctx, wezk_ptau_prepare(ctx, out, old), WEZK_ERR_DEVICE, "faulty");
+    }
+    for (int turn = 0; turn < 4; turn++) {
+        wezk_source key = test_file(BN254_DATA, "key1.zkey");
+        wezk_source challenge = test_file(BN254_DATA, "challenge.mpcparams");
+        spoiler.stays_on_curve = turn % 2;
+        spoiler.calls_left = turn / 2;
+        assert_fails(ctx, wezk_zkey_contribute(ctx, out, NULL, key, NULL), WEZK_ERR_DEVICE,
+                     "faulty");
+        spoiler.calls_left = turn / 2;
+        assert_fails(ctx, wezk_zkey_respond(ctx, out, NULL, WEZK_BN254, challenge, NULL),
+                     WEZK_ERR_DEVICE, "faulty");
     }
     assert_false(wz_exists(path));
     test_remove_folder(folder);

@@ -1,7 +1,6 @@
 /* Phase 2 through the C interface, in memory: on each engine, in many runs, and cancelled. */
 #include <stdlib.h>
 
-#include "base/bits.h"
 #include "ceremony/key/queries.h"
 #include "groth16/key.h"
 #include "support/groth16.h"
@@ -175,52 +174,24 @@ static void failures_outside_name_no_input(void **state)
     free(file.data);
 }
 
-static wezk_status ignore_run(void *user, const wz_run *run)
+/* A wrong root stands for a device that gives valid points, but the wrong ones. */
+static void a_wrong_transform_is_refused(void **state)
 {
-    (void)user, (void)run;
-    return WEZK_OK;
-}
-
-/* A wrong scalar and a wrong root stand for a device that gives valid points, but the wrong ones.
- */
-static void wrong_results_are_refused(void **state)
-{
-    enum { LOG_N = 2, N = 1 << LOG_N };
+    enum { LOG_N = 3, N = 1 << LOG_N, H = 9 };
     wezk_context *ctx = *state;
-    const wz_curve *curve = &wz_bn254;
-    uint8_t stored[N * WEZK_MAX_G1_BYTES];
-    for (size_t i = 0; i < N; i++) {
-        wz_point multiple;
-        wz_affine affine;
-        wz_point_from_affine(curve->g1, &multiple, curve->g1->generator.word);
-        wz_point_mul(curve->g1, &multiple, &multiple, &(wz_scalar){{i * i + 1}});
-        wz_point_to_affine(curve->g1, affine.word, &multiple);
-        memcpy(stored + i * wz_affine_bytes(curve->g1), &affine, wz_affine_bytes(curve->g1));
-    }
-    wz_point_list list = {.name = "the list",
-                          .g = curve->g1,
-                          .source = wz_source_memory(stored, N * wz_affine_bytes(curve->g1))};
+    test_bytes key = test_load(CEREMONY "bn254", "key1.zkey");
+    uint64_t points[N * 8];
+    memcpy(points, test_section(key, H).data, sizeof points);
     wz_runner runner;
     assert_ok(ctx,
-              wz_runner_begin(ctx, &runner, &(wz_points_work){.stage = "", .curve = curve}, N));
-
-    wz_division division = {.delta_before = curve->g2->generator,
-                            .delta_after = curve->g2->generator};
-    wz_fe_from_u64(curve->fr, division.inverse.ratio.limb, 1);
-    wz_fe_from_u64(curve->fr, division.inverse.first.limb, 1);
-    assert_ok(ctx, wz_divide_list(&runner, &list, &division, ignore_run, NULL));
-    wz_fe_from_u64(curve->fr, division.inverse.first.limb, 2);
-    assert_fails(ctx, wz_divide_list(&runner, &list, &division, ignore_run, NULL), WEZK_ERR_DEVICE,
-                 "faulty");
-
-    uint64_t points[sizeof stored / sizeof(uint64_t)];
-    wz_domain coset = wz_snarkjs_quotient(curve->fr, LOG_N).coset;
-    assert_ok(ctx, wz_read_list(&runner, points, &list));
+              wz_runner_begin(ctx, &runner, &(wz_points_work){.stage = "", .curve = &wz_bn254}, N));
+    wz_domain coset = wz_snarkjs_quotient(wz_bn254.fr, LOG_N).coset;
     assert_ok(ctx, wz_convert_h(&runner, points, &coset, WZ_TO_POWERS));
     coset.root = coset.shift;
     assert_fails(ctx, wz_convert_h(&runner, points, &coset, WZ_TO_VALUES), WEZK_ERR_DEVICE,
                  "faulty");
     wz_runner_end(&runner);
+    free(key.data);
 }
 
 int main(void)
@@ -232,7 +203,7 @@ int main(void)
         ON_CPU(lists_may_be_empty),
         ON_CPU(cancelling_at_any_report_leaves_no_file),
         ON_CPU(failures_outside_name_no_input),
-        ON_CPU(wrong_results_are_refused),
+        ON_CPU(a_wrong_transform_is_refused),
     };
     return RUN_TESTS(tests);
 }
