@@ -12,8 +12,8 @@
  *     named _ROOM is never used: it keeps the others within the type's range in C++.
  *   - Messages, log lines and the names of stages are for people, and may change.
  *   - The library never prints, exits or aborts, and has no global state. wgpu-native can abort
- *     when memory really runs out or a device dies in mid-call, and writing to a closed pipe raises
- *     SIGPIPE unless the program ignores it.
+ *     when host memory runs out or a device dies in mid-call (see wezk_catch_gpu_aborts), and
+ *     writing to a closed pipe raises SIGPIPE unless the program ignores it.
  *
  * Threads: a context and the objects made from it belong to one thread at a time. Separate contexts
  * are independent. Callbacks run on the calling thread and must not call into the same context.
@@ -65,7 +65,7 @@ WEZK_API const char *wezk_status_text(wezk_status status);
 typedef struct wezk_context wezk_context;
 
 typedef enum {
-    WEZK_DEVICE_AUTO = 0, /* whichever should finish first; never a software adapter */
+    WEZK_DEVICE_AUTO = 0, /* whichever measures faster; never a software adapter */
     WEZK_DEVICE_CPU = 1,
     WEZK_DEVICE_GPU = 2 /* fails rather than fall back; takes a software adapter too */
 } wezk_device;
@@ -76,8 +76,8 @@ typedef struct {
     uint32_t adapter; /* a position in the list of wezk_adapters, where 0 is the best */
     uint32_t threads; /* at most 1024; 0 is one for each processor */
     bool portable;    /* only standard WGSL and WebGPU's default limits */
-    /* The most bytes to hold on the GPU, not counting 128 MiB of staging; 0 is no limit. A proving
-     * key that does not fit is streamed. */
+    /* The most bytes to hold on the GPU, not counting 128 MiB of staging. A proving key that does
+     * not fit is streamed. With 0 there is no limit, and a key fits itself to the free memory. */
     uint64_t gpu_memory;
     /* For development: verify with, and write out, a key for which anyone can forge proofs. */
     bool insecure;

@@ -43,7 +43,7 @@ typedef struct {
  *
  * The source may be read again for as long as the key lives: its memory or callback must outlive
  * the key, and its bytes must not change. A file is held open, and its path is copied. Each proof
- * reads what does not fit the GPU memory budget. B in G1 is left out unless the context has a
+ * reads what does not fit the GPU or its budget. B in G1 is left out unless the context has a
  * generator from wezk_set_random; the first proof that has one after all loads the key again.
  * Returns WEZK_OK, WEZK_ERR_FORMAT, WEZK_ERR_DEVICE, or WEZK_ERR_MEMORY naming the least budget
  * that would do. */

@@ -20,7 +20,8 @@ typedef struct {
     unsigned slice_log, term_slice_log;
     wz_msm_limits limits;
     uint64_t streamed[WZ_SECTIONS]; /* the number of slices, at the end of each */
-    wz_workspace_layout working;    /* the most that a proof can need; empty without a budget */
+    wz_workspace_layout
+        working; /* the most that a proof can need; empty if there is room to spare */
 } wz_gpu_plan;
 
 /* WEZK_ERR_MEMORY, naming the least budget that would do, if no plan fits. */
