@@ -118,8 +118,8 @@ static wezk_status make_samples(wezk_context *cpu, trial_problem *p)
     (void)cpu;
     float *parts = p->data = calloc(2 * p->count, sizeof *parts);
     if (!parts) return WEZK_ERR_MEMORY;
-    for (size_t i = 0; i < 2 * p->count; i++)
-        parts[i] = (float)p->scalars[i / 2].bytes[i % 2] - 127;
+    const uint8_t *bytes = (const uint8_t *)p->scalars;
+    for (size_t i = 0; i < 2 * p->count; i++) parts[i] = (float)bytes[i] - 127;
     return WEZK_OK;
 }
 

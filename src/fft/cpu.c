@@ -205,5 +205,5 @@ static void sweep_once(const void *unused)
 /* Real rows are also copied and scaled, and seldom stay in the nearest cache. */
 double wz_fft_butterfly_seconds(wezk_context *ctx)
 {
-    return 1.5 * wz_gauge_cpu(ctx, sweep_once, NULL) / GAUGE_SAMPLES;
+    return 1.5 * wz_gauge_cpu(ctx, sweep_once, NULL) / (double)GAUGE_SAMPLES;
 }

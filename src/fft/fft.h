@@ -57,7 +57,7 @@ wezk_status wz_fft_cpu_in_place(wezk_fft_plan *plan, wz_complex *samples);
 /* For an estimate: the seconds that this CPU takes for a butterfly of radix 2, on one thread. */
 double wz_fft_butterfly_seconds(wezk_context *ctx);
 
-/* How much of a job's result has reached the host, with its bands. */
+/* How much of a failed job's result has reached the host, with its bands. */
 typedef struct {
     size_t rows;
     bool part_of_a_row; /* and some of the next */

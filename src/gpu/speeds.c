@@ -170,7 +170,7 @@ static double time_heats(track *t, const gauge *g, uint64_t groups)
             long_heats = 0;
         }
     }
-    return best * STEP_MULTIPLICATIONS / g->multiplications;
+    return best * (double)STEP_MULTIPLICATIONS / g->multiplications;
 }
 
 static void run_gauges(track *t, void *data)

@@ -36,7 +36,7 @@ uint64_t wz_query_bytes(const wz_key_parts *parts, wz_query query)
  * products for each point, of every kind of work in a proof, are from timing both engines. */
 static wz_estimate estimate(wezk_context *ctx, const wz_key_parts *parts, uint32_t proofs)
 {
-    const double cpu_products = 340, gpu_products = 460, chain = 4000;
+    const double cpu_products = 230, gpu_products = 300, chain = 4500;
     const double working_bytes = 700; /* for each row, beside the key */
     double rows = (double)wz_pow2(parts->quotient.coset.log_n), limbs = parts->curve->fq->limbs;
     double weight = limbs * limbs / 16, times = proofs ? proofs : MANY_PROOFS;

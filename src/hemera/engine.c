@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 /* A permutation on a GPU, in products of a prime field: among many, and as a link of a chain. */
-static const double GPU_PERMUTATION = 160, GPU_CHAIN_LINK = 300;
+static const double GPU_PERMUTATION = 160, GPU_CHAIN_LINK = 170;
 
 enum {
     CPU_SLICE_LOG = 12,                /* under a second on one thread */
@@ -22,7 +22,7 @@ wezk_status wz_hemera_begin(wezk_hemera *hemera, wz_gpu **gpu, wz_hemera_cost co
 {
     double threads = wz_pool_threads(hemera->ctx->pool);
     double shared = cost.permutations, serial = cost.chain * threads;
-    double each = wz_gauge_cpu(hemera->ctx, permute_some, hemera) / GAUGE_STATES;
+    double each = wz_gauge_cpu(hemera->ctx, permute_some, hemera) / (double)GAUGE_STATES;
     wz_estimate estimate = {
         .what = cost.what,
         .cpu_seconds = each * (shared > serial ? shared : serial),

@@ -44,7 +44,7 @@ wezk_status wezk_generator_multiples(wezk_context *ctx, void *points, wezk_curve
     wz_scalar *aligned = wz_alloc(count, sizeof *aligned);
     uint64_t *multiples = wz_alloc(count, wz_affine_bytes(g));
     wz_estimate estimate = {.what = "the multiples",
-                            .cpu_seconds = 500 * (double)count * wz_product_seconds(ctx),
+                            .cpu_seconds = 300 * (double)count * wz_product_seconds(ctx),
                             .gpu = {.products = 1000 * (double)count,
                                     .chain = 1e5,
                                     .bytes = 200 * (double)count,

@@ -131,8 +131,8 @@ static wz_estimate estimate(const wezk_bases *bases, uint32_t sums)
     uint64_t bytes = (uint64_t)bases->count * wz_affine_bytes(bases->group);
     return (wz_estimate){
         .what = "the bases",
-        .cpu_seconds = sums * points * 220 * wz_product_seconds(bases->ctx),
-        .gpu = {.products = sums * points * 280,
+        .cpu_seconds = sums * points * 160 * wz_product_seconds(bases->ctx),
+        .gpu = {.products = sums * points * 250,
                 .chain = sums * weight * 1500,
                 .bytes = (double)bytes + (double)sums * (double)bases->count * sizeof(wz_scalar),
                 .waits = 1.0 + sums},

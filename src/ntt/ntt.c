@@ -59,7 +59,7 @@ static wezk_status check_operand(call *c, operand *op, wezk_input in, const char
 static wezk_status choose(call *c, const char *what, unsigned transforms, unsigned arrays_moved)
 {
     double scalars = (double)c->count, butterflies = scalars * c->plan->ntt.domain.log_n / 2;
-    double products = 1.25 * transforms * butterflies; /* Each also adds and subtracts. */
+    double products = transforms * butterflies;
     wz_estimate estimate = {.what = what,
                             .cpu_seconds = products * wz_product_seconds(c->ctx),
                             .gpu = {.products = products,

@@ -16,7 +16,7 @@ static void multiply(const void *unused)
 
 double wz_product_seconds(wezk_context *ctx)
 {
-    return wz_gauge_cpu(ctx, multiply, NULL) / GAUGE_PRODUCTS;
+    return wz_gauge_cpu(ctx, multiply, NULL) / (double)GAUGE_PRODUCTS;
 }
 
 wezk_status wezk_measure_speeds(wezk_context *ctx, wezk_speeds *speeds)
@@ -30,7 +30,7 @@ wezk_status wezk_measure_speeds(wezk_context *ctx, wezk_speeds *speeds)
     const wz_speeds *measured = wz_gpu_speeds(gpu);
     *speeds = (wezk_speeds){.products = measured->products,
                             .portable_products = measured->portable_products,
-                            .cpu_products = GAUGE_PRODUCTS / wz_time_gauge(multiply, NULL),
+                            .cpu_products = (double)GAUGE_PRODUCTS / wz_time_gauge(multiply, NULL),
                             .bytes = measured->bytes,
                             .wait = 1 / measured->waits,
                             .lanes = wz_gpu_lanes(gpu),

@@ -121,5 +121,5 @@ static void multiply(const void *unused)
 
 double wz_tower_product_seconds(wezk_context *ctx)
 {
-    return wz_gauge_cpu(ctx, multiply, NULL) / GAUGE_PRODUCTS;
+    return wz_gauge_cpu(ctx, multiply, NULL) / (double)GAUGE_PRODUCTS;
 }

@@ -44,16 +44,12 @@ static wezk_status take_operand(wezk_context *ctx, wz_tower_job *job, unsigned i
 
 static wz_estimate estimate(wezk_context *ctx, const wz_tower_job *job)
 {
-    /* The work for each byte, in that of a 128-bit product. With Karatsuba it shrinks by a third
-     * each time the width halves. */
-    double product = 1;
-    for (unsigned bits = 128; bits > 8 && bits > job->tower.bits; bits /= 2) product /= 1.5;
-    double products = job->op == WZ_TOWER_POW      ? 1.5 * wz_tower_bit_length(job->exponent)
-                      : job->op == WZ_TOWER_INVERT ? 2
-                                                   : 1;
-    double each = job->op < WZ_TOWER_MAP    ? 0.03
-                  : job->op == WZ_TOWER_MAP ? 0.3
-                                            : products * product;
+    /* The work for each byte, in that of a product, which is much the same at every width. */
+    double each = job->op < WZ_TOWER_MAP       ? 0.03
+                  : job->op == WZ_TOWER_MAP    ? 0.3
+                  : job->op == WZ_TOWER_POW    ? 1.5 * wz_tower_bit_length(job->exponent)
+                  : job->op == WZ_TOWER_INVERT ? 2
+                                               : 1;
     double bytes = (double)job->bytes, wide_products = each * bytes / 16;
     return (wz_estimate){
         .what = job->op < WZ_TOWER_MAP ? "the bitwise operation" : "the tower arithmetic",

@@ -305,6 +305,7 @@ wezk_status wz_fft_gpu(wz_gpu *gpu, const wz_fft_job *job, wz_fft_progress *arri
         status = wz_progress(job->plan->ctx, "FFT", done, job->count);
     }
     status = wz_gpu_send(gpu, status);
-    *arrived = progress_after(job, most, wz_gpu_arrivals(gpu) - before);
+    if (status != WEZK_OK && most > 0)
+        *arrived = progress_after(job, most, wz_gpu_arrivals(gpu) - before);
     return status;
 }

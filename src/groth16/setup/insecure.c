@@ -211,7 +211,7 @@ static void set_fixed_point(wz_key_data *key, int which, const wz_scalar *secret
 static wz_estimate estimate(wezk_context *ctx, const wz_key_parts *parts)
 {
     double points = 6.0 * parts->wires + (double)wz_pow2(parts->quotient.coset.log_n);
-    double limbs = parts->curve->fq->limbs, products = 15 * points * limbs * limbs;
+    double limbs = parts->curve->fq->limbs, products = 10 * points * limbs * limbs;
     return (wz_estimate){
         .what = "the setup",
         .cpu_seconds = products * wz_product_seconds(ctx),

@@ -283,6 +283,7 @@ static function of_lavapipe(const char *name)
     return found.code;
 }
 
+/* NOLINTBEGIN(misc-use-internal-linkage): the loader looks them up. */
 EXPORTED lookup vk_icdGetInstanceProcAddr;
 EXPORTED int32_t vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version);
 
@@ -295,3 +296,4 @@ int32_t vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version)
 {
     return ((int32_t (*)(uint32_t *))of_lavapipe(__func__))(version);
 }
+/* NOLINTEND(misc-use-internal-linkage) */
