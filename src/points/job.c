@@ -39,6 +39,14 @@ static uint64_t work_cost(bool on_gpu, const wz_points_work *work)
            group_cost(on_gpu, work->curve->g2, &work->g2);
 }
 
+/* Roughly what the longest piece and a sum of a run hold. */
+static uint64_t gpu_bytes(const wz_points_work *work)
+{
+    uint64_t run = wz_min(work->g1.checked + work->g1.multiplied + work->g1.summed, WZ_POINTS_RUN);
+    uint64_t piece = wz_min(work->g1.transformed / WZ_MOST_PIECE_LOG, wz_pow2(WZ_MOST_PIECE_LOG));
+    return 4 * wz_affine_bytes(work->curve->g2) * (run + piece);
+}
+
 wezk_status wz_points_begin(wezk_context *ctx, wz_points_job **job, const wz_points_work *work)
 {
     *job = NULL;
@@ -48,7 +56,8 @@ wezk_status wz_points_begin(wezk_context *ctx, wz_points_job **job, const wz_poi
     wz_estimate estimate = {
         .what = work->stage,
         .cpu_seconds = (double)work_cost(false, work) / 20 * wz_product_seconds(ctx),
-        .gpu = {.products = 45 * (double)work_cost(true, work), .chain = 2e5, .waits = 4}};
+        .gpu = {.products = 45 * (double)work_cost(true, work), .chain = 2e5, .waits = 4},
+        .gpu_bytes = gpu_bytes(work)};
     wezk_status status = wz_choose_curve_engine(ctx, &gpu, work->curve, estimate);
     if (status != WEZK_OK) return status;
 

@@ -38,9 +38,9 @@ static void plan(summing *s, size_t count)
 {
     s->slice_log = wz_msm_slice_log(s->job->gpu);
     s->rules.limits = wz_msm_unlimited;
-    if (!s->job->ctx->options.gpu_memory) return;
-    /* What an earlier sum left is of other proportions, and would count against the budget. */
-    wz_workspace_destroy(s->job->gpu, &s->job->sums);
+    if (!wz_gpu_budget(s->job->gpu)) return;
+    /* What an earlier sum left is of other proportions, and a strict budget would count it. */
+    if (s->job->ctx->options.gpu_memory) wz_workspace_destroy(s->job->gpu, &s->job->sums);
     unsigned scale = WZ_FULL_SCALE;
     while (plan_at(s, count, scale) > wz_points_gpu_room(s->job) && scale > WZ_LEAST_SCALE) scale--;
 }
