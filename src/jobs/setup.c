@@ -40,48 +40,54 @@ static wezk_status check_fit(wz_error *error, const wz_ptau *ptau, const wz_key_
                    "it is not prepared for phase 2; run `wezk powersoftau prepare phase2`");
 }
 
-/* H is the odd points of the domain of twice the size, so reading it takes room for two queries. */
-static wezk_status read_h(wezk_context *ctx, wz_initial_key *initial, size_t n)
+static size_t rows_of(const wz_initial_key *initial)
 {
-    size_t words = wz_affine_words(initial->ptau.curve->g1), size = words * sizeof *initial->bases;
-    wezk_status status = wz_ptau_points(ctx, initial->bases, &initial->ptau, WZ_PTAU_LAGRANGE_1,
-                                        2 * (uint64_t)n - 1, 2 * n);
-    for (size_t j = 0; j < n; j++)
-        memcpy(initial->bases + j * words, initial->bases + (2 * j + 1) * words, size);
-    initial->key.parts.queries[WZ_QUERY_H] = wz_source_memory(initial->bases, n * size);
+    return (size_t)wz_pow2(initial->key.parts.quotient.coset.log_n);
+}
+
+/* H is the odd points of the domain of twice the size. They are read in batches, each into the room
+ * that follows those before it. */
+static wezk_status read_h(wezk_context *ctx, wz_initial_key *initial)
+{
+    enum { BATCH = 1 << 16 };
+    size_t n = rows_of(initial), batch = (size_t)wz_min(n, BATCH);
+    size_t words = wz_affine_words(initial->ptau.curve->g1), size = words * sizeof *initial->h;
+    initial->h = wz_alloc(n + batch, size);
+    if (!initial->h) return wz_out_of_memory(&ctx->error, "the powers of tau");
+    initial->key.parts.queries[WZ_QUERY_H] = wz_source_memory(initial->h, n * size);
+    wezk_status status = WEZK_OK;
+    for (size_t first = 0; first < n && status == WEZK_OK; first += batch) {
+        uint64_t *points = initial->h + first * words;
+        status = wz_ptau_points(ctx, points, &initial->ptau, WZ_PTAU_LAGRANGE_1,
+                                2 * ((uint64_t)n + first) - 1, 2 * batch);
+        for (size_t j = 0; j < batch; j++)
+            memcpy(points + j * words, points + (2 * j + 1) * words, size);
+    }
     return status;
 }
 
-static wezk_status read_bases(wezk_context *ctx, wz_initial_key *initial, wz_lagrange *lagrange)
+static wezk_status read_fixed_points(wezk_context *ctx, wz_initial_key *initial)
 {
-    const wz_group *g1 = initial->ptau.curve->g1;
-    size_t n = (size_t)wz_pow2(initial->key.parts.quotient.coset.log_n);
-    initial->bases =
-        wz_alloc(n, 4 * wz_affine_bytes(g1) + wz_affine_bytes(initial->ptau.curve->g2));
-    if (!initial->bases) return wz_out_of_memory(&ctx->error, "the powers of tau");
-    size_t stride = n * wz_affine_words(g1);
-    uint64_t *plain = initial->bases + stride, *alpha = plain + stride, *beta = alpha + stride;
-    *lagrange = (wz_lagrange){plain, beta + stride, alpha, beta};
-
-    const struct {
-        uint64_t *points;
-        wz_ptau_section section;
-        size_t count;
-    } reads[] = {
-        {initial->key.fixed[WZ_ALPHA_1].word, WZ_PTAU_ALPHA_POWERS, 1},
-        {initial->key.fixed[WZ_BETA_1].word, WZ_PTAU_BETA_POWERS, 1},
-        {initial->key.fixed[WZ_BETA_2].word, WZ_PTAU_BETA_2, 1},
-        {plain, WZ_PTAU_LAGRANGE_1, n},
-        {beta + stride, WZ_PTAU_LAGRANGE_2, n},
-        {alpha, WZ_PTAU_ALPHA_LAGRANGE, n},
-        {beta, WZ_PTAU_BETA_LAGRANGE, n},
-    };
-    wezk_status status = read_h(ctx, initial, n);
-    /* The points of the domain of size n start at n - 1. */
-    for (size_t i = 0; i < WZ_COUNT(reads) && status == WEZK_OK; i++)
-        status = wz_ptau_points(ctx, reads[i].points, &initial->ptau, reads[i].section,
-                                reads[i].count - 1, reads[i].count);
+    static const wz_ptau_section sections[] = {[WZ_ALPHA_1] = WZ_PTAU_ALPHA_POWERS,
+                                               [WZ_BETA_1] = WZ_PTAU_BETA_POWERS,
+                                               [WZ_BETA_2] = WZ_PTAU_BETA_2};
+    wezk_status status = WEZK_OK;
+    for (size_t i = 0; i < WZ_COUNT(sections) && status == WEZK_OK; i++)
+        status = wz_ptau_points(ctx, initial->key.fixed[i].word, &initial->ptau, sections[i], 0, 1);
     return status;
+}
+
+/* The points of the domain of size n start at n - 1. */
+static wezk_status read_lagrange(wezk_context *ctx, const void *user, uint64_t *points,
+                                 wz_lagrange_list list)
+{
+    static const wz_ptau_section sections[] = {[WZ_LAGRANGE_G2] = WZ_PTAU_LAGRANGE_2,
+                                               [WZ_LAGRANGE_G1] = WZ_PTAU_LAGRANGE_1,
+                                               [WZ_LAGRANGE_ALPHA] = WZ_PTAU_ALPHA_LAGRANGE,
+                                               [WZ_LAGRANGE_BETA] = WZ_PTAU_BETA_LAGRANGE};
+    const wz_initial_key *initial = user;
+    size_t n = rows_of(initial);
+    return wz_ptau_points(ctx, points, &initial->ptau, sections[list], n - 1, n);
 }
 
 wezk_status wz_initial_key_start(wz_error *error, wz_initial_key *initial,
@@ -95,19 +101,20 @@ wezk_status wz_initial_key_make(wezk_context *ctx, wz_initial_key *initial,
                                 const wezk_circuit *circuit, const wz_source *ptau)
 {
     wz_stage(ctx, "read the powers of tau");
-    wz_lagrange lagrange;
+    wz_lagrange lagrange = {.read = read_lagrange, .user = initial};
     wezk_status status = wz_ptau_read(&initial->ptau, &ctx->error, ptau);
     if (status == WEZK_OK) status = check_fit(&ctx->error, &initial->ptau, &initial->key.parts);
-    if (status == WEZK_OK) status = read_bases(ctx, initial, &lagrange);
+    if (status == WEZK_OK) status = read_fixed_points(ctx, initial);
     if (status == WEZK_OK)
         status = wz_setup_from_lagrange(ctx, &initial->points, &initial->key, circuit, &lagrange);
+    if (status == WEZK_OK) status = read_h(ctx, initial);
     return status == WEZK_OK ? wz_circuit_hash(ctx, initial->hash, &initial->key, &initial->ptau)
                              : status;
 }
 
 void wz_initial_key_free(wz_initial_key *initial)
 {
-    wz_free(initial->bases);
+    wz_free(initial->h);
     wz_free(initial->points);
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     wz_ptau ptau;
     wz_key_data key;
-    uint64_t *bases, *points; /* from the file, and made from those */
+    uint64_t *h, *points; /* the query from the file, and the others */
     uint8_t hash[WZ_CIRCUIT_HASH_BYTES];
 } wz_initial_key;
 

@@ -24,15 +24,19 @@ typedef struct {
     wz_scalar *coefficients;
 } batch;
 
-static uint32_t column_length(const wz_combination *c, int matrix, size_t wire)
+static uint32_t column_length(const wz_combination *c, size_t wire)
 {
-    const uint32_t *starts = c->columns[matrix].starts;
-    return c->bases[matrix] ? starts[wire + 1] - starts[wire] : 0;
+    return c->columns->starts[wire + 1] - c->columns->starts[wire];
 }
 
-static const uint64_t *base_of(const wz_combination *c, int matrix, uint32_t entry)
+static const uint64_t *base_of(const wz_combination *c, uint32_t entry)
 {
-    return c->bases[matrix] + c->columns[matrix].entries[entry].row * wz_affine_words(c->g);
+    return c->bases + c->columns->entries[entry].row * wz_affine_words(c->g);
+}
+
+static uint64_t *point_of(const wz_combination *c, size_t wire)
+{
+    return c->points + wire * wz_affine_words(c->g);
 }
 
 void wz_count_combination(wz_points_counts *counts, const wz_combination *c, size_t wires)
@@ -40,17 +44,15 @@ void wz_count_combination(wz_points_counts *counts, const wz_combination *c, siz
     enum { STRIDE = 61 };
     uint64_t bits = 0;
     for (size_t wire = 0; wire < wires; wire++) {
-        for (int m = 0; m < WZ_MATRICES; m++) {
-            uint64_t start = c->columns[m].starts[wire], length = column_length(c, m, wire);
-            if (length >= LONG_COLUMN) {
-                counts->summed += length;
-                continue;
-            }
-            for (uint64_t i = wz_round_up(start, STRIDE); i < start + length; i += STRIDE) {
-                unsigned own = wz_coefficient_bits(
-                    c->g->fr, wz_entry_coefficient(&c->columns[m], (uint32_t)i));
-                if (own >= WIDE_BITS) bits += own;
-            }
+        uint64_t start = c->columns->starts[wire], length = column_length(c, wire);
+        if (length >= LONG_COLUMN) {
+            counts->summed += length;
+            continue;
+        }
+        for (uint64_t i = wz_round_up(start, STRIDE); i < start + length; i += STRIDE) {
+            wz_scalar coefficient = wz_entry_coefficient(c->columns, (uint32_t)i);
+            unsigned own = wz_coefficient_bits(c->g->fr, coefficient);
+            if (own >= WIDE_BITS) bits += own;
         }
     }
     counts->multiplied += wz_div_up(bits * STRIDE, c->g->fr->bits);
@@ -70,14 +72,12 @@ typedef void (*term_visitor)(pass *p, const uint64_t *base, wz_scalar coefficien
 static void visit_terms(pass *p, size_t wire, term_visitor visit)
 {
     const wz_combination *c = p->b->c;
-    for (int m = 0; m < WZ_MATRICES; m++) {
-        uint32_t start = c->columns[m].starts[wire], length = column_length(c, m, wire);
-        for (uint32_t entry = start; length < LONG_COLUMN && entry < start + length; entry++) {
-            wz_scalar coefficient = wz_entry_coefficient(&c->columns[m], entry);
-            bool wide = wz_coefficient_bits(c->g->fr, coefficient) >= p->b->wide_bits;
-            if (visit) visit(p, base_of(c, m, entry), coefficient, wide);
-            p->wide += wide;
-        }
+    uint32_t start = c->columns->starts[wire], length = column_length(c, wire);
+    for (uint32_t entry = start; length < LONG_COLUMN && entry < start + length; entry++) {
+        wz_scalar coefficient = wz_entry_coefficient(c->columns, entry);
+        bool wide = wz_coefficient_bits(c->g->fr, coefficient) >= p->b->wide_bits;
+        if (visit) visit(p, base_of(c, entry), coefficient, wide);
+        p->wide += wide;
     }
 }
 
@@ -121,10 +121,10 @@ static void sum_short_columns(void *user, size_t begin, size_t end)
     pass p = {.b = b, .wide = b->wide_start[begin / WIRE_GRAIN], .chain = &chain};
     for (size_t i = begin; i < end; i++) {
         visit_terms(&p, b->first + i, add_term);
-        sums[i - begin] = wz_chain_take(&chain);
+        wz_point sum = wz_chain_take(&chain);
+        wz_point_add_affine(g, &sums[i - begin], &sum, point_of(b->c, b->first + i));
     }
-    wz_points_to_affine(g, b->c->points + (b->first + begin) * wz_affine_words(g), sums,
-                        end - begin);
+    wz_points_to_affine(g, point_of(b->c, b->first + begin), sums, end - begin);
 }
 
 static wezk_status multiply_wide_terms(wezk_context *ctx, wz_points_job *job, batch *b,
@@ -146,19 +146,19 @@ static wezk_status multiply_wide_terms(wezk_context *ctx, wz_points_job *job, ba
 /* ---- Long columns ---- */
 
 static wezk_status add_long_column(wezk_context *ctx, wz_points_job *job, const wz_combination *c,
-                                   int matrix, size_t wire)
+                                   size_t wire)
 {
     const wz_group *g = c->g;
-    uint32_t start = c->columns[matrix].starts[wire], length = column_length(c, matrix, wire);
+    uint32_t start = c->columns->starts[wire], length = column_length(c, wire);
     wz_scalar *scalars = wz_alloc(length, sizeof *scalars + wz_affine_bytes(g));
     if (!scalars) return wz_out_of_memory(&ctx->error, "a column of the circuit");
     uint64_t *bases = (uint64_t *)(scalars + length);
     for (uint32_t i = 0; i < length; i++) {
-        scalars[i] = wz_entry_coefficient(&c->columns[matrix], start + i);
-        memcpy(bases + i * wz_affine_words(g), base_of(c, matrix, start + i), wz_affine_bytes(g));
+        scalars[i] = wz_entry_coefficient(c->columns, start + i);
+        memcpy(bases + i * wz_affine_words(g), base_of(c, start + i), wz_affine_bytes(g));
     }
 
-    uint64_t *point = c->points + wire * wz_affine_words(g);
+    uint64_t *point = point_of(c, wire);
     wz_point sum;
     wz_point_from_affine(g, &sum, point);
     wezk_status status =
@@ -182,8 +182,6 @@ wezk_status wz_combine(wezk_context *ctx, wz_points_job *job, const wz_combinati
     wz_free(b.wide_start);
 
     for (size_t wire = first; wire < end && status == WEZK_OK; wire++)
-        for (int m = 0; m < WZ_MATRICES && status == WEZK_OK; m++)
-            if (column_length(c, m, wire) >= LONG_COLUMN)
-                status = add_long_column(ctx, job, c, m, wire);
+        if (column_length(c, wire) >= LONG_COLUMN) status = add_long_column(ctx, job, c, wire);
     return status;
 }

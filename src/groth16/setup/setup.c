@@ -7,10 +7,22 @@
 #include "base/memory.h"
 #include "groth16/setup/combine.h"
 
-enum {
-    COMBINATIONS = 4,     /* A, B1, B2, and IC with C */
-    BATCH_TERMS = 1 << 20 /* between reports of progress; a wire counts as one more */
-};
+enum { BATCH_TERMS = 1 << 19 }; /* between reports of progress; a wire counts as one more */
+
+/* The key's points for each wire. K is IC and then C. */
+enum { A, B1, K, B2, RESULTS };
+
+/* Which list is combined by which matrix, and what the sums are added to. The longest list comes
+ * first, while most of the results take no memory yet. */
+static const struct {
+    wz_lagrange_list list;
+    int matrix, result;
+} plan[] = {{.list = WZ_LAGRANGE_G2, .matrix = WZ_B, .result = B2},
+            {.list = WZ_LAGRANGE_G1, .matrix = WZ_A, .result = A},
+            {.list = WZ_LAGRANGE_G1, .matrix = WZ_B, .result = B1},
+            {.list = WZ_LAGRANGE_G1, .matrix = WZ_C, .result = K},
+            {.list = WZ_LAGRANGE_ALPHA, .matrix = WZ_B, .result = K},
+            {.list = WZ_LAGRANGE_BETA, .matrix = WZ_A, .result = K}};
 
 static const char STAGE[] = "sum the columns";
 
@@ -32,68 +44,76 @@ wezk_status wz_setup_start(wz_error *error, wz_key_data *key, const wezk_circuit
     return WEZK_OK;
 }
 
-static wezk_status check_bases(wezk_context *ctx, wz_points_job *job, const wz_key_parts *parts,
-                               const wz_lagrange *lagrange)
-{
-    const wz_curve *curve = parts->curve;
-    const struct {
-        const char *name;
-        const wz_group *g;
-        const uint64_t *points;
-    } lists[] = {{"G1", curve->g1, lagrange->g1},
-                 {"G2", curve->g2, lagrange->g2},
-                 {"G1 times alpha", curve->g1, lagrange->alpha_g1},
-                 {"G1 times beta", curve->g1, lagrange->beta_g1}};
-    uint64_t rows = wz_pow2(parts->quotient.coset.log_n);
-    wezk_status status = WEZK_OK;
-    for (size_t i = 0; i < WZ_COUNT(lists) && status == WEZK_OK; i++) {
-        wz_bad_point bad;
-        status = wz_points_check(job, &bad, lists[i].g, lists[i].points, (size_t)rows, false);
-        if (bad.fault)
-            wz_error_set(&ctx->error, "Lagrange point %zu of %" PRIu64 " in %s %s", bad.index, rows,
-                         lists[i].name, bad.fault);
-    }
-    return status;
-}
-
-static uint64_t terms_before(const wz_columns *columns, size_t wire)
-{
-    uint64_t terms = wire;
-    for (int m = 0; m < WZ_MATRICES; m++) terms += columns[m].starts[wire];
-    return terms;
-}
-
-static wezk_status combine_all(wezk_context *ctx, wz_points_job *job, const wz_combination *sums,
-                               size_t wires)
-{
-    const wz_columns *columns = sums->columns;
-    wezk_status status = WEZK_OK;
-    for (size_t first = 0, end = 0; first < wires && status == WEZK_OK; first = end) {
-        uint64_t done = terms_before(columns, first);
-        while (end < wires && terms_before(columns, end) < done + BATCH_TERMS) end++;
-        status = wz_progress(ctx, STAGE, done, terms_before(columns, wires));
-        for (size_t i = 0; i < COMBINATIONS && status == WEZK_OK; i++)
-            status = wz_combine(ctx, job, &sums[i], first, end);
-    }
-    return status;
-}
-
-static wezk_status make_points(wezk_context *ctx, const wz_combination *sums,
-                               const wz_key_parts *parts, const wz_lagrange *lagrange)
-{
-    uint64_t rows = wz_pow2(parts->quotient.coset.log_n);
-    wz_points_work work = {.stage = STAGE,
-                           .curve = parts->curve,
-                           .g1 = {.checked = 3 * rows},
-                           .g2 = {.checked = rows},
-                           .silent = true};
-    for (const wz_combination *c = sums; c < sums + COMBINATIONS; c++)
-        wz_count_combination(c->g->degree == 1 ? &work.g1 : &work.g2, c, parts->wires);
+typedef struct {
+    wezk_context *ctx;
+    const wz_curve *curve;
+    const wz_lagrange *lagrange;
+    size_t rows, wires;
+    wz_columns columns[WZ_MATRICES];
+    uint64_t *results[RESULTS], *bases;
     wz_points_job *job;
-    wezk_status status = wz_points_begin(ctx, &job, &work);
-    if (status == WEZK_OK) status = check_bases(ctx, job, parts, lagrange);
-    if (status == WEZK_OK) status = combine_all(ctx, job, sums, parts->wires);
-    wz_points_end(job);
+    uint64_t done, total; /* terms and wires */
+} summing;
+
+static wz_combination combination_of(const summing *s, size_t step)
+{
+    return (wz_combination){.g = plan[step].list == WZ_LAGRANGE_G2 ? s->curve->g2 : s->curve->g1,
+                            .columns = &s->columns[plan[step].matrix],
+                            .bases = s->bases,
+                            .points = s->results[plan[step].result]};
+}
+
+static uint64_t terms_before(const wz_combination *c, size_t wire)
+{
+    return (uint64_t)c->columns->starts[wire] + wire;
+}
+
+static wezk_status begin(summing *s)
+{
+    wz_points_work work = {.stage = STAGE,
+                           .curve = s->curve,
+                           .g1 = {.checked = 3 * (uint64_t)s->rows},
+                           .g2 = {.checked = s->rows},
+                           .silent = true};
+    for (size_t step = 0; step < WZ_COUNT(plan); step++) {
+        wz_combination c = combination_of(s, step);
+        wz_count_combination(c.g->degree == 1 ? &work.g1 : &work.g2, &c, s->wires);
+        s->total += terms_before(&c, s->wires);
+    }
+    return wz_points_begin(s->ctx, &s->job, &work);
+}
+
+static wezk_status read_bases(summing *s, wz_lagrange_list list)
+{
+    static const char *const names[WZ_LAGRANGE_KINDS] = {[WZ_LAGRANGE_G2] = "G2",
+                                                         [WZ_LAGRANGE_G1] = "G1",
+                                                         [WZ_LAGRANGE_ALPHA] = "G1 times alpha",
+                                                         [WZ_LAGRANGE_BETA] = "G1 times beta"};
+    const wz_group *g = list == WZ_LAGRANGE_G2 ? s->curve->g2 : s->curve->g1;
+    wz_free(s->bases);
+    s->bases = wz_alloc(s->rows, wz_affine_bytes(g));
+    if (!s->bases) return wz_out_of_memory(&s->ctx->error, "the powers of tau");
+    wz_bad_point bad = {0};
+    wezk_status status = s->lagrange->read(s->ctx, s->lagrange->user, s->bases, list);
+    if (status == WEZK_OK) status = wz_points_check(s->job, &bad, g, s->bases, s->rows, false);
+    if (!bad.fault) return status;
+    return wz_fail(&s->ctx->error, status, "Lagrange point %zu of %zu in %s %s", bad.index, s->rows,
+                   names[list], bad.fault);
+}
+
+static wezk_status take_step(summing *s, size_t step)
+{
+    wezk_status status = WEZK_OK;
+    if (step == 0 || plan[step].list != plan[step - 1].list)
+        status = read_bases(s, plan[step].list);
+    wz_combination c = combination_of(s, step);
+    for (size_t first = 0, end = 0; first < s->wires && status == WEZK_OK; first = end) {
+        uint64_t before = terms_before(&c, first);
+        while (end < s->wires && terms_before(&c, end) < before + BATCH_TERMS) end++;
+        status = wz_progress(s->ctx, STAGE, s->done + before, s->total);
+        if (status == WEZK_OK) status = wz_combine(s->ctx, s->job, &c, first, end);
+    }
+    s->done += terms_before(&c, s->wires);
     return status;
 }
 
@@ -116,18 +136,18 @@ wezk_status wz_setup_from_lagrange(wezk_context *ctx, uint64_t **points, wz_key_
     key->fixed[WZ_GAMMA_2] = key->fixed[WZ_DELTA_2] = g2->generator;
 
     wz_stage(ctx, STAGE);
-    wz_columns columns[WZ_MATRICES];
-    const wz_combination sums[COMBINATIONS] = {
-        {.g = g1, .columns = columns, .bases = {[WZ_A] = lagrange->g1}, .points = a},
-        {.g = g1, .columns = columns, .bases = {[WZ_B] = lagrange->g1}, .points = b1},
-        {.g = g2, .columns = columns, .bases = {[WZ_B] = lagrange->g2}, .points = b2},
-        {.g = g1,
-         .columns = columns,
-         .bases = {[WZ_A] = lagrange->beta_g1, [WZ_B] = lagrange->alpha_g1, [WZ_C] = lagrange->g1},
-         .points = k},
-    };
-    wezk_status status = wz_columns_make(ctx, columns, circuit);
-    if (status == WEZK_OK) status = make_points(ctx, sums, parts, lagrange);
-    wz_columns_free(columns);
+    summing s = {.ctx = ctx,
+                 .curve = parts->curve,
+                 .lagrange = lagrange,
+                 .rows = (size_t)wz_pow2(parts->quotient.coset.log_n),
+                 .wires = parts->wires,
+                 .results = {[A] = a, [B1] = b1, [K] = k, [B2] = b2}};
+    wezk_status status = wz_columns_make(ctx, s.columns, circuit);
+    if (status == WEZK_OK) status = begin(&s);
+    for (size_t step = 0; step < WZ_COUNT(plan) && status == WEZK_OK; step++)
+        status = take_step(&s, step);
+    wz_points_end(s.job);
+    wz_free(s.bases);
+    wz_columns_free(s.columns);
     return status;
 }

@@ -24,10 +24,21 @@ void wz_trapdoor_destroy(wz_trapdoor *trapdoor);
 
 /* ---- From a ceremony's powers of tau ---- */
 
-/* The Lagrange polynomials of the key's domain at tau, in G1 and G2, and in G1 times alpha and
- * beta: a packed point for each row. */
+/* The Lagrange polynomials of the key's domain at tau, in G2 and G1, and in G1 times alpha and
+ * beta. Each list has a packed point for each row. */
+typedef enum {
+    WZ_LAGRANGE_G2,
+    WZ_LAGRANGE_G1,
+    WZ_LAGRANGE_ALPHA,
+    WZ_LAGRANGE_BETA,
+    WZ_LAGRANGE_KINDS
+} wz_lagrange_list;
+
+/* Only one list is in memory at a time. */
 typedef struct {
-    const uint64_t *g1, *g2, *alpha_g1, *beta_g1;
+    wezk_status (*read)(wezk_context *ctx, const void *user, uint64_t *points,
+                        wz_lagrange_list list);
+    const void *user;
 } wz_lagrange;
 
 /* Fill in IC and the queries other than H of a started key, with delta = 1. They lie in `*points`,
