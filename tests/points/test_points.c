@@ -60,13 +60,16 @@ static void end(run *r)
     free(r->logs);
 }
 
-/* A software adapter takes a second or so over each kernel. So each tier gets two of the groups,
- * which between them have both curves and both degrees. */
+static bool slow_groups; /* set by an argument */
+
+/* A software adapter takes a second or more over each kernel. So each tier gets only some of the
+ * groups, and the slowest to compile wait for `make check`. */
 static bool takes_group(const wezk_context *ctx, size_t index)
 {
     if (ctx->options.device == WEZK_DEVICE_CPU) return true;
-    if (wz_tuned(&ctx->tuning, &wz_knob_tier, 0) == WZ_TIER_F64) return index == 0;
-    return (index == 0 || index == 3) == ctx->options.portable;
+    if (wz_tuned(&ctx->tuning, &wz_knob_tier, 0) == WZ_TIER_F64) return index == slow_groups;
+    if (slow_groups) return index == 3;
+    return ctx->options.portable ? index == 0 : index == 1 || index == 2;
 }
 
 #define FOR_GROUPS(g, ctx)                                                                         \
@@ -461,8 +464,14 @@ static void progress_and_cancelling(void **state)
     end(&r);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    const struct CMUnitTest slow_tests[] = {ON_GPU(powers_of_a_secret), ON_F64(powers_of_a_secret),
+                                            ON_GPU(transforms), ON_GPU(faults),
+                                            ON_GPU(decompression)};
+    slow_groups = argc > 1 && strcmp(argv[1], "slow-groups") == 0;
+    if (slow_groups) return RUN_TESTS(slow_tests);
+
     const struct CMUnitTest tests[] = {
         ON_ALL(powers_of_a_secret),
         ON_F64(powers_of_a_secret),
