@@ -53,6 +53,7 @@ static wezk_status describe_ptau(wz_error *error, wz_text *text, const wz_source
     if (status != WEZK_OK) return status;
     say(text, "curve", ptau.curve->name);
     count(text, "power", ptau.power);
+    if (ptau.ceremony_power > ptau.power) count(text, "cut down from power", ptau.ceremony_power);
     count(text, "contributions", ptau.contributions);
     say(text, "prepared for phase 2", ptau.prepared ? "yes" : "no");
     if (ptau.old_layout) say(text, "layout", "that of 2020, for circuits below its power");

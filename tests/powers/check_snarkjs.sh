@@ -6,7 +6,7 @@ export WEZK_DEVICE=cpu
 
 # hashes FILE
 hashes() {
-    grep -E $'^\t\t' "$1" | sed 's/\x1b\[[0-9;]*m//g'
+    grep $'^\t\t' "$1"
 }
 
 for curve in bn128 bls12381; do
@@ -33,3 +33,10 @@ for curve in bn128 bls12381; do
     [ "$(hashes "$out" | wc -l)" = 64 ] || fail "five contributions have sixteen hashes"
     diff <(hashes theirs) <(hashes "$out")
 done
+
+# snarkjs hashes a long section in pieces, which shows in its record. This is the SHA-256 of the file
+# that it writes, far more slowly, for the same arguments.
+run 0 ptn bn128 15 large.ptau
+run 0 ptb large.ptau large-beacon.ptau c0ffee 10
+[ "$(sha256sum <large-beacon.ptau)" = \
+    "d538c19757861a74289817b54a34f706ce53188b51d30b89a7363fcd55470c63  -" ] || fail "power 15"

@@ -65,6 +65,8 @@ cmp old_02.ptau "$theirs/final_02.ptau"
 
 # A truncated file remembers its ceremony's power, or it would no longer verify.
 run 0 pt2 old_02.ptau again.ptau
+run 0 info again.ptau
+contains "$out" "cut down from power: 3"
 run 0 ptv again.ptau
 printf '\2' | dd of=again.ptau bs=1 seek=64 conv=notrunc status=none
 refuses 1 "contribution 1 (Alice): it belongs to a larger ceremony than the header says" ptv again.ptau
@@ -140,7 +142,7 @@ for file in "$data"/*/reject/*.ptau; do
     name=$(basename "$file" .ptau)
     refuses 1 "$file: ${causes[$name]}" ptv "$file"
     [ ! -s "$out" ] || fail "a refused file lists no contributions"
-    case $name in *-tau | tau-* | *-subgroup | off-curve | x-plus-q)
+    case $name in proof | alpha-chain | *-tau | tau-* | *-subgroup | off-curve | x-plus-q)
         refuses 1 "$file: ${causes[$name]}" ptc "$file" d.ptau
         refuses 1 "$file: ${causes[$name]}" pt2 "$file" d.ptau
         ;;

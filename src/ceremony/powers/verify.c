@@ -27,9 +27,6 @@ wezk_status wz_verify_powers_records(wezk_context *ctx, const wz_curve *curve,
                                      const wz_powers_history *history)
 {
     static const char stage[] = "check the contributions";
-    if (history->count == 0)
-        return wz_fail(&ctx->error, WEZK_ERR_INVALID,
-                       "it has no contribution, so its secrets are 1 and anyone can forge proofs");
     wz_stage(ctx, stage);
     batch b = {.curve = curve, .records = history->records};
     for (size_t done = 0; done < history->count;) {
@@ -40,6 +37,15 @@ wezk_status wz_verify_powers_records(wezk_context *ctx, const wz_curve *curve,
         if (status == WEZK_OK) status = wz_progress(ctx, stage, done, history->count);
         if (status != WEZK_OK) return status;
     }
+    return WEZK_OK;
+}
+
+wezk_status wz_verify_powers_secrets(wezk_context *ctx, const wz_curve *curve,
+                                     const wz_powers_history *history)
+{
+    if (history->count == 0)
+        return wz_fail(&ctx->error, WEZK_ERR_INVALID,
+                       "it has no contribution, so its secrets are 1 and anyone can forge proofs");
     const wz_heads *heads = &history->records[history->count].heads;
     for (wz_power_list list = 0; list < WZ_POWER_LISTS; list++) {
         const wz_group *g = wz_list_group(curve, list);

@@ -13,8 +13,12 @@ typedef struct {
 
 /* Each call returns WEZK_ERR_INVALID with the contribution or the list that is at fault. */
 
-/* There is a contribution, each follows from the one before, and no secret ends as 1. */
+/* Each record follows from the one before. */
 wezk_status wz_verify_powers_records(wezk_context *ctx, const wz_curve *curve,
+                                     const wz_powers_history *history);
+
+/* There is a contribution, and no secret ends as 1. */
+wezk_status wz_verify_powers_secrets(wezk_context *ctx, const wz_curve *curve,
                                      const wz_powers_history *history);
 
 /* Each beacon gives its record's key. This can take hours, so it is best done last. */

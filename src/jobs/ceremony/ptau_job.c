@@ -21,6 +21,7 @@ wezk_status wz_ptau_job_open(wz_ptau_job *job, wezk_context *ctx, wezk_source so
         status = (needs & WZ_NEEDS_POINTS ? wz_ptau_read : wz_ptau_read_header)(
             ptau, error, &job->file.reader.source);
     if (status == WEZK_OK) status = wz_ptau_read_history(ctx, &job->history, ptau);
+    if (status == WEZK_OK) status = wz_verify_powers_records(ctx, ptau->curve, &job->history);
     if (status != WEZK_OK) return status;
 
     if (needs & WZ_NEEDS_WHOLE && ptau->power < ptau->ceremony_power)

@@ -22,7 +22,7 @@ typedef enum {
     WZ_NEEDS_PREPARED = 4
 } wz_ptau_needs;
 
-/* Open the file and read its history, and find its powers if it needs points. */
+/* Open the file, read and check its records, and find its powers if it needs points. */
 wezk_status wz_ptau_job_open(wz_ptau_job *job, wezk_context *ctx, wezk_source source,
                              unsigned needs);
 

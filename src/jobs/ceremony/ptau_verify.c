@@ -41,7 +41,7 @@ static wezk_status verify(wz_ptau_job *job)
                        " cannot be verified on %s, which has no "
                        "domain for its top block; truncate it, and verify the results",
                        ptau->power, curve->name);
-    wezk_status status = wz_verify_powers_records(job->ctx, curve, &job->history);
+    wezk_status status = wz_verify_powers_secrets(job->ctx, curve, &job->history);
     if (status == WEZK_OK) status = verify_points(job);
     return status == WEZK_OK ? wz_verify_powers_beacons(job->ctx, curve, &job->history) : status;
 }
