@@ -40,6 +40,16 @@ static bool arguments_begin(const cli_args *args, const char *phrase)
            cli_operands_begin(args, phrase + length + 1);
 }
 
+static bool starts_longer_form(const cli_command *command, const char *word)
+{
+    size_t length = strlen(word);
+    for (const cli_form *const *form = command->forms; *form; form++)
+        if ((*form)->words && strncmp((*form)->words, word, length) == 0 &&
+            (*form)->words[length] == ' ')
+            return true;
+    return false;
+}
+
 static int refuse_command(cli_session *cli)
 {
     const cli_args *args = &cli->args;
@@ -48,6 +58,8 @@ static int refuse_command(cli_session *cli)
             return cli_usage(cli, "'%s' is a command of snarkjs that %s does not have",
                              snarkjs_only[i], cli->program->name);
     const char *first = args->operands[0];
+    if (args->command && starts_longer_form(args->command, first))
+        return cli_usage(cli, "'%s %s' is only the start of a command", args->command->name, first);
     if (args->command) return cli_usage(cli, "%s has no '%s'", args->command->name, first);
     if (first[0] == '-') return cli_usage(cli, "unknown option %s", first);
     bool has_words = strstr(" groth16 wtns r1cs ", first) && strlen(first) > 3 && args->given > 1;

@@ -158,6 +158,7 @@ refuses 1 "it has no contribution" ptv "$theirs/pot0.ptau"
 
 # ---- Mistakes ----
 
+refuses 2 "'powersoftau prepare' is only the start of a command" powersoftau prepare a.ptau d.ptau
 refuses 2 "the curve is bn128 (or bn254) or bls12381, not 'pallas'" ptn pallas 3
 for power in 0 29 3x; do refuses 2 "the power is a number from 1 to 28" ptn bn128 $power; done
 for hex in "" abc 0x xy "$(printf 'ab%.0s' {0..255})"; do
