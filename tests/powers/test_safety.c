@@ -110,7 +110,7 @@ static struct {
 static wezk_status spoil(wezk_status status, const wz_group *g, uint64_t *points, size_t count)
 {
     uint64_t *last = points + (count - 1) * wz_affine_words(g);
-    if (spoiler.calls_left < 0 || spoiler.calls_left-- > 0) return status;
+    if (spoiler.calls_left-- != 0) return status;
     if (spoiler.stays_on_curve)
         wz_affine_neg(g, last, last);
     else

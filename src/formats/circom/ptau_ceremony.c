@@ -7,14 +7,25 @@
 
 enum { START_BYTES = 12 }; /* of the file, and of each section */
 
-static const char *section_name(unsigned id)
-{
-    static const char *const names[] = {
-        [2] = "section 2",   [3] = "section 3",   [4] = "section 4",
-        [5] = "section 5",   [6] = "section 6",   [12] = "section 12",
-        [13] = "section 13", [14] = "section 14", [15] = "section 15"};
-    return names[id];
-}
+typedef struct {
+    unsigned id;
+    const char *name;
+} section_label;
+
+/* Where each list's powers are, and its Lagrange points. */
+static const section_label powers_in[WZ_POWER_LISTS] = {
+    [WZ_TAU_G1] = {.id = WZ_PTAU_POWERS, .name = "section 2"},
+    [WZ_TAU_G2] = {.id = WZ_PTAU_POWERS_2, .name = "section 3"},
+    [WZ_ALPHA_G1] = {.id = WZ_PTAU_ALPHA_POWERS, .name = "section 4"},
+    [WZ_BETA_G1] = {.id = WZ_PTAU_BETA_POWERS, .name = "section 5"},
+    [WZ_BETA_G2] = {.id = WZ_PTAU_BETA_2, .name = "section 6"},
+};
+static const section_label blocks_in[WZ_POWER_LISTS] = {
+    [WZ_TAU_G1] = {.id = WZ_PTAU_LAGRANGE_1, .name = "section 12"},
+    [WZ_TAU_G2] = {.id = WZ_PTAU_LAGRANGE_2, .name = "section 13"},
+    [WZ_ALPHA_G1] = {.id = WZ_PTAU_ALPHA_LAGRANGE, .name = "section 14"},
+    [WZ_BETA_G1] = {.id = WZ_PTAU_BETA_LAGRANGE, .name = "section 15"},
+};
 
 static uint64_t list_bytes(const wz_curve *curve, unsigned power, wz_power_list list)
 {
@@ -123,13 +134,13 @@ wezk_status wz_ptau_find_powers(wz_powers_of_tau *powers, wz_error *error, const
     const wz_curve *curve = ptau->curve;
     *powers = (wz_powers_of_tau){.curve = curve, .power = power};
     for (wz_power_list list = 0; list < WZ_POWER_LISTS; list++) {
-        unsigned id = WZ_PTAU_POWERS + list;
+        unsigned id = powers_in[list].id;
         wz_source section;
         wezk_status status =
             wz_section(&section, error, &ptau->container, id, list_bytes(curve, ptau->power, list));
         if (status != WEZK_OK) return status;
         powers->lists[list] =
-            (wz_point_list){.name = section_name(id),
+            (wz_point_list){.name = powers_in[list].name,
                             .g = wz_list_group(curve, list),
                             .source = wz_source_part(&section, 0, list_bytes(curve, power, list)),
                             .finite = true};
@@ -139,7 +150,7 @@ wezk_status wz_ptau_find_powers(wz_powers_of_tau *powers, wz_error *error, const
 
 unsigned wz_ptau_blocks(const wz_ptau *ptau, wz_power_list list)
 {
-    uint64_t points = ptau->container.sections[WZ_PTAU_LAGRANGE_1 + list].length /
+    uint64_t points = ptau->container.sections[blocks_in[list].id].length /
                       wz_affine_bytes(wz_list_group(ptau->curve, list));
     return wz_log2_ceil(points + 1);
 }
@@ -147,11 +158,11 @@ unsigned wz_ptau_blocks(const wz_ptau *ptau, wz_power_list list)
 wz_point_list wz_ptau_block(const wz_ptau *ptau, wz_power_list list, unsigned k)
 {
     const wz_group *g = wz_list_group(ptau->curve, list);
-    unsigned id = WZ_PTAU_LAGRANGE_1 + list;
+    unsigned id = blocks_in[list].id;
     uint64_t first = wz_pow2(k) - 1, size = wz_affine_bytes(g);
     uint64_t count = wz_pow2((unsigned)wz_min(k, wz_top_block(list, ptau->power)));
     return (wz_point_list){
-        .name = section_name(id),
+        .name = blocks_in[list].name,
         .g = g,
         .source = wz_source_part(&ptau->container.sections[id], first * size, count * size),
         .skipped = first};
@@ -178,7 +189,7 @@ void wz_put_ptau_header(wz_output *output, const wz_curve *curve, unsigned power
 
 void wz_put_list_start(wz_output *output, const wz_curve *curve, unsigned power, wz_power_list list)
 {
-    wz_put_section(output, WZ_PTAU_POWERS + list, list_bytes(curve, power, list));
+    wz_put_section(output, powers_in[list].id, list_bytes(curve, power, list));
 }
 
 void wz_put_ptau_history(wz_output *output, const wz_curve *curve, const wz_powers_history *history)
@@ -205,7 +216,7 @@ void wz_put_blocks_start(wz_output *output, const wz_curve *curve, unsigned powe
                          wz_power_list list)
 {
     uint64_t points = wz_pow2(wz_top_block(list, power) + 1) - 1;
-    wz_put_section(output, WZ_PTAU_LAGRANGE_1 + list,
+    wz_put_section(output, blocks_in[list].id,
                    points * wz_affine_bytes(wz_list_group(curve, list)));
 }
 
