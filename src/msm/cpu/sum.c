@@ -163,7 +163,7 @@ static task make_task(const plan *p, size_t index)
     t.end_block = (size_t)(p->block_count * (range + 1) / ranges);
     double entries = (double)(t.width ? p->large : p->ones) / (double)p->block_count;
     t.block_cost = 1 + (uint64_t)(weight(p) * entries);
-    t.final_cost = (uint64_t)(weight(p) * BUCKET_COST * (double)(wz_pow2(t.width) / 2));
+    t.final_cost = (uint64_t)(weight(p) * BUCKET_COST * (double)wz_pow2(t.width) / 2);
     return t;
 }
 
