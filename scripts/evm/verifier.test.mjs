@@ -14,7 +14,7 @@ const DATA = "tests/data/groth16";
 const CURVES = {
   bn254: {
     id: 1,
-    most: 350,
+    most: 270,
     q: 0x30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47n,
     r: 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001n,
   },
@@ -169,8 +169,7 @@ describe("beside snarkjs's contract", () => {
         const [ours, theirs] = await Promise.all(contracts.map(measure));
         t.diagnostic(`${name}: ${ours.gas} gas, and snarkjs's ${theirs.gas}`);
         assert.deepEqual([ours.verdict, theirs.verdict], [true, true]);
-        // That pipeline inlines all of snarkjs's code, where ours keeps its loop over the signals.
-        assert.ok(ours.gas <= theirs.gas + (build.settings.viaIR ? 230 : 0), name);
+        assert.ok(ours.gas <= theirs.gas, name);
       }
     });
   }

@@ -14,12 +14,7 @@ contract Groth16Verifier {
 
     // The verifying key. A coordinate in G2 is c0 + c1 * u.
 $KEY
-$IF_SIGNALS
-
-    // The x and y of IC[1], IC[2] and so on: a point for each public signal.
-    bytes private constant SIGNAL_POINTS =
-$SIGNAL_POINTS;
-$END
+$SIGNAL_CONSTANTS
 
     /// Whether e(A, B) e(alpha, -beta) e(S, -gamma) e(C, -delta) is 1, where S is IC[0] plus each
     /// public signal times its point. Each coordinate of B has c1 before c0.
@@ -33,34 +28,31 @@ $END
         uint256[$SIGNALS] calldata _pubSignals
     ) public view returns (bool) {
 $IF_SIGNALS
-        bytes memory points = SIGNAL_POINTS;
         bool valid = true;
 $ELSE
         // There are no public signals, and Solidity has no arrays of a fixed length of 0.
         bool valid = _pubSignals.length == 0;
 $END
         assembly {
+$IF_SIGNALS
+            // Add the signal times (x, y) to the point at `sum`, working in the memory behind that.
+            function addTerm(sum, x, y, signal) -> done {
+                let term := add(sum, 64)
+                mstore(term, x)
+                mstore(add(term, 32), y)
+                mstore(add(term, 64), signal)
+                done := and(lt(signal, R), staticcall(gas(), G1_MULTIPLY, term, 96, term, 64))
+                done := and(done, staticcall(gas(), G1_ADD, sum, 128, sum, 64))
+            }
+
+$END
             // Four pairs of 192 bytes, in free memory.
             let pairs := mload(0x40)
 
-            // S starts the first pair. Until it is whole, each term is worked out behind it.
+            // S starts the first pair.
             mstore(pairs, IC_0_X)
             mstore(add(pairs, 32), IC_0_Y)
-$IF_SIGNALS
-            let term := add(pairs, 64)
-            let point := add(points, 32)
-            let end := add(point, mload(points))
-            for { let next := _pubSignals } lt(point, end) { next := add(next, 32) } {
-                let signal := calldataload(next)
-                mstore(term, mload(point))
-                mstore(add(term, 32), mload(add(point, 32)))
-                mstore(add(term, 64), signal)
-                valid := and(valid, lt(signal, R))
-                valid := and(valid, staticcall(gas(), G1_MULTIPLY, term, 96, term, 64))
-                valid := and(valid, staticcall(gas(), G1_ADD, pairs, 128, pairs, 64))
-                point := add(point, 64)
-            }
-$END
+$TERMS
             mstore(add(pairs, 64), MINUS_GAMMA_X_C1)
             mstore(add(pairs, 96), MINUS_GAMMA_X_C0)
             mstore(add(pairs, 128), MINUS_GAMMA_Y_C1)

@@ -1,9 +1,10 @@
 /* Each curve's contract is a .sol file beside this one, in which a dollar sign starts a directive.
- * $R, $SIGNALS, $SIGNAL_POINTS, $KEY and $WARNING stand for text. $IF_SIGNALS, $ELSE and $END
- * choose lines by whether the key has public signals, and do not nest. */
+ * $IF_SIGNALS, $ELSE and $END choose lines by whether the key has public signals, and do not nest.
+ * The others stand for the text that `substitute` prints. */
 #include "formats/solidity/contract.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "curve/big_endian.h"
@@ -74,6 +75,26 @@ static void print_signal_points(wz_text *text, const wezk_vkey *vkey)
     }
 }
 
+static void print_signal_constants(wz_text *text, const wezk_vkey *vkey)
+{
+    const wz_group *g1 = vkey->curve->g1;
+    for (size_t i = 1; i <= vkey->publics; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "IC_%zu", i);
+        print_point(text, name, g1, vkey->ic + i * wz_affine_words(g1));
+    }
+}
+
+/* A loop would let a quarter more signals fit a contract, but costs more gas for the usual few. */
+static void print_terms(wz_text *text, const wezk_vkey *vkey)
+{
+    for (size_t i = 1; i <= vkey->publics; i++)
+        wz_text_printf(text,
+                       "            valid := and(valid, addTerm(pairs, IC_%zu_X, IC_%zu_Y, "
+                       "calldataload(add(_pubSignals, %zu))))\n",
+                       i, i, (i - 1) * WZ_EVM_WORD);
+}
+
 static bool skip(const char **at, const char *directive)
 {
     bool found = strncmp(*at, directive, strlen(directive)) == 0;
@@ -91,6 +112,10 @@ static const char *substitute(wz_text *text, const char *at, const wezk_vkey *vk
         if (vkey->publics > 0) wz_text_printf(text, "%" PRIu32, vkey->publics);
     } else if (skip(&at, "$SIGNAL_POINTS")) {
         print_signal_points(text, vkey);
+    } else if (skip(&at, "$SIGNAL_CONSTANTS\n")) {
+        print_signal_constants(text, vkey);
+    } else if (skip(&at, "$TERMS\n")) {
+        print_terms(text, vkey);
     } else if (skip(&at, "$KEY\n")) {
         print_key(text, vkey);
     } else if (skip(&at, "$WARNING\n") && warning) {
