@@ -31,8 +31,12 @@ WZ_INLINE uint64_t wz_mask(bool condition)
     return wz_opaque(-(uint64_t)condition);
 }
 
-/* x86 has built-ins for carries. WZ_GENERIC_CARRIES tests there what every other processor runs. */
-#if defined(__x86_64__) && !defined(WZ_GENERIC_CARRIES)
+/* x86 has built-ins for carries, and aarch64 has chains of our own. WZ_GENERIC_CARRIES tests there
+ * what every other processor runs. */
+#if defined(__aarch64__) && defined(__GCC_ASM_FLAG_OUTPUTS__) && !defined(WZ_GENERIC_CARRIES)
+#define WZ_CHAINS
+#include "field/chains_aarch64.h"
+#elif defined(__x86_64__) && !defined(WZ_GENERIC_CARRIES)
 #define WZ_ADD_WITH_CARRY __builtin_ia32_addcarryx_u64
 #ifdef __clang__
 #define WZ_SUBTRACT_WITH_BORROW __builtin_ia32_subborrow_u64
@@ -44,6 +48,9 @@ WZ_INLINE uint64_t wz_mask(bool condition)
 /* out = a + b as integers; returns the carry. */
 WZ_INLINE bool wz_words_add(unsigned n, uint64_t *out, const uint64_t *a, const uint64_t *b)
 {
+#ifdef WZ_CHAINS
+    if (n == 4 || n == 6) return wz_chain(n, false, out, a, b);
+#endif
     unsigned char carry = 0;
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) {
@@ -62,6 +69,9 @@ WZ_INLINE bool wz_words_add(unsigned n, uint64_t *out, const uint64_t *a, const 
 /* out = a - b as integers; returns the borrow. */
 WZ_INLINE bool wz_words_sub(unsigned n, uint64_t *out, const uint64_t *a, const uint64_t *b)
 {
+#ifdef WZ_CHAINS
+    if (n == 4 || n == 6) return wz_chain(n, true, out, a, b);
+#endif
     unsigned char borrow = 0;
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) {

@@ -1,5 +1,5 @@
 /* Montgomery multiplication. It is written once, over a step that adds one row of a product, and
- * only that step differs between processors. */
+ * only that step differs between processors. Its *native* form is for x86 with ADX, or aarch64. */
 #include "field/limbs.h"
 
 /* t[0..n] += a * b. The sum fits. */
@@ -18,7 +18,7 @@ WZ_INLINE void add_row_portable(unsigned n, uint64_t *t, const uint64_t *a, uint
 /* Older compilers have no __builtin_cpu_supports("adx"). */
 #if defined(__x86_64__) && (__GNUC__ >= 11 || __clang_major__ >= 19)
 
-static bool use_adx(const wz_field *f)
+static bool use_native(const wz_field *f)
 {
     return !f->portable && __builtin_cpu_supports("adx") && __builtin_cpu_supports("bmi2");
 }
@@ -36,8 +36,9 @@ static bool use_adx(const wz_field *f)
     [low] "=&r"(low), [high] "=&r"(high), [t0] "+&r"(t[0]), [t1] "+&r"(t[1]), [t2] "+&r"(t[2]),    \
         [t3] "+&r"(t[3]), [t4] "+&r"(t[4])
 
-WZ_INLINE void add_row_adx(unsigned n, uint64_t *t, const uint64_t *a, uint64_t b)
+WZ_INLINE void add_row_native(unsigned n, bool clears, uint64_t *t, const uint64_t *a, uint64_t b)
 {
+    (void)clears;
     uint64_t low, high;
     if (n == 4)
         __asm__(ROW_4 ROW_END(4)
@@ -51,15 +52,38 @@ WZ_INLINE void add_row_adx(unsigned n, uint64_t *t, const uint64_t *a, uint64_t 
                 : "cc");
 }
 
+#elif defined(WZ_CHAINS)
+
+static bool use_native(const wz_field *f)
+{
+    return !f->portable;
+}
+
+/* aarch64 multiplies without touching its one carry flag, so a row is two plain sums: of the
+ * products' low halves, and of their high halves. */
+WZ_INLINE void add_row_native(unsigned n, bool clears, uint64_t *t, const uint64_t *a, uint64_t b)
+{
+    uint64_t halves[WZ_MAX_LIMBS];
+    WZ_UNROLL
+    for (unsigned i = 0; i < n; i++) halves[i] = a[i] * b;
+    if (clears) halves[0] = -t[0];
+    t[n] += wz_words_add(n, t, t, halves);
+    WZ_UNROLL
+    for (unsigned i = 0; i < n; i++) halves[i] = (uint64_t)((wz_u128)a[i] * b >> 64);
+    wz_words_add(n, t + 1, t + 1, halves);
+}
+
 #else
-#define use_adx(f) false
-#define add_row_adx add_row_portable
+#define use_native(f) false
+#define add_row_native(n, clears, t, a, b) ((void)(clears), add_row_portable(n, t, a, b))
 #endif
 
-WZ_INLINE void add_row(unsigned n, bool adx, uint64_t *t, const uint64_t *a, uint64_t b)
+/* `clears` promises that the row makes t[0] zero, which spares a product. */
+WZ_INLINE void add_row(unsigned n, bool native, bool clears, uint64_t *t, const uint64_t *a,
+                       uint64_t b)
 {
-    if (adx)
-        add_row_adx(n, t, a, b);
+    if (native)
+        add_row_native(n, clears, t, a, b);
     else
         add_row_portable(n, t, a, b);
 }
@@ -109,7 +133,7 @@ WZ_INLINE void montgomery_by_halves(unsigned n, unsigned terms, const wz_field *
 
 /* (a * b + c * d) / R, or a * b / R for one term. Between rows t stays below (terms + 1) * p, which
  * must fit the limbs: two terms are for the base fields only. It ends below 2p. */
-WZ_INLINE void montgomery(unsigned n, bool adx, unsigned terms, const wz_field *f, uint64_t *out,
+WZ_INLINE void montgomery(unsigned n, bool native, unsigned terms, const wz_field *f, uint64_t *out,
                           const uint64_t *a, const uint64_t *b, const uint64_t *c,
                           const uint64_t *d)
 {
@@ -117,42 +141,42 @@ WZ_INLINE void montgomery(unsigned n, bool adx, unsigned terms, const wz_field *
         montgomery_by_halves(n, terms, f, out, a, b, c, d);
         return;
     }
-    uint64_t t[WZ_MAX_LIMBS + 1] = {0};
+    /* Each turn clears one word, and the next starts a word higher. Moving the words down instead
+     * would make Clang keep them in memory. */
+    uint64_t words[2 * WZ_MAX_LIMBS] = {0};
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) {
-        add_row(n, adx, t, a, b[i]);
-        if (terms == 2) add_row(n, adx, t, c, d[i]);
-        add_row(n, adx, t, f->modulus, t[0] * f->minus_inverse);
-        WZ_UNROLL
-        for (unsigned j = 0; j < n; j++) t[j] = t[j + 1];
-        t[n] = 0;
+        uint64_t *t = words + i;
+        add_row(n, native, false, t, a, b[i]);
+        if (terms == 2) add_row(n, native, false, t, c, d[i]);
+        add_row(n, native, true, t, f->modulus, t[0] * f->minus_inverse);
     }
-    wz_limbs_reduce(n, f, out, t);
+    wz_limbs_reduce(n, f, out, words + n);
 }
 
 /* Each variant is a function of its own, so that it saves only the registers that it needs. */
-#define VARIANT(name, n, adx)                                                                      \
+#define VARIANT(name, n, native)                                                                   \
     __attribute__((noinline)) static void mul_##name(const wz_field *f, uint64_t *out,             \
                                                      const uint64_t *a, const uint64_t *b)         \
     {                                                                                              \
-        montgomery(n, adx, 1, f, out, a, b, NULL, NULL);                                           \
+        montgomery(n, native, 1, f, out, a, b, NULL, NULL);                                        \
     }                                                                                              \
     __attribute__((noinline)) static void dot_##name(const wz_field *f, uint64_t *out,             \
                                                      const uint64_t *a, const uint64_t *b,         \
                                                      const uint64_t *c, const uint64_t *d)         \
     {                                                                                              \
-        montgomery(n, adx, 2, f, out, a, b, c, d);                                                 \
+        montgomery(n, native, 2, f, out, a, b, c, d);                                              \
     }
 
 VARIANT(portable_4, 4, false)
 VARIANT(portable_6, 6, false)
-VARIANT(adx_4, 4, true)
-VARIANT(adx_6, 6, true)
+VARIANT(native_4, 4, true)
+VARIANT(native_6, 6, true)
 
 void wz_fe_mul(const wz_field *f, uint64_t *out, const uint64_t *a, const uint64_t *b)
 {
-    if (use_adx(f))
-        f->limbs == 4 ? mul_adx_4(f, out, a, b) : mul_adx_6(f, out, a, b);
+    if (use_native(f))
+        f->limbs == 4 ? mul_native_4(f, out, a, b) : mul_native_6(f, out, a, b);
     else
         f->limbs == 4 ? mul_portable_4(f, out, a, b) : mul_portable_6(f, out, a, b);
 }
@@ -160,8 +184,8 @@ void wz_fe_mul(const wz_field *f, uint64_t *out, const uint64_t *a, const uint64
 void wz_fe_dot(const wz_field *f, uint64_t *out, const uint64_t *a, const uint64_t *b,
                const uint64_t *c, const uint64_t *d)
 {
-    if (use_adx(f))
-        f->limbs == 4 ? dot_adx_4(f, out, a, b, c, d) : dot_adx_6(f, out, a, b, c, d);
+    if (use_native(f))
+        f->limbs == 4 ? dot_native_4(f, out, a, b, c, d) : dot_native_6(f, out, a, b, c, d);
     else
         f->limbs == 4 ? dot_portable_4(f, out, a, b, c, d) : dot_portable_6(f, out, a, b, c, d);
 }

@@ -42,6 +42,8 @@ void wz_hemera_permute_avx2(const wezk_hemera *hemera, wz_hemera_state *const *s
                             size_t count); /* at most 4 */
 void wz_hemera_permute_avx512(const wezk_hemera *hemera, wz_hemera_state *const *states,
                               size_t count); /* at most 8 */
+#elif defined(__aarch64__)
+void wz_hemera_permute_aarch64(const wezk_hemera *hemera, wz_hemera_state *state);
 #endif
 
 /* a + b modulo p, not necessarily reduced, for any a and b. */

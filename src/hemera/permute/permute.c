@@ -1,4 +1,4 @@
-/* The permutation in plain C, and the choice of vector instructions. */
+/* The permutation in plain C, and the choice of a faster one. */
 #include "hemera/hemera.h"
 
 typedef uint64_t word;
@@ -22,6 +22,12 @@ INLINE word mul_halves(word a, word b)
 
 void wz_hemera_permute(const wezk_hemera *hemera, wz_hemera_state *state)
 {
+#ifdef __aarch64__
+    if (!wz_plain_cpu(&hemera->ctx->tuning)) {
+        wz_hemera_permute_aarch64(hemera, state);
+        return;
+    }
+#endif
     permute_states(hemera, &state, 1);
 }
 

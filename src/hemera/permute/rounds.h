@@ -7,7 +7,8 @@
  *   BIAS                 0, or 2^63 if the processor compares only signed numbers
  *   wrap_if_below(a, b)  B - 1 where a - BIAS < b - BIAS, and 0 elsewhere
  *   mul_halves(a, b)     the product of the low 32 bits of each
- * and WHOLE_PRODUCT if `word` is a scalar that can be widened to 128 bits. */
+ * and WHOLE_PRODUCT if `word` is a scalar that can be widened to 128 bits. With OWN_STEPS it
+ * defines add, subtract_high_half and inner_lane too. */
 
 #define LOW UINT64_C(0xffffffff)
 #define UNROLLED _Pragma("GCC unroll 16")
@@ -17,6 +18,7 @@ INLINE word splat(uint64_t value)
     return (word){0} + value;
 }
 
+#ifndef OWN_STEPS
 /* In: b <= p. A sum that wraps is left below p, so adding back B - 1 cannot wrap again. */
 INLINE word add(word a, word b)
 {
@@ -24,17 +26,23 @@ INLINE word add(word a, word b)
     return (sum ^ BIAS) + wrap_if_below(sum, a ^ BIAS);
 }
 
+/* a - b / B. A difference that wraps is left above B^2 - B, so it cannot wrap again. */
+INLINE word subtract_high_half(word a, word b)
+{
+    word less = (a ^ BIAS) - (b >> 32);
+    return (less - wrap_if_below(a ^ BIAS, less)) ^ BIAS;
+}
+#endif
+
 INLINE word canonical(word a)
 {
     return a + wrap_if_below(splat((WZ_GOLDILOCKS - 1) ^ BIAS), a ^ BIAS);
 }
 
-/* low + high * B^2. A difference that wraps is left above B^2 - B, so it cannot wrap again. */
+/* low + high * B^2. */
 INLINE word reduce(word low, word high)
 {
-    word less = (low ^ BIAS) - (high >> 32);
-    less -= wrap_if_below(low ^ BIAS, less);
-    return add(less ^ BIAS, mul_halves(high, splat(LOW)));
+    return add(subtract_high_half(low, high), mul_halves(high, splat(LOW)));
 }
 
 /* a * b + c. No partial sum exceeds (B - 1)^2 + 2 (B - 1) = B^2 - 1. */
@@ -94,6 +102,7 @@ INLINE void outer_layer(word *s, const wz_hemera_profile *profile)
                                  mixed[i].high + columns[i % 4].high});
 }
 
+#ifndef OWN_STEPS
 /* Power by power rather than lane by lane, so that neighbouring products are independent. */
 INLINE void full_sboxes(word *s, const uint64_t *constants)
 {
@@ -109,13 +118,29 @@ INLINE void full_sboxes(word *s, const uint64_t *constants)
     for (unsigned i = 0; i < WZ_HEMERA_LANES; i++) s[i] = mul(s[i], squares[i]);
 }
 
+INLINE word inner_lane(word a, const uint64_t *diagonal, unsigned i, word total)
+{
+    return mul_add(a, splat(diagonal[i]), total);
+}
+#else
+/* A lane at a time, in registers. These products are short enough for a processor to overlap. */
+INLINE void full_sboxes(word *s, const uint64_t *constants)
+{
+    UNROLLED
+    for (unsigned i = 0; i < WZ_HEMERA_LANES; i++) {
+        word x = add(s[i], constants[i]), square = mul(x, x);
+        s[i] = mul(mul(square, x), mul(square, square));
+    }
+}
+#endif
+
 /* Lanes `begin` to `end` - 1 of the inner layer, which are then added to `next`. */
 INLINE void inner_lanes(word *s, lazy_sum *next, const wz_hemera_profile *profile, word total,
                         unsigned begin, unsigned end)
 {
     UNROLLED
     for (unsigned i = begin; i < end; i++) {
-        s[i] = mul_add(s[i], splat(profile->diagonal[i]), total);
+        s[i] = inner_lane(s[i], profile->diagonal, i, total);
         accumulate(next, s[i], 1);
     }
 }
