@@ -7,7 +7,8 @@ MAKEFLAGS += --no-print-directory
 
 # Whoever names a prefix of their own gets nothing installed.
 ifeq ($(CMAKE_PREFIX_PATH),)
-INSTALL_DEPS := scripts/conda-env environment.yml .deps
+INSTALL_DEPS := scripts/conda-env environment.yml .deps \
+                $(if $(filter Linux,$(shell uname -s)),scripts/environments/linux.yml)
 PREFIXES := $(CURDIR)/.deps
 else
 PREFIXES := $(CMAKE_PREFIX_PATH)
