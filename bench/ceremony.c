@@ -218,7 +218,7 @@ static int run(bench_run *bench)
 
     int exit_status = choose_paths(&p);
     if (exit_status == CLI_OK) exit_status = measure(&p, runs);
-    for (int i = 0; i < FILES && !p.folder; i++) remove(p.paths[i]);
+    for (int i = 0; i < FILES && !p.folder; i++) wz_remove(p.paths[i]);
     return exit_status;
 }
 

@@ -187,7 +187,7 @@ static int run(bench_run *bench)
         wz_reset_peak_memory(); /* Making the key is not the prover's. */
         exit_status = restarted ? cli_report(cli, measure_made_files(&p)) : CLI_FAILED;
     }
-    if (!p.folder) remove(p.paths[KEY]);
+    if (!p.folder) wz_remove(p.paths[KEY]);
     free(p.witness);
     return exit_status;
 }

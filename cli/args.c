@@ -8,6 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/os/printf.h"
+
 /* ---- Values ---- */
 
 const char *cli_read_digits(uint64_t *value, const char *text)
@@ -174,8 +176,7 @@ static match find_form(const cli_program *program, char *const *argv)
 
 /* ---- Parsing ---- */
 
-__attribute__((format(printf, 2, 3))) static void note_mistake(cli_args *args, const char *format,
-                                                               ...)
+WZ_PRINTF(2, 3) static void note_mistake(cli_args *args, const char *format, ...)
 {
     if (*args->mistake) return;
     va_list rest;

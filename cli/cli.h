@@ -5,11 +5,12 @@
 #include <wezk/unstable.h>
 #include <wezk/wezk.h>
 
+#include "base/os/printf.h"
 #include "cli/args.h"
 
 enum { CLI_OK = 0, CLI_FAILED = 1, CLI_USAGE = 2 };
 
-#define CLI_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define CLI_PRINTF(format_at) WZ_PRINTF(format_at, (format_at) + 1)
 
 extern const cli_command cli_prove, cli_fullprove, cli_witness, cli_verify, cli_setup, cli_export,
     cli_check, cli_info;

@@ -15,5 +15,5 @@ int main(int argc, char **argv)
         .name = "wezk", .summary = "Zero-knowledge proofs on any GPU.", .commands = commands};
     (void)argc;
     wz_program_start();
-    return cli_main(&(cli_session){.program = &wezk, .speaker = wezk.name}, argv);
+    return cli_main(&(cli_session){.program = &wezk, .speaker = wezk.name}, wz_arguments(argv));
 }

@@ -75,7 +75,7 @@ int ranks_agree(mpi_job *job, const cli_prover *prover)
     job_broadcast(&first, sizeof first);
     bool agreed = job_all(compare(prover, own, first) == CLI_OK);
     char path[BATCH_PATH_SIZE];
-    if (marks) remove(marker_path(path, prover, own));
+    if (marks) wz_remove(marker_path(path, prover, own));
     job->awaited = agreed;
     return agreed ? CLI_OK : CLI_FAILED;
 }

@@ -117,7 +117,7 @@ static int decode_to_stream(hemera_run *run, const char *output, const uint8_t *
     spool s = {.file = wz_open_temporary(path)};
     int result = CLI_FAILED;
     if (s.file) {
-        remove(path);
+        wz_remove(path);
         wezk_status status = wezk_hemera_decode(run->hemera, wezk_sink_callback(write_spool, &s),
                                                 hemera_source(run->operands[0]), root);
         if (s.error == 0) result = report_decoding(run, status);
@@ -127,8 +127,8 @@ static int decode_to_stream(hemera_run *run, const char *output, const uint8_t *
         s.error = errno;
     }
     if (s.error == 0) return result;
-    return cli_fail(run->cli, "a temporary file in %s: %s; set TMPDIR or name a file with -o",
-                    wz_temporary_folder(), strerror(s.error));
+    return cli_fail(run->cli, "a temporary file in %s: %s; set %s or name a file with -o",
+                    wz_temporary_folder(), strerror(s.error), WZ_TEMPORARY_VARIABLE);
 }
 
 int hemera_decode(hemera_run *run)

@@ -22,9 +22,7 @@ static int find_adapters(cli_session *cli, const wezk_adapter *const **adapters,
 {
     if (!cli_context(cli)) return CLI_FAILED;
     int result = cli_report(cli, wezk_adapters(cli->ctx, adapters, count));
-    if (result == CLI_OK && *count == 0)
-        cli_note(cli, "no GPU adapter was found; on Linux this needs a Vulkan driver and "
-                      "libvulkan.so.1, and NVIDIA's driver also needs libEGL.so.1");
+    if (result == CLI_OK && *count == 0) cli_note(cli, WZ_NO_ADAPTER);
     return result;
 }
 

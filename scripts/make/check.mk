@@ -46,9 +46,9 @@ check-warnings: deps
 	@$(CONFIGURE) -B build-warnings -DWEZK_TESTS=ON -DWEZK_WERROR=ON -DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2
 	@$(CMAKE) --build build-warnings -j $(JOBS)
 
-# Two folders need MPI's or Valgrind's headers, so check-mpi and check-constant-time lint them.
+# Some folders need the headers of MPI, Valgrind or Windows, so the checks that have those lint them.
 check-tidy: lint-tools test-programs
-	@printf '%s\n' $(filter-out mpi/% tests/constant_time/%,$(filter %.c,$(C_FILES))) | \
+	@printf '%s\n' $(filter-out src/base/os/windows/% mpi/% tests/constant_time/%,$(filter %.c,$(C_FILES))) | \
 	    xargs -n 1 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
 
 check-layers:

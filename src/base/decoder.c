@@ -10,8 +10,7 @@ static void skip(wz_decoder *decoder, size_t length)
 
 static wezk_status start_converter(wz_decoder *decoder, wz_error *error, const char *encoding)
 {
-    decoder->converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)decoder->converter == -1)
+    if (!wz_converter_open(&decoder->converter, encoding))
         return wz_fail(error, WEZK_ERR_FORMAT, "it is %s, which this system cannot convert",
                        encoding);
     decoder->encoding = encoding;
@@ -45,14 +44,14 @@ wezk_status wz_decoder_open(wz_decoder *decoder, wz_error *error, const wz_sourc
 /* It stops before a character that is cut off or wrong. If that is the first, it is wrong. */
 static wezk_status convert(wz_decoder *decoder, wz_error *error)
 {
-    char raw[WZ_DECODED_BYTES / 2], *in = raw, *out = decoder->piece;
-    size_t left = (size_t)wz_min(decoder->rest.length, sizeof raw), room = sizeof decoder->piece;
-    wezk_status status = wz_source_read(&decoder->rest, error, raw, 0, left);
-    if (status == WEZK_OK) iconv(decoder->converter, &in, &left, &out, &room);
+    char raw[WZ_DECODED_BYTES / 2];
+    size_t length = (size_t)wz_min(decoder->rest.length, sizeof raw), taken = 0;
+    wezk_status status = wz_source_read(&decoder->rest, error, raw, 0, length);
+    decoder->length =
+        status == WEZK_OK ? wz_convert(decoder->converter, decoder->piece, &taken, raw, length) : 0;
     wz_wipe(raw, sizeof raw);
-    decoder->length = sizeof decoder->piece - room;
-    skip(decoder, (size_t)(in - raw));
-    if (status != WEZK_OK || in > raw || left == 0) return status;
+    skip(decoder, taken);
+    if (status != WEZK_OK || taken > 0 || length == 0) return status;
     return wz_fail(error, WEZK_ERR_FORMAT, "it is marked as %s, but is not that at byte %llu",
                    decoder->encoding, (unsigned long long)decoder->rest.start);
 }
@@ -68,6 +67,6 @@ wezk_status wz_decoder_next(wz_decoder *decoder, wz_error *error)
 
 void wz_decoder_close(wz_decoder *decoder)
 {
-    if (decoder->encoding) iconv_close(decoder->converter);
+    if (decoder->encoding) wz_converter_close(decoder->converter);
     wz_wipe(decoder, sizeof *decoder);
 }

@@ -3,8 +3,7 @@
 #ifndef WZ_BASE_DECODER_H
 #define WZ_BASE_DECODER_H
 
-#include <iconv.h>
-
+#include "base/os/unicode.h"
 #include "base/source.h"
 
 enum { WZ_DECODED_BYTES = 16384 };
@@ -12,7 +11,7 @@ enum { WZ_DECODED_BYTES = 16384 };
 typedef struct {
     wz_source rest;
     const char *encoding; /* NULL for UTF-8 */
-    iconv_t converter;
+    wz_converter converter;
     char piece[WZ_DECODED_BYTES];
     size_t length; /* of the piece */
 } wz_decoder;

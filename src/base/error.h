@@ -4,7 +4,7 @@
 
 #include <wezk/core.h>
 
-#define WZ_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
+#include "base/os/printf.h"
 
 typedef struct {
     char message[1024];

@@ -1,12 +1,11 @@
 #include "ceremony/origin.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <inttypes.h>
 
 #include "base/bits.h"
 #include "base/blake2b.h"
 #include "base/memory.h"
+#include "base/os/unicode.h"
 #include "base/sha256.h"
 
 enum { NAME_UNITS = 64, SYSTEM_BYTES = 64, HASHES_BETWEEN_REPORTS = 1 << 16 };
@@ -15,19 +14,14 @@ enum { NAME_UNITS = 64, SYSTEM_BYTES = 64, HASHES_BETWEEN_REPORTS = 1 << 16 };
 static wezk_status set_name(wz_error *error, wz_origin *origin, const char *name)
 {
     static const uint8_t replacement[] = {0xef, 0xbf, 0xbd};
-    iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
-    if ((intptr_t)converter == -1) return wz_out_of_memory(error, "the name");
-    uint16_t units[NAME_UNITS];
-    char *in = (char *)name, *out = (char *)units;
-    size_t left = strlen(name), room = sizeof units;
-    bool valid = iconv(converter, &in, &left, &out, &room) != (size_t)-1 || errno == E2BIG;
-    iconv_close(converter);
-    if (!valid) return wz_fail(error, WEZK_ERR_ARGUMENT, "the name is not UTF-8 text");
+    size_t bytes, units;
+    if (!wz_measure_utf16(&bytes, &units, name, NAME_UNITS))
+        return wz_fail(error, WEZK_ERR_ARGUMENT, "the name is not UTF-8 text");
 
     origin->is_named = true;
-    origin->name_length = (uint8_t)(in - name);
+    origin->name_length = (uint8_t)bytes;
     memcpy(origin->name, name, origin->name_length);
-    if (left > 0 && room > 0) {
+    if (name[bytes] && units < NAME_UNITS) {
         memcpy(origin->name + origin->name_length, replacement, sizeof replacement);
         origin->name_length += sizeof replacement;
     }

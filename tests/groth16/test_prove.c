@@ -402,7 +402,7 @@ int main(void)
         ON_ALL(evaluated_rows_give_the_same_proof),
         ON_ALL(every_engine_makes_the_same_key),
         ON_ALL(a_cancelled_proof_spoils_no_later_one),
-        cmocka_unit_test(auto_moves_a_key_that_fits_but_cannot_prove),
+        ON_WIDE(auto_moves_a_key_that_fits_but_cannot_prove),
         ON_CPU(no_proof_goes_unblinded),
     };
     return RUN_TESTS(tests);

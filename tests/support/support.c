@@ -1,12 +1,13 @@
 #include "support/support.h"
 
-#include <ftw.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/bits.h"
 #include "base/os/file.h"
+#include "base/os/system.h"
 #include "gpu/tiers.h"
 
 static wezk_context *shared[TEST_F64 + 1];
@@ -88,6 +89,25 @@ void test_apply_filter(void)
     if (pattern) cmocka_set_test_filter(pattern);
 }
 
+static bool needs_gpu(const struct CMUnitTest *test)
+{
+    return test->setup_func == test_use_wide || test->setup_func == test_use_portable ||
+           test->setup_func == test_use_f64;
+}
+
+int test_run(const struct CMUnitTest *tests, size_t count)
+{
+    test_apply_filter();
+    const char *gpu = getenv("WEZK_TEST_GPU");
+    struct CMUnitTest *chosen = test_alloc(count, sizeof *chosen);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!gpu || strcmp(gpu, "none") != 0 || !needs_gpu(&tests[i])) chosen[kept++] = tests[i];
+    int failed = _cmocka_run_group_tests("tests", chosen, kept, NULL, test_end);
+    free(chosen);
+    return failed;
+}
+
 void test_expect(const wezk_context *ctx, wezk_status got, wezk_status expected, const char *words,
                  const char *file, int line)
 {
@@ -136,17 +156,23 @@ void *test_read_file(const char *path, size_t *length)
 
 void test_make_folder(char path[WZ_PATH_SIZE])
 {
-    snprintf(path, WZ_PATH_SIZE, "%s/wezk-test-XXXXXX", wz_temporary_folder());
-    assert_non_null(mkdtemp(path));
-}
-
-static int remove_node(const char *path, const struct stat *info, int type, struct FTW *place)
-{
-    (void)info, (void)type, (void)place;
-    return remove(path);
+    uint64_t tag;
+    assert_true(wz_system_random(&tag, sizeof tag));
+    snprintf(path, WZ_PATH_SIZE, "%s/wezk-test-%016" PRIx64, wz_temporary_folder(), tag);
+    assert_true(wz_make_folder(path));
 }
 
 void test_remove_folder(const char *path)
 {
-    assert_int_equal(nftw(path, remove_node, 8, FTW_DEPTH | FTW_PHYS), 0);
+    wz_node node;
+    wz_listing inside = {0};
+    assert_true(wz_node_at_link(&node, path));
+    assert_true(node.type != WZ_NODE_FOLDER || wz_list_folder(&inside, path, NULL, NULL));
+    for (size_t i = 0; i < inside.count; i++) {
+        char child[WZ_PATH_SIZE + WZ_NAME_SIZE];
+        snprintf(child, sizeof child, "%s/%s", path, inside.names[i]);
+        test_remove_folder(child);
+    }
+    wz_listing_free(&inside);
+    assert_true(wz_remove(path));
 }

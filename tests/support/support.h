@@ -43,10 +43,12 @@ int test_use_f64(void **state);
 #define ON_F64(test) {#test " (f64)", test, test_use_f64}
 #define ON_WIDE(test) {#test " (wide)", test, test_use_wide}
 
-/* Run an array of tests. A pattern in WEZK_TEST_FILTER, such as "*(wide)", selects among them. */
+/* Run an array of tests. A pattern in WEZK_TEST_FILTER, such as "*(wide)", selects among them,
+ * and WEZK_TEST_GPU=none leaves out those on a GPU. */
 int test_end(void **state);
 void test_apply_filter(void);
-#define RUN_TESTS(tests) (test_apply_filter(), cmocka_run_group_tests(tests, NULL, test_end))
+int test_run(const struct CMUnitTest *tests, size_t count);
+#define RUN_TESTS(tests) test_run(tests, sizeof(tests) / sizeof *(tests))
 
 #define assert_ok(ctx, call) test_expect(ctx, call, WEZK_OK, NULL, __FILE__, __LINE__)
 

@@ -1,7 +1,5 @@
 /* Each method against circom's own calculator: witnesses, errors and logs. The folders of cases are
  * in data/witness, or in the folder that is the argument. */
-#include <glob.h>
-
 #include "cases.h"
 
 /* The literal method takes a hundred times as long as the others. */
@@ -46,15 +44,25 @@ static void check_folder(wezk_context *ctx, const char *folder)
     circuit_close(&opened);
 }
 
+static bool is_built_circuit(const char *name, const void *unused)
+{
+    (void)unused;
+    const char *level = strstr(name, "-O");
+    return level && strlen(level) == 3;
+}
+
 static void every_method_answers_as_circom_does(void **state)
 {
-    glob_t folders;
-    assert_int_equal(glob(test_path(parent, "*-O[012]"), 0, NULL, &folders), 0);
-    for (size_t i = 0; i < folders.gl_pathc; i++) {
-        print_message("%s\n", folders.gl_pathv[i]);
-        check_folder(*state, folders.gl_pathv[i]);
+    wz_listing folders;
+    assert_true(wz_list_folder(&folders, parent, is_built_circuit, NULL));
+    assert_true(folders.count > 0);
+    for (size_t i = 0; i < folders.count; i++) {
+        char folder[WZ_PATH_SIZE];
+        snprintf(folder, sizeof folder, "%s/%s", parent, folders.names[i]);
+        print_message("%s\n", folder);
+        check_folder(*state, folder);
     }
-    globfree(&folders);
+    wz_listing_free(&folders);
 }
 
 int main(int argc, char **argv)

@@ -1,8 +1,9 @@
 /* Small files in the user's cache folder, which anyone may delete or damage at any time.
  *
- * The folder is WEZK_CACHE_DIR, or else wezk/ in XDG_CACHE_HOME or in ~/.cache. There is none if
- * WEZK_CACHE_DIR is empty, nor under WebAssembly. Only regular files that the user owns are read or
- * replaced, so a folder that others can write is safe too. */
+ * The folder is WEZK_CACHE_DIR, or else wezk/ in XDG_CACHE_HOME or in ~/.cache (~/Library/Caches on
+ * macOS), or on Windows in LOCALAPPDATA. There is none if WEZK_CACHE_DIR is empty, nor under
+ * WebAssembly. Only regular files that the user owns are read or replaced, so a folder that others
+ * can write is safe too. */
 #ifndef WZ_BASE_OS_CACHE_H
 #define WZ_BASE_OS_CACHE_H
 

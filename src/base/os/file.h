@@ -2,6 +2,7 @@
  * closed standard stream, where it would collect the program's messages.
  *
  * /dev/stdin, and an output such as /dev/fd/5, mean "go on where that stream is", even in a file.
+ * Windows has the names of the three standard streams too, and no /dev/fd.
  */
 #ifndef WZ_BASE_OS_FILE_H
 #define WZ_BASE_OS_FILE_H
@@ -27,13 +28,17 @@ FILE *wz_open_stream(const char *path, bool wait);
 
 bool wz_is_terminal(FILE *file);
 
-/* TMPDIR, or the system's. */
+/* The variable that names the folder for temporary files. */
+#ifdef _WIN32
+#define WZ_TEMPORARY_VARIABLE "TMP"
+#else
+#define WZ_TEMPORARY_VARIABLE "TMPDIR"
+#endif
+
+/* That folder, or else the system's. */
 const char *wz_temporary_folder(void);
 
 /* Make an empty file there that only its owner may read, for the caller to remove. */
 FILE *wz_open_temporary(char path[WZ_PATH_SIZE]);
-
-/* For the rest of this folder: a FILE for a descriptor or -1, which it takes over. */
-FILE *wz_adopt_descriptor(int descriptor, const char *mode);
 
 #endif

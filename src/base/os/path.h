@@ -1,4 +1,4 @@
-/* What paths lead to, and folders. */
+/* What paths lead to, and folders. On Windows a path is UTF-8, with either kind of slash. */
 #ifndef WZ_BASE_OS_PATH_H
 #define WZ_BASE_OS_PATH_H
 
@@ -14,7 +14,8 @@ enum { WZ_PATH_SIZE = 4096, WZ_NAME_SIZE = 256 };
 #define WZ_STANDARD_INPUT "/dev/stdin"
 #define WZ_STANDARD_OUTPUT "/dev/stdout"
 
-/* Who may read a new file besides its owner. */
+/* Who may read a new file besides its owner. On Windows it is one of the two values below: usual
+ * for a file that every user may read, and private for any other. */
 typedef struct {
     unsigned mode; /* the group's and the others' permission bits */
     uint64_t group;
@@ -22,7 +23,7 @@ typedef struct {
 
 #define WZ_ACCESS_PRIVATE ((wz_access){.mode = 0})
 
-/* As many as the user's umask allows. */
+/* As many as the user's umask, or on Windows the folder, allows. */
 #define WZ_ACCESS_USUAL ((wz_access){.mode = 0077})
 
 typedef enum {
@@ -68,6 +69,9 @@ const char *wz_base_name(const char *path);
 
 /* Make a folder unless it is there, and check that files can be made in it. */
 bool wz_make_folder(const char *path);
+
+/* Remove a file, even an open one, or an empty folder. */
+bool wz_remove(const char *path);
 
 /* The names in a folder, without . and .., in the order of their bytes. Zeroed, it is empty. */
 typedef struct {

@@ -14,12 +14,17 @@ wz_process wz_this_process(void);
  * outgrows `ulimit -f` is an error like a full disk, and the two calls below work. */
 void wz_program_start(void);
 
-/* Between these, SIGINT, SIGTERM and SIGHUP do not end the program; the last thread to resume then
- * ends it. Once one has come, a thread that would postpone it further waits for the end. */
+/* main's arguments, in UTF-8 on Windows. They last until the program ends. */
+char **wz_arguments(char **argv);
+
+/* Between these, SIGINT, SIGTERM and SIGHUP, or Ctrl-C on Windows, do not end the program; the last
+ * thread to resume then ends it. Once one has come, a thread that would postpone it further waits
+ * for the end. */
 void wz_postpone_exit(void);
 void wz_resume_exit(void);
 
-/* The most bytes that have been resident since the start or the last reset; 0 if unknown. */
+/* The most bytes that have been resident since the start or the last reset; 0 if unknown.
+ * Only Linux can reset it. */
 uint64_t wz_peak_memory(void);
 void wz_reset_peak_memory(void);
 

@@ -4,7 +4,16 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/os/abort.h"
+#include "base/os/system.h"
 #include "gpu/wgpu/wgpu_backend.h"
+
+/* One interface to each system's GPUs, so that no card is listed twice. OpenGL cannot run the
+ * kernels, and wgpu-native compiles for Direct3D 12 with FXC, which is slow and has no u64. */
+#ifdef __APPLE__
+#define NATIVE_API WGPUInstanceBackend_Metal
+#else
+#define NATIVE_API WGPUInstanceBackend_Vulkan
+#endif
 
 enum { MAX_FOUND = 64 };
 
@@ -66,10 +75,10 @@ static wezk_adapter describe(WGPUAdapter handle)
 
 static void survey_adapters(survey *found)
 {
-    /* Without the primary back ends named, OpenGL is tried too. Any flag replaces the default ones,
-     * which compile shaders to validate indirect calls that we never make. */
+    /* Any flag replaces the default ones, which compile shaders to validate indirect calls that we
+     * never make. */
     WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
-                                 .backends = WGPUInstanceBackend_Primary,
+                                 .backends = NATIVE_API,
                                  .flags = WGPUInstanceFlag_DiscardHalLabels};
     found->instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
     found->count = 0;
@@ -169,10 +178,7 @@ static void request_device(wz_backend *backend, WGPUAdapter adapter, bool portab
 static wezk_status open_chosen(wz_backend *backend, wezk_adapter *adapter, const survey *found,
                                const wz_gpu_options *options)
 {
-    if (found->count == 0)
-        return wz_fail(options->error, WEZK_ERR_DEVICE,
-                       "no GPU adapter was found; on Linux this needs a Vulkan driver and "
-                       "libvulkan.so.1, and NVIDIA's driver also needs libEGL.so.1");
+    if (found->count == 0) return wz_fail(options->error, WEZK_ERR_DEVICE, WZ_NO_ADAPTER);
     if (options->adapter >= found->count)
         return wz_fail(options->error, WEZK_ERR_DEVICE,
                        "there is no adapter %u: the last is number %zu", options->adapter,

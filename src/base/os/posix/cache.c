@@ -24,6 +24,12 @@ void wz_cache_write(const char *name, const void *data, size_t length)
 
 #include "base/os/draft.h"
 
+#ifdef __APPLE__
+#define CACHES_IN_HOME "Library/Caches/"
+#else
+#define CACHES_IN_HOME ".cache/"
+#endif
+
 static bool join(char path[WZ_PATH_SIZE], const char *folder, const char *middle, const char *name)
 {
     return snprintf(path, WZ_PATH_SIZE, "%s/%s%s", folder, middle, name) < WZ_PATH_SIZE;
@@ -36,7 +42,7 @@ static bool find_file(char path[WZ_PATH_SIZE], const char *name)
     const char *home = getenv("HOME");
     if (given) return *given && join(path, given, "", name);
     if (caches && *caches == '/') return join(path, caches, "wezk/", name);
-    return home && *home == '/' && join(path, home, ".cache/wezk/", name);
+    return home && *home == '/' && join(path, home, CACHES_IN_HOME "wezk/", name);
 }
 
 static bool is_our_file(const struct stat *info)

@@ -2,26 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/os/file.h"
+#include "base/os/inner.h"
+#include "base/os/posix/descriptor.h"
 #include "base/os/system.h"
-
-void wz_disposable_path(char path[WZ_PATH_SIZE + WZ_NAME_SIZE], const char *folder, uint64_t tag)
-{
-    snprintf(path, WZ_PATH_SIZE + WZ_NAME_SIZE, "%s/.wezk-%016" PRIx64 ".tmp", folder, tag);
-}
-
-static bool is_disposable(const char *name, const void *unused)
-{
-    (void)unused;
-    return fnmatch(".wezk-????????????????.tmp", name, 0) == 0;
-}
 
 /* ---- Files with no name, which no kill can leave behind ---- */
 
@@ -74,11 +61,15 @@ static mode_t allowed_bits(wz_access access, bool same_group)
     return S_IRWXU | (same_group ? access.mode : common << 3 | common);
 }
 
-/* The group that a new file in the folder gets. */
+/* The group that a new file in the folder gets. Outside Linux that is always the folder's. */
 static gid_t group_in(const char *folder)
 {
     struct stat info;
-    return stat(folder, &info) == 0 && info.st_mode & S_ISGID ? info.st_gid : getegid();
+    if (stat(folder, &info) != 0) return getegid();
+#ifdef __linux__
+    if (!(info.st_mode & S_ISGID)) return getegid();
+#endif
+    return info.st_gid;
 }
 
 static void inherit_permissions(int descriptor, const struct stat *old, wz_access limit)
@@ -150,18 +141,11 @@ void wz_draft_close(wz_draft *draft)
     draft->is_named = false;
 }
 
-void wz_clear_dead_drafts(const char *folder)
+void wz_remove_if_dead(const char *path)
 {
-    wz_listing drafts;
-    if (!wz_list_folder(&drafts, folder, is_disposable, NULL)) return;
-    for (size_t i = 0; i < drafts.count; i++) {
-        char path[WZ_PATH_SIZE + WZ_NAME_SIZE];
-        snprintf(path, sizeof path, "%s/%s", folder, drafts.names[i]);
-        int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-        if (descriptor < 0) continue;
-        struct flock lock = {.l_type = F_RDLCK};
-        if (fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type == F_UNLCK) unlink(path);
-        close(descriptor);
-    }
-    wz_listing_free(&drafts);
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return;
+    struct flock lock = {.l_type = F_RDLCK};
+    if (fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type == F_UNLCK) unlink(path);
+    close(descriptor);
 }

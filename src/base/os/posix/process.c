@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Counting forks spares a system call, which under some sandboxes takes microseconds. */
@@ -84,10 +85,19 @@ void wz_program_start(void)
     catch_signal(SIGHUP);
 }
 
-/* ---- Memory, by Linux's account ---- */
+char **wz_arguments(char **argv)
+{
+    return argv;
+}
+
+/* ---- Memory ---- */
 
 uint64_t wz_peak_memory(void)
 {
+#ifdef __APPLE__
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss : 0;
+#else
     static const char label[] = "VmHWM:";
     FILE *status = fopen("/proc/self/status", "r");
     if (!status) return 0;
@@ -97,6 +107,7 @@ uint64_t wz_peak_memory(void)
             kib = strtoull(line + strlen(label), NULL, 10);
     fclose(status);
     return kib << 10;
+#endif
 }
 
 void wz_reset_peak_memory(void)

@@ -27,6 +27,36 @@ bool wz_thread_start_with_stack(wz_thread *thread, void *(*work)(void *argument)
     return started;
 }
 
+void wz_thread_join(wz_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+wz_thread wz_this_thread(void)
+{
+    return pthread_self();
+}
+
+bool wz_is_this_thread(wz_thread thread)
+{
+    return pthread_equal(thread, pthread_self());
+}
+
+void wz_wait(wz_condition *condition, wz_mutex *mutex)
+{
+    pthread_cond_wait(condition, mutex);
+}
+
+void wz_wake_one(wz_condition *condition)
+{
+    pthread_cond_signal(condition);
+}
+
+void wz_wake_all(wz_condition *condition)
+{
+    pthread_cond_broadcast(condition);
+}
+
 void wz_run_uninterrupted(void (*step)(void *argument), void *argument)
 {
     sigset_t before = block_outside_signals();
