@@ -128,6 +128,7 @@ enum { STEPS = sizeof steps / sizeof *steps };
 typedef struct {
     double seconds[STEPS][MAX_RUNS];
     uint64_t host_bytes[STEPS];
+    uint64_t gpu_bytes; /* of the steps alone; the proof that follows takes more */
 } figures;
 
 static wezk_status write_circuit(const problem *p)
@@ -162,6 +163,7 @@ static wezk_status hold_ceremonies(const problem *p, figures *f, size_t runs)
         f->seconds[i % STEPS][i / STEPS] = wz_now() - began;
         f->host_bytes[i % STEPS] = wz_peak_memory();
     }
+    f->gpu_bytes = wezk_peak_gpu_memory(p->bench->ctx);
     return status;
 }
 
@@ -174,6 +176,7 @@ static void report(bench_run *bench, figures *f, size_t runs)
         snprintf(key, sizeof key, "%s_host_mib", steps[i].name);
         if (f->host_bytes[i]) bench_number(bench, key, (double)f->host_bytes[i] / (1 << 20));
     }
+    if (f->gpu_bytes) bench_number(bench, "steps_gpu_mib", (double)f->gpu_bytes / (1 << 20));
 }
 
 /* On a GPU an untimed small ceremony comes first, which opens it and compiles the kernels. */
