@@ -46,9 +46,9 @@ check-warnings: deps
 	@$(CONFIGURE) -B build-warnings -DWEZK_TESTS=ON -DWEZK_WERROR=ON -DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2
 	@$(CMAKE) --build build-warnings -j $(JOBS)
 
-# Some folders need the headers of MPI, Valgrind or Windows, so the checks that have those lint them.
+# Some folders need the headers of MPI, Python, Valgrind or Windows, so their own checks lint them.
 check-tidy: lint-tools test-programs
-	@printf '%s\n' $(filter-out src/base/os/windows/% mpi/% tests/constant_time/%,$(filter %.c,$(C_FILES))) | \
+	@printf '%s\n' $(filter-out src/base/os/windows/% mpi/% python/% tests/constant_time/%,$(filter %.c,$(C_FILES))) | \
 	    xargs -n 1 -P $(JOBS) .tools/bin/clang-tidy --quiet -p build
 
 check-layers:
