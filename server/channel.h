@@ -15,6 +15,12 @@
 
 typedef struct {
     size_t circuits, lanes;
+
+    /* A prover that has lost a GPU, or has fewer than `usual_gpus`, ends so that another may get it
+     * back, but only once it has worked for this many seconds. */
+    double least_life;
+    unsigned usual_gpus;
+
     bool without_gpu;
     bool is_restart; /* a circuit that cannot be loaded must then not stop the others */
 } channel_orders;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -28,6 +29,10 @@ enum {
 };
 
 static const double LONGEST_PAUSE_SECONDS = 10; /* between failed starts */
+
+/* How long a prover goes on without a GPU that there once was, in seconds. It doubles with each
+ * that finds the GPU still missing, so one that is gone for good costs few restarts. */
+static const double FIRST_LEAST_LIFE = 60, LAST_LEAST_LIFE = 3600;
 
 const cli_option supervisor_as_prover = {.name = "--as-prover"};
 
@@ -86,6 +91,8 @@ static void give_orders(const supervisor *s, const int *lanes)
     channel_orders orders = {
         .circuits = s->circuits->count,
         .lanes = s->lane_count,
+        .least_life = s->least_life,
+        .usual_gpus = s->most_gpus,
         .without_gpu =
             s->failed_starts >= STARTS_WITH_GPU && s->cli->options.device == WEZK_DEVICE_AUTO,
         .is_restart = s->has_been_ready,
@@ -122,6 +129,9 @@ static bool welcome(supervisor *s)
     }
     s->is_ready = s->has_been_ready = true;
     s->failed_starts = 0;
+    if (greeting.gpus > s->most_gpus) s->most_gpus = greeting.gpus;
+    s->least_life =
+        greeting.gpus == s->most_gpus ? FIRST_LEAST_LIFE : fmin(2 * s->least_life, LAST_LEAST_LIFE);
     if (greeting.gpus == 0)
         cli_note(s->cli, "prover %d is ready, on the CPU", s->prover);
     else
@@ -154,7 +164,7 @@ static bool plan_next_start(supervisor *s)
     close_all(&s->control, 1);
 
     double pause = 0.1 * s->failed_starts * s->failed_starts;
-    s->next_start = wz_now() + (pause < LONGEST_PAUSE_SECONDS ? pause : LONGEST_PAUSE_SECONDS);
+    s->next_start = wz_now() + fmin(pause, LONGEST_PAUSE_SECONDS);
     return s->has_been_ready || !is_down;
 }
 

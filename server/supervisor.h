@@ -23,6 +23,9 @@ typedef struct {
     size_t lane_count;
     bool is_ready, has_been_ready;
 
+    unsigned most_gpus; /* that any prover has had */
+    double least_life;  /* for the next one's orders */
+
     unsigned failed_starts; /* in a row */
     double next_start;      /* not before this time */
 } supervisor;

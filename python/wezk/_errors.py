@@ -1,4 +1,7 @@
+import os
 from typing import NoReturn
+
+_FIRST_PROCESS = os.getpid()
 
 
 class WezkError(Exception):
@@ -46,4 +49,7 @@ _BY_STATUS = {
 
 def raise_status(status: int, message: bytes) -> NoReturn:
     """For the native module, with a wezk_status."""
-    raise _BY_STATUS.get(status, WezkError)(message.decode(errors="backslashreplace"))
+    error = _BY_STATUS.get(status, WezkError)(message.decode(errors="backslashreplace"))
+    if isinstance(error, DeviceError) and os.getpid() != _FIRST_PROCESS:
+        error.add_note("Some drivers give a child of fork no GPU; use the start method 'spawn'.")
+    raise error

@@ -1,15 +1,12 @@
 #include "server/prover/devices.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/os/system.h"
 #include "server/prover/shelf.h"
-
-/* When `auto` has left a GPU for the CPU, a new prover may get it back. One that is itself new, by
- * this measure, goes on without, so that a GPU that always fails does not keep it restarting. */
-static const double SETTLED_SECONDS = 60;
 
 struct device {
     device_pool *pool;
@@ -85,10 +82,12 @@ static void *work(void *argument)
 {
     device *d = argument;
     load_keys(d);
-    double settled = d->pool->orders->is_restart ? wz_now() + SETTLED_SECONDS : 0;
+    const channel_orders *orders = d->pool->orders;
+    double earliest_end = wz_now() + orders->least_life;
     for (device_turn *turn; (turn = next_turn(d->pool));) {
-        if (d->shelf.has_fallen_back && wz_now() > settled)
-            abandon(d, "a key has had to leave the GPU, so that will be opened again");
+        bool lacks_gpu = d->shelf.has_fallen_back || d->pool->gpus < orders->usual_gpus;
+        if (lacks_gpu && wz_now() >= earliest_end)
+            abandon(d, "a GPU is out of use, so a new prover will try to open it");
         wezk_status status = take_turn(d, turn);
         wz_lock(&d->pool->lock);
         turn->status = status;
@@ -135,6 +134,8 @@ static bool start_device(device *d, device_pool *pool)
     d->pool = pool;
     if (!cli_context(&d->cli)) return false;
     wezk_set_progress(d->cli.ctx, NULL, NULL);
+    /* The command would outlive an abort and go on with the CPU, but a new prover has the GPU. */
+    signal(SIGABRT, SIG_DFL);
     d->has_thread = shelf_create(&d->shelf, &d->cli, pool->files, pool->orders->circuits) &&
                     wz_thread_start(&d->thread, work, d);
     if (!d->has_thread) cli_note(&d->cli, "cannot start a thread");

@@ -70,6 +70,7 @@ def test_a_handler_cannot_enter_the_context_that_it_interrupts(huge):
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_a_prover_goes_to_another_process(context, method):
+    """A software adapter can be opened after a fork, as NVIDIA's cannot."""
     prover = wezk.Prover(*FACTORS_FILES, context=context)
     assert proves(prover, 1)
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
@@ -88,6 +89,8 @@ def test_a_child_of_fork_is_not_held_up_by_its_parents_threads(huge):
             assert pool.submit(proves, prover, 5).result()
         with pytest.raises(wezk.ArgumentError, match="another process"):
             bases.msm(bytes(32))
+        with pytest.raises(wezk.DeviceError, match="spawn"):
+            wezk.Prover(*FACTORS_FILES, context=wezk.Context("gpu:9"))
 
     child = multiprocessing.get_context("fork").Process(target=in_child, daemon=True)
 

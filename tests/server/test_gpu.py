@@ -8,9 +8,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import Client, command, data_file, data_json, eventually, fill_folder
+from harness import BUILD, Client, command, data_file, data_json, eventually, fill_folder
 
-GPU = ("--device", "gpu")
+# These make the kernels quick to compile, and have `auto` try a GPU however small the job.
+TUNED = ("--tune", "eager=1,tier=2,unroll=1,workgroup-size=64")
+GPU, AUTO = ("--device", "gpu", *TUNED), ("--device", "auto", *TUNED)
+# `auto` takes no software adapter, but it does take the test card, which is one in disguise.
+CARD = {"VK_DRIVER_FILES": str(BUILD / "tests/cards.driver.json")}
 WITNESS = data_file("bare", "witness.wtns").read_bytes()
 
 
@@ -47,14 +51,27 @@ def test_the_server_waits_out_a_gpu_that_keeps_failing(serve, folder):
     assert proves(server)
 
 
-def test_keys_that_do_not_fit_together_take_turns(serve, folder):
+def test_auto_gets_a_lost_gpu_back_and_does_without_one_that_keeps_failing(serve, folder):
+    server = serve(*AUTO, environment=CARD)
+    (folder / "lose-once").touch()
+    assert proves(server) and proves(server)
+    assert (len(server.provers), server.metric("wezk_prover_gpus")) == (2, 1)
+    (folder / "abort").touch()
+    assert proves(server) and proves(server)
+    assert (len(server.provers), server.metric("wezk_prover_gpus")) == (3, 0)
+
+
+@pytest.mark.parametrize("device", [GPU, AUTO], ids=["gpu", "auto"])
+def test_keys_that_do_not_fit_together_take_turns(serve, folder, device):
     cramped = command(folder, *GPU, "--gpu-memory", "1K", "--listen", "127.0.0.1:0")
-    refusal = subprocess.run(cramped, capture_output=True, text=True, timeout=300)
+    refusal = subprocess.run(
+        cramped, capture_output=True, text=True, timeout=300, env=os.environ | CARD
+    )
     assert refusal.returncode == 1
     room_for_one = re.search(r"bare.zkey: .* least that would do is (\d+) bytes", refusal.stderr)[1]
 
     shutil.copy(data_file("bare", "circuit_0000.zkey"), folder / "other.zkey")
-    server = serve(*GPU, "--gpu-memory", room_for_one, "--insecure", "--verbose")
+    server = serve(*device, "--gpu-memory", room_for_one, "--insecure", "-v", environment=CARD)
     assert all(proves(server, circuit) for circuit in ["other", "bare", "bare", "other"])
     assert "bare.zkey makes room for other.zkey" in server.log
     assert "other.zkey makes room for bare.zkey" in server.log
