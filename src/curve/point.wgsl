@@ -38,20 +38,42 @@ fn point_pack(a: Point) -> PackedPoint {
     return PackedPoint(f_pack(a.x), f_pack(a.y), f_pack(a.zz), f_pack(a.zzz));
 }
 
+// A point's X and ZZ times run^2, its ZZZ times run^3, and run^3 itself. In: run <= 4. 4 M + 1 S.
+struct Scaled {
+    x: F,
+    zz: F,
+    run3: F,
+    zzz: F,
+}
+
+fn point_scale(a: Point, run: F) -> Scaled {
+    var power = f_sqr(run);
+    if !LONG_QUEUES {
+        let first = f_mul_pair(a.x, power, run, power);
+        let z = f_mul_pair(a.zz, power, a.zzz, first.second);
+        return Scaled(first.first, z.first, first.second, z.second);
+    }
+    var queue = Scaled(a.x, a.zz, run, a.zzz);
+    for (var turn = 0u; turn < 4u; turn++) {
+        queue = Scaled(queue.zz, queue.run3, queue.zzz, f_mul(queue.x, power));
+        if turn == 2u {
+            power = queue.zzz; // run^3 has just joined the queue.
+        }
+    }
+    return Scaled(queue.x, queue.zz, power, queue.zzz);
+}
+
 // The sum of a finite point and the next on its line of slope rise / run, which is a tangent if
 // `doubling` is set. In: run, rise <= 4. 6 M + 2 S.
 fn point_along(a: Point, run: F, rise: F, doubling: bool) -> Point {
-    let run2 = f_sqr(run);
-    let scaled = f_mul_pair(a.x, run2, run, run2);
-    let ax = scaled.first;
-    let run3 = scaled.second;
-    let z = f_mul_pair(a.zz, run2, a.zzz, run3);
-    var sum_x = f_sub(f_sub(f_sqr(rise), ax), ax); // < 6
+    let scaled = point_scale(a, run);
+    var sum_x = f_sub(f_sub(f_sqr(rise), scaled.x), scaled.x); // < 6
     if !doubling {
-        sum_x = f_sub(sum_x, run3); // < 8
+        sum_x = f_sub(sum_x, scaled.run3); // < 8
     }
     sum_x = f_reduce(sum_x);
-    return Point(sum_x, f_mul_sub(rise, f_sub(ax, sum_x), a.y, run3), z.first, z.second);
+    let sum_y = f_mul_sub(rise, f_sub(scaled.x, sum_x), a.y, scaled.run3);
+    return Point(sum_x, sum_y, scaled.zz, scaled.zzz);
 }
 
 // The sum of two finite points that share denominators: a, and one with X and Y in b. 6 M + 2 S.
@@ -62,10 +84,11 @@ fn point_join(a: Point, b: Pair) -> Point {
     var run = f_sub(b.first, a.x); // <= 4
     var rise = f_sub(b.second, a.y); // <= 4
     let doubling = f_is_zero(run);
+    // Nested in the next block, this return would take a whole point's registers on AMD and Apple.
+    if doubling && !f_is_zero(rise) {
+        return Point();
+    }
     if doubling {
-        if !f_is_zero(rise) {
-            return Point();
-        }
         let xx = f_sqr(a.x);
         rise = f_reduce(f_add(f_add(xx, xx), xx));
         run = f_add(a.y, a.y);

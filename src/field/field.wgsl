@@ -74,7 +74,7 @@ fn fp_canonical(a: Fp) -> Fp {
 // Whether p divides a < 8. If a = k p then the lowest digit alone gives k, so most values are told
 // from zero by one multiplication.
 fn fp_is_zero(a: Fp) -> bool {
-    if ((0 - a[0] * FP_MINUS_INVERSE) & FP_DIGIT_MASK) >= 8 {
+    if ((0 - (a[0] & FP_DIGIT_MASK) * FP_MINUS_INVERSE) & FP_DIGIT_MASK) >= 8 {
         return false;
     }
     return fp_is_blank(fp_canonical(fp_reduce(a)));

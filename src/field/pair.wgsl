@@ -1,7 +1,8 @@
 // Two products in F through one copy of the code.
 //
 // Every call is inlined, and compile time grows faster than the size of a kernel. Only a kernel
-// that can afford it has FLAT_PAIRS, which saves moving the operands.
+// that can afford it has FLAT_PAIRS, which saves moving the operands. The portable tier's
+// products are the longest, so it has LONG_QUEUES, where even more of them share a copy.
 
 struct Pair {
     first: F,
@@ -13,13 +14,12 @@ fn f_mul_pair(a: F, b: F, c: F, d: F) -> Pair {
     if FLAT_PAIRS {
         return Pair(f_mul(a, b), f_mul(c, d));
     }
-    var products: Pair;
-    var x = a;
-    var y = b;
+    // A product joins the queue as its operand leaves, so the two can have the same registers.
+    var queue = Pair(a, c);
+    var factor = b;
     for (var turn = 0u; turn < 2u; turn++) {
-        products = Pair(products.second, f_mul(x, y));
-        x = c;
-        y = d;
+        queue = Pair(queue.second, f_mul(queue.first, factor));
+        factor = d;
     }
-    return products;
+    return queue;
 }

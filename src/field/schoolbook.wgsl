@@ -1,17 +1,17 @@
 // The products of degree2.wgsl, for any field layer and in the least code.
 
-// Four products and two reductions. Each sum is at most 32. The parts share code for the reason in
-// pair.wgsl.
+// Four products and two reductions. Each sum is at most 32. The parts share code and registers as in
+// pair.wgsl. A dot product cuts its second and fourth operands into digits, so those are the ones
+// that stay the same.
 fn f_mul(a: F, b: F) -> F {
-    var product: F;
-    var x = b.c0;
-    var y = fp_sub4(Fp(), b.c1);
+    var queue = b;
+    var other = fp_sub4(Fp(), b.c1);
     for (var part = 0u; part < 2u; part++) {
-        product = F(product.c1, fp_dot(a.c0, x, a.c1, y));
-        y = x;
-        x = b.c1;
+        let done = fp_dot(queue.c0, a.c0, other, a.c1);
+        other = queue.c0;
+        queue = F(queue.c1, done);
     }
-    return product;
+    return queue;
 }
 
 fn f_mul_sub(a: F, b: F, c: F, d: F) -> F {

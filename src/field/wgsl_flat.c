@@ -65,13 +65,25 @@ bool wz_reduction_fits(const wz_limb_writer *w)
     return reduction_bound(w, w->limbs.digits - 1) <= wz_column_limit(w) - w->digit_mask;
 }
 
+/* Add m[i] times a constant to column k. */
+static void write_term_of_reduction(const wz_limb_writer *w, unsigned k, unsigned i, uint64_t by)
+{
+    wz_text_printf(w->out, "    t%u += Column(m%u) * 0x%" PRIx64 ";\n", k, i, by);
+}
+
 /* Two terms of m p take one multiplication, by Karatsuba's identity:
  *
  *     m[i] p[j] + m[j] p[i] = (m[i] - m[j]) (p[j] - p[i]) + m[i] p[i] + m[j] p[j].
  *
  * A column's terms m[i] p[i] have consecutive i, so they are the difference of two of the running
  * sums s[i]. Index 0 stays out of this, since m[k] is known only when the rest of column k is. A
- * column may wrap around on the way, but it is whole, and within its bound, before it is read. */
+ * column may wrap around on the way, but it is whole, and within its bound, before it is read.
+ *
+ * Narrow products cannot take a difference, which may be negative, so they use
+ *
+ *     m[i] p[j] + m[j] p[i] = (m[i] + m[j]) (p[i] + p[j]) - m[i] p[i] - m[j] p[j].
+ *
+ * That takes m[i] p[i] from column 2 i, which should gain it, so it is added there twice. */
 static void write_diagonal(const wz_limb_writer *w, unsigned k)
 {
     unsigned n = w->limbs.digits;
@@ -79,19 +91,28 @@ static void write_diagonal(const wz_limb_writer *w, unsigned k)
     if (k <= n)
         wz_text_printf(w->out, "    let s%u = s%u + Column(m%u) * 0x%" PRIx64 ";\n", k - 1, k - 2,
                        k - 1, w->p[k - 1]);
-    wz_text_printf(w->out, "    t%u += s%u - s%u;\n", k, (unsigned)wz_min(k, n) - 1,
-                   (unsigned)wz_max(k, n) - n);
+    wz_text_printf(w->out, "    t%u %c= s%u - s%u;\n", k, w->narrow ? '-' : '+',
+                   (unsigned)wz_min(k, n) - 1, (unsigned)wz_max(k, n) - n);
+    if (w->narrow && k <= n) write_term_of_reduction(w, 2 * (k - 1), k - 1, 2 * w->p[k - 1]);
+}
+
+static void write_two_terms(const wz_limb_writer *w, unsigned i, unsigned j)
+{
+    if (w->narrow)
+        wz_text_printf(w->out, "    t%u += Column(m%u + m%u) * 0x%" PRIx64 ";\n", i + j, i, j,
+                       w->p[i] + w->p[j]);
+    else
+        wz_text_printf(w->out, "    t%u += Column(SignedColumn(i32(m%u - m%u)) * %" PRId64 ");\n",
+                       i + j, i, j, (int64_t)(w->p[j] - w->p[i]));
 }
 
 static void write_reduction_row(const wz_limb_writer *w, unsigned k)
 {
-    wz_text_printf(w->out, "    let m%u = (u32(t%u) * FP_MINUS_INVERSE) & FP_DIGIT_MASK;\n", k, k);
-    wz_text_printf(w->out, "    t%u += Column(m%u) * 0x%" PRIx64 ";\n", k, k, w->p[0]);
+    wz_text_printf(w->out, "    let m%u = fp_clearing_digit(t%u);\n", k, k);
+    write_term_of_reduction(w, k, k, w->p[0]);
     for (unsigned j = 1; k == 0 && j < w->limbs.digits; j++)
-        wz_text_printf(w->out, "    t%u += Column(m0) * 0x%" PRIx64 ";\n", j, w->p[j]);
-    for (unsigned j = 1; j < k; j++)
-        wz_text_printf(w->out, "    t%u += Column(SignedColumn(i32(m%u - m%u)) * %" PRId64 ");\n",
-                       j + k, j, k, (int64_t)(w->p[k] - w->p[j]));
+        write_term_of_reduction(w, j, 0, w->p[j]);
+    for (unsigned j = 1; j < k; j++) write_two_terms(w, j, k);
 }
 
 static void write_reduction(columns *t)

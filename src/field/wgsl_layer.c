@@ -16,6 +16,9 @@ enum {
     CODE_BUDGET = 6200,
     /* Four of the portable tier's rows get most of the speed, in half the time to compile. */
     PORTABLE_ROWS = 4,
+    /* Seven make four whole turns of BLS12-381's Fq. With seven turns of four, AMD's compiler
+       spills. */
+    HOT_PORTABLE_ROWS = 7,
     /* The products of full digits that field.wgsl lets each row add to a column, m p included. */
     LOOSE_ROW_WEIGHT = 7
 };
@@ -75,7 +78,8 @@ static unsigned choose_unroll(const wz_target *target, unsigned digits, wz_code_
     /* A row has two multiplications for each digit, and its part of the carries and sums. */
     unsigned per_row = target->wide ? 4 * digits : 13 * digits / 5;
     unsigned rows = CODE_BUDGET / (size.products * per_row), unroll = digits;
-    if (!target->wide) return size.hot && rows >= digits ? digits : PORTABLE_ROWS;
+    if (!target->wide && !size.hot) return PORTABLE_ROWS;
+    if (!target->wide) return rows >= digits ? digits : HOT_PORTABLE_ROWS;
     /* Rows that do not fill a turn are written out after the loop. */
     while (unroll > 1 && unroll + digits % unroll > rows) unroll--;
     return unroll;
@@ -99,6 +103,15 @@ wz_product_form wz_field_product_form(const wz_target *target, const wz_field *f
     return takes_loose_operands(&w, target) ? WZ_PRODUCTS_IN_COLUMNS : WZ_PRODUCTS_FLAT;
 }
 
+/* The digit m for which a column plus m p ends in a zero digit. */
+static void write_clearing_digit(const wz_limb_writer *w)
+{
+    wz_text_printf(w->out,
+                   "\nfn fp_clearing_digit(t: Column) -> u32 {\n"
+                   "    return (%s * FP_MINUS_INVERSE) & FP_DIGIT_MASK;\n}\n",
+                   w->narrow ? "(t & FP_DIGIT_MASK)" : "u32(t)");
+}
+
 void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, wz_code_size size)
 {
     wz_limb_writer w = wz_limb_writer_for(out, target, f);
@@ -108,7 +121,10 @@ void wz_write_field(wz_text *out, const wz_target *target, const wz_field *f, wz
     wz_write_linear_part(&w, target);
     if (uses_f64(target, f)) {
         wz_write_f64_products(&w);
-    } else if (form == WZ_PRODUCTS_LOOPED) {
+        return;
+    }
+    write_clearing_digit(&w);
+    if (form == WZ_PRODUCTS_LOOPED) {
         wz_write_looped_products(&w, choose_unroll(target, w.limbs.digits, size));
     } else {
         wz_write_flat_products(&w);
@@ -121,8 +137,9 @@ void wz_write_extension(wz_text *out, const wz_target *target, const wz_field *f
 {
     wz_product_form form = wz_field_product_form(target, f, size);
     bool flat_pairs = degree == 1 && size.hot && target->wide && form != WZ_PRODUCTS_LOOPED;
-    wz_text_printf(out, "%s\nconst FLAT_PAIRS = %s;\n\n%s\n", wz_wgsl_field_pair,
-                   flat_pairs ? "true" : "false",
+    wz_text_printf(out, "%s\nconst FLAT_PAIRS = %s;\nconst LONG_QUEUES = %s;\n\n%s\n",
+                   wz_wgsl_field_pair, flat_pairs ? "true" : "false",
+                   target->wide ? "false" : "true",
                    degree == 2 ? wz_wgsl_field_degree2 : wz_wgsl_field_degree1);
     if (degree == 2)
         wz_text_printf(out, "%s\n",

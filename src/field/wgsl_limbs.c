@@ -6,7 +6,7 @@
 
 #include "base/bits.h"
 
-enum { LEADING_BITS = 16 }; /* of the modulus, for estimating a quotient */
+enum { LEADING_BITS = 16 }; /* for estimating a quotient */
 
 static uint64_t bits_of(const wz_field *f, const uint64_t *value, unsigned start, unsigned width)
 {
@@ -185,16 +185,19 @@ static void write_blank_test(const wz_limb_writer *w)
     wz_text_append(w->out, ") == 0;\n}\n");
 }
 
-/* The quotient is estimated from the leading bits, and is never too large and at most one too
- * small. Subtracting q * p is adding q * (radix - p) and dropping what overflows. */
+/* The quotient is the leading bits of the value times a reciprocal of those of p. Each rounding
+ * lowers it, by under 1/100 in all, so it is never too large and at most one too small. Subtracting
+ * q * p is adding q * (radix - p) and dropping what overflows. */
 static void write_reduce(const wz_limb_writer *w)
 {
     const wz_field *f = w->field;
-    unsigned start = f->bits - LEADING_BITS;
+    unsigned start = f->bits - LEADING_BITS, point = 2 * LEADING_BITS - 1;
+    uint64_t reciprocal = wz_pow2(point) / (bits_of(f, f->modulus, start, LEADING_BITS) + 1);
     wz_text_append(w->out, "\nfn fp_reduce(a: Fp) -> Fp {\n    let digits = fp_split(a);\n"
-                           "    let q = Column(u32");
-    wz_write_bits(w, 'a', start, LEADING_BITS + WZ_SPARE_BITS);
-    wz_text_printf(w->out, " / %" PRIu64 "u);\n", bits_of(f, f->modulus, start, LEADING_BITS) + 1);
+                           "    let leading = u32");
+    wz_write_bits(w, 'a', start + WZ_SPARE_BITS, LEADING_BITS);
+    wz_text_printf(w->out, " & 0x%x;\n    let q = Column((leading * %" PRIu64 "u) >> %uu);\n",
+                   (1U << LEADING_BITS) - 1, reciprocal, point - WZ_SPARE_BITS);
     for (unsigned i = 0; i < w->limbs.digits; i++) {
         wz_text_printf(w->out, "    let t%u = Column(digits[%u]) + q * 0x%" PRIx64, i, i,
                        w->digit_mask - w->p[i] + (i == 0));
@@ -214,6 +217,7 @@ wz_limb_writer wz_limb_writer_for(wz_text *out, const wz_target *target, const w
                         .field = f,
                         .limbs = limbs,
                         .column_bits = target->wide ? 64 : 32,
+                        .narrow = !target->wide && !target->full_multiplier,
                         .digit_mask = wz_pow2(limbs.digit_bits) - 1};
     for (unsigned i = 0; i < limbs.digits; i++)
         w.p[i] = bits_of(f, f->modulus, i * limbs.digit_bits, limbs.digit_bits);

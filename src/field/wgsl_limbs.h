@@ -15,6 +15,9 @@ typedef struct {
     wz_limbs limbs;
     unsigned column_bits; /* 32 or 64; WGSL calls the type Column */
     uint64_t digit_mask;
+    /* Whether a compiler must be able to see that every factor is small and not negative. AMD's
+     * then uses its 24-bit multiply-add, which is four times as fast as a full product. */
+    bool narrow;
     uint64_t p[WZ_MAX_DIGITS]; /* in digits */
 } wz_limb_writer;
 

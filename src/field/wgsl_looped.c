@@ -29,7 +29,7 @@ static void write_row(const product *op, unsigned row)
         wz_text_printf(w->out, "    %c_digit = Column(fp_split(%c)[%u]);\n", pair[0], pair[0], row);
     wz_text_append(w->out, "    low = t0");
     write_terms(op, 0);
-    wz_text_append(w->out, ";\n    m = Column((u32(low) * FP_MINUS_INVERSE) & FP_DIGIT_MASK);\n");
+    wz_text_append(w->out, ";\n    m = Column(fp_clearing_digit(low));\n");
     for (unsigned j = 1; j < count; j++) {
         wz_text_printf(w->out, "    t%u = ", j - 1);
         if (j + 1 < count) wz_text_printf(w->out, "t%u + ", j);

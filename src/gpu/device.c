@@ -20,6 +20,9 @@ static void complete_target(wz_gpu *gpu)
     target->max_binding = binding / WZ_BINDING_ALIGN * WZ_BINDING_ALIGN;
     target->max_buffer = target->max_buffer / 4 * 4;
     target->software = gpu->facts.adapter.kind == WEZK_ADAPTER_SOFTWARE;
+    /* Elsewhere, and wherever a browser hides the name, narrow products are the safer guess. */
+    const char *name = gpu->facts.adapter.name;
+    target->full_multiplier = strstr(name, "NVIDIA") || strstr(name, "nvidia");
     target->tuning = gpu->options.tuning;
     if (wz_tuned(target->tuning, &wz_knob_tier, 0) == WZ_TIER_PORTABLE) target->wide = false;
 }

@@ -174,8 +174,17 @@ static void so_do_other_limb_plans(void **state)
 {
     check_plan(*state, &wz_bn254_fq, 64, 0);
     check_plan(*state, &wz_bls12_381_fq, 64, 0);
-    check_plan(*state, &wz_bls12_381_fq, 4, 0);
+    check_plan(*state, &wz_bls12_381_fq, 7, 0);
     check_plan(*state, &wz_bls12_381_fr, 3, 13);
+}
+
+/* The portable tier's flat products, as NVIDIA's cards get them. */
+static void so_do_products_for_a_full_multiplier(void **state)
+{
+    wezk_context *ctx = test_tuned_context(*state, "unroll", 64);
+    ((wz_target *)wz_gpu_target(test_gpu(ctx)))->full_multiplier = true;
+    check_field(ctx, &wz_bn254_fq);
+    wezk_context_destroy(ctx);
 }
 
 /* ---- Fq2 ---- */
@@ -239,9 +248,14 @@ static void so_does_karatsubas_form_on_loose_operands(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_GPU(every_field_holds_at_its_bounds), ON_F64(bn254_holds_at_its_bounds),
-        ON_GPU(so_do_other_limb_plans),          ON_GPU(fq2_holds_at_its_bounds),
-        ON_F64(fq2_holds_at_its_bounds),         ON_WIDE(so_does_karatsubas_form_on_loose_operands),
+        ON_GPU(every_field_holds_at_its_bounds),
+        ON_F64(bn254_holds_at_its_bounds),
+        ON_GPU(so_do_other_limb_plans),
+        ON_GPU(fq2_holds_at_its_bounds),
+        ON_F64(fq2_holds_at_its_bounds),
+        ON_WIDE(so_does_karatsubas_form_on_loose_operands),
+        {"so_do_products_for_a_full_multiplier (portable)", so_do_products_for_a_full_multiplier,
+         test_use_portable},
     };
     return RUN_TESTS(tests);
 }

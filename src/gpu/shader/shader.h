@@ -17,6 +17,7 @@ typedef struct {
     bool wide;                        /* u64 is available */
     bool f64;                         /* prime fields multiply in f64: see gpu/tiers.h */
     bool software;                    /* compile time matters more than run time */
+    bool full_multiplier;             /* a 32-bit product is as fast as a narrower one */
     uint64_t max_buffer, max_binding; /* bytes */
     uint32_t max_workgroup_bytes, max_workgroup_size;
     const wz_tuning *tuning;

@@ -2,7 +2,8 @@
 //
 // Merging and folding wait for long chains of additions. A team makes the products of point_add in
 // four rounds and not fourteen, and its code has a single product, so it also compiles quickly. The
-// names are those of point_join, where a and b have been brought to the same denominators.
+// names are those of point_join, where a and b have been brought to the same denominators; run2 and
+// run3 are powers of run, and ax is a.x run2.
 //
 //     round   role 0          role 1                   role 2            role 3
 //     0       a.x             b.x                      a.y               b.y
