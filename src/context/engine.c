@@ -6,7 +6,11 @@
 
 /* Opening a device, fetching its kernels from the driver's cache, and closing it, where that is
  * slow. It cannot be measured without spending it, and no job that is shorter should. */
+#ifdef __wasm__
+static const double OPENING_SECONDS = 3; /* A JavaScript host translates every kernel anew. */
+#else
 static const double OPENING_SECONDS = 0.35;
+#endif
 
 const wz_knob wz_knob_eager = {.name = "eager", .least = 1, .most = 1};
 

@@ -1,5 +1,5 @@
 /* How fast a device is. This decides whether `auto` uses it, how many invocations a sum has, and
- * how much work makes a submission. A device is measured when it first opens, in about twenty
+ * how much work makes a submission. A device is measured when it first opens, in about thirty
  * short waits, and its record keeps the result. A software adapter is not measured.
  *
  * The unit of arithmetic is the *product*: a multiplication in a field of four 64-bit limbs. */

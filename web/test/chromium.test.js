@@ -7,6 +7,7 @@ import { serve } from "../demo/serve.js";
 import { testAnswers } from "./answers.js";
 import {
   compileOnDemand,
+  limitMemory,
   loseTheDevice,
   spoilADispatch,
   waitAtEveryReport,
@@ -104,6 +105,24 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
     );
     assert.equal(await page.evaluate(() => prover.engine.kind), "gpu");
     for (const made of proofs) await assertSnarkjsAccepts("poly-bn254", made);
+  });
+
+  it("streams a key that the device has no room for", async () => {
+    await page.workers()[0].evaluate(limitMemory, 900_000);
+    const { made, lines } = await page.evaluate(
+      async ([key, witness]) => {
+        const lines = [];
+        const logger = { debug: (line) => lines.push(line) };
+        const tight = await wezk.createProver(key, { device: "gpu", logger });
+        const made = await tight.prove(witness, { logger });
+        await tight.close();
+        return { made, lines };
+      },
+      [KEY, WITNESS],
+    );
+    await inWorker(() => void globalThis.restoreMemory());
+    assert.match(lines.join("\n"), /loading it again, for less memory: .*the card is full/);
+    await assertSnarkjsAccepts("poly-bn254", made);
   });
 
   it("refuses a bad witness and a truncated key", async () => {

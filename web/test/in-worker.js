@@ -47,7 +47,7 @@ export function loseTheDevice() {
   };
 }
 
-/** Passes the software adapter off as hardware, and counts the devices opened on it. */
+/** Passes the software adapter off as fast hardware, and counts the devices opened on it. */
 export function poseAsHardware() {
   const info = { vendor: "mock", architecture: "", device: "", description: "" };
   Object.defineProperty(GPUAdapter.prototype, "info", { get: () => info });
@@ -57,6 +57,41 @@ export function poseAsHardware() {
     globalThis.devicesOpened++;
     return requestDevice.call(this, descriptor);
   };
+  // The kernel that measures a device takes no time at all.
+  const { setPipeline, dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  let measuring = false;
+  GPUComputePassEncoder.prototype.setPipeline = function (pipeline) {
+    measuring = pipeline.label.startsWith("gauge");
+    setPipeline.call(this, pipeline);
+  };
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = function (groups) {
+    if (!measuring) dispatchWorkgroups.call(this, groups);
+  };
+}
+
+/** Until globalThis.restoreMemory(), new storage buffers past so many bytes are errors, seen late. */
+export function limitMemory(limit) {
+  const { createBuffer, popErrorScope } = GPUDevice.prototype;
+  let held = 0,
+    refused = false;
+  GPUDevice.prototype.createBuffer = function (descriptor) {
+    const buffer = createBuffer.call(this, descriptor);
+    if (!(descriptor.usage & GPUBufferUsage.STORAGE)) return buffer;
+    refused ||= (held += descriptor.size) > limit;
+    buffer.destroy = () => {
+      held -= descriptor.size;
+      GPUBuffer.prototype.destroy.call(buffer);
+    };
+    return buffer;
+  };
+  GPUDevice.prototype.popErrorScope = function () {
+    const error = popErrorScope.call(this);
+    if (!refused) return error;
+    refused = false;
+    return Promise.resolve(new GPUOutOfMemoryError("the card is full"));
+  };
+  globalThis.restoreMemory = () =>
+    Object.assign(GPUDevice.prototype, { createBuffer, popErrorScope });
 }
 
 /** The next dispatch is refused, but the device lives. */
