@@ -3,7 +3,6 @@
 #include "jobs/circuit_hash.h"
 
 #include "base/bits.h"
-#include "base/blake2b.h"
 #include "base/memory.h"
 #include "curve/big_endian.h"
 #include "jobs/stray_point.h"
@@ -16,15 +15,7 @@ enum {
     SNARKJS_CHUNK = 1 << 14
 };
 
-typedef struct {
-    wezk_context *ctx;
-    wz_blake2b hash;
-    const wz_group *g;
-    uint64_t *points; /* a batch of either group */
-    uint64_t *lower;  /* its second half, for another batch of G1 */
-} hasher;
-
-static void hash_count(hasher *h, uint64_t count)
+static void hash_count(wz_circuit_hasher *h, uint64_t count)
 {
     uint32_t big_endian = __builtin_bswap32((uint32_t)count);
     wz_blake2b_update(&h->hash, &big_endian, sizeof big_endian);
@@ -32,38 +23,22 @@ static void hash_count(hasher *h, uint64_t count)
 
 static void encode_range(void *user, size_t begin, size_t end)
 {
-    const hasher *h = user;
+    const wz_circuit_hasher *h = user;
     for (size_t i = begin; i < end; i++) {
         uint64_t *point = h->points + i * wz_affine_words(h->g);
         wz_affine_to_big_endian(h->g, (uint8_t *)point, point);
     }
 }
 
-static void hash_batch(hasher *h, size_t count)
+static void hash_batch(wz_circuit_hasher *h, size_t count)
 {
     wz_parallel_ranges(h->ctx->pool, count, GRAIN, encode_range, h);
     wz_blake2b_update(&h->hash, h->points, count * wz_affine_bytes(h->g));
 }
 
-static wezk_status hash_list(hasher *h, const wz_group *g, const wz_source *list)
-{
-    size_t size = wz_affine_bytes(g);
-    uint64_t total = list->length / size;
-    h->g = g;
-    hash_count(h, total);
-    for (uint64_t first = 0; first < total; first += BATCH) {
-        size_t count = (size_t)wz_min(BATCH, total - first);
-        wezk_status status =
-            wz_source_read(list, &h->ctx->error, h->points, first * size, count * size);
-        if (status != WEZK_OK) return status;
-        hash_batch(h, count);
-    }
-    return WEZK_OK;
-}
-
 static void subtract_range(void *user, size_t begin, size_t end)
 {
-    const hasher *h = user;
+    const wz_circuit_hasher *h = user;
     size_t words = wz_affine_words(h->g);
     wz_point differences[GRAIN];
     for (size_t i = begin; i < end; i++) {
@@ -75,7 +50,8 @@ static void subtract_range(void *user, size_t begin, size_t end)
     wz_points_to_affine(h->g, h->points + begin * words, differences, end - begin);
 }
 
-static wezk_status subtract_from_stray_point(hasher *h, const wz_ptau *ptau, size_t index)
+static wezk_status subtract_from_stray_point(wz_circuit_hasher *h, const wz_ptau *ptau,
+                                             size_t index)
 {
     wz_source beyond = ptau->container.sections[WZ_PTAU_POWERS];
     uint64_t end = beyond.length, *point = h->points + index * wz_affine_words(h->g);
@@ -88,7 +64,7 @@ static wezk_status subtract_from_stray_point(hasher *h, const wz_ptau *ptau, siz
     return status;
 }
 
-static wezk_status hash_h(hasher *h, const wz_ptau *ptau, uint64_t n)
+static wezk_status hash_h(wz_circuit_hasher *h, const wz_ptau *ptau, uint64_t n)
 {
     uint64_t total = n > SNARKJS_CHUNK ? n : n - 1, powers = 2 * wz_pow2(ptau->power) - 1;
     h->g = ptau->curve->g1;
@@ -110,27 +86,45 @@ static wezk_status hash_h(hasher *h, const wz_ptau *ptau, uint64_t n)
     return WEZK_OK;
 }
 
-wezk_status wz_circuit_hash(wezk_context *ctx, uint8_t digest[WZ_CIRCUIT_HASH_BYTES],
-                            const wz_key_data *key, const wz_ptau *ptau)
+wezk_status wz_circuit_hash_begin(wezk_context *ctx, wz_circuit_hasher *h, const wz_key_data *key,
+                                  const wz_ptau *ptau)
 {
-    static const wz_query order[] = {WZ_QUERY_C, WZ_QUERY_A, WZ_QUERY_B1, WZ_QUERY_B2};
     const wz_curve *curve = key->parts.curve;
-    hasher h = {ctx, .points = wz_alloc(BATCH, wz_affine_bytes(curve->g2))};
-    if (!h.points) return wz_out_of_memory(&ctx->error, "a batch of points");
-    h.lower = h.points + BATCH * wz_affine_words(curve->g1);
-
-    wz_stage(ctx, "hash the key");
-    wz_blake2b_start(&h.hash);
+    *h = (wz_circuit_hasher){.ctx = ctx,
+                             .key = key,
+                             .ptau = ptau,
+                             .points = wz_alloc(BATCH, wz_affine_bytes(curve->g2))};
+    wz_blake2b_start(&h->hash);
+    if (!h->points) return wz_out_of_memory(&ctx->error, "a batch of points");
+    h->lower = h->points + BATCH * wz_affine_words(curve->g1);
     for (int i = 0; i < WZ_FIXED_POINTS; i++) {
-        h.g = wz_fixed_group(curve, i);
-        memcpy(h.points, &key->fixed[i], wz_affine_bytes(h.g));
-        hash_batch(&h, 1);
+        h->g = wz_fixed_group(curve, i);
+        memcpy(h->points, &key->fixed[i], wz_affine_bytes(h->g));
+        hash_batch(h, 1);
     }
-    wezk_status status = hash_list(&h, curve->g1, &key->ic);
-    if (status == WEZK_OK) status = hash_h(&h, ptau, wz_pow2(key->parts.quotient.coset.log_n));
-    for (size_t i = 0; i < WZ_COUNT(order) && status == WEZK_OK; i++)
-        status = hash_list(&h, wz_query_group(curve, order[i]), &key->parts.queries[order[i]]);
-    wz_blake2b_finish(&h.hash, digest);
-    wz_free(h.points);
-    return status;
+    return WEZK_OK;
+}
+
+wezk_status wz_circuit_hash_run(wz_circuit_hasher *h, const wz_key_run *run)
+{
+    const wz_key_parts *parts = &h->key->parts;
+    if (run->section == WZ_ZKEY_C && run->first == 0) {
+        wezk_status status = hash_h(h, h->ptau, wz_pow2(parts->quotient.coset.log_n));
+        if (status != WEZK_OK) return status;
+    }
+    h->g = run->section == WZ_ZKEY_B2 ? parts->curve->g2 : parts->curve->g1;
+    size_t size = wz_affine_bytes(h->g);
+    if (run->first == 0) hash_count(h, wz_zkey_items(h->key, run->section)->length / size);
+    for (size_t done = 0; done < run->count; done += BATCH) {
+        size_t count = (size_t)wz_min(BATCH, run->count - done);
+        memcpy(h->points, run->points + done * wz_affine_words(h->g), count * size);
+        hash_batch(h, count);
+    }
+    return WEZK_OK;
+}
+
+void wz_circuit_hash_end(wz_circuit_hasher *h, uint8_t digest[WZ_CIRCUIT_HASH_BYTES])
+{
+    wz_blake2b_finish(&h->hash, digest);
+    wz_free(h->points);
 }

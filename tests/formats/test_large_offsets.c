@@ -133,8 +133,7 @@ static void a_key_with_long_sections_is_written_and_read(void **state)
     key.parts.queries[WZ_QUERY_H] = (wz_source){read_nothing, .length = 8 * GIB};
 
     sparse_file file = {0};
-    assert_ok(ctx, wz_zkey_write(ctx, wezk_sink_callback(append, &file), &key,
-                                 (uint8_t[WZ_CIRCUIT_HASH_BYTES]){0}));
+    assert_ok(ctx, wz_zkey_write(ctx, wezk_sink_callback(append, &file), &key));
     assert_described(ctx, &file, "domain size: 134217728\nterms in A and B: 134217728\n");
 
     wz_reader reader;

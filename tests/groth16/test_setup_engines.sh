@@ -15,6 +15,10 @@ for sizes in "7 7 100" "11 11 1100"; do
     cmp "gpu${arguments[0]}.zkey" "cpu${arguments[0]}.zkey" || fail "the keys differ for $sizes"
 done
 
+# Made a few wires at a time, the key is the same.
+run 0 setup circuit.r1cs powers.ptau batches.zkey --device cpu --tune slice-log=5
+cmp batches.zkey cpu11.zkey || fail "the key depends on its batches"
+
 # The file's last point becomes (0, 2), which has order 3. An empty section of 16 bytes follows it.
 two=4f550600000013320500c4d618003cb951bbddb00d5e6057cb9b1fed2165258b032c6201798df26c8ce281bb9dabeb11
 "$WEZK_TOOLS/groth16.ceremony" bls12-381 3 3 4 powers.ptau circuit.r1cs

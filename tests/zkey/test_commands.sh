@@ -63,6 +63,22 @@ done
 
 # ---- Tampered files ----
 
+# section_end FILE ID: the offset just past that section.
+section_end() {
+    local at=12 id length
+    while read -r id length _ < <(od -An -tu4 -j "$at" -N 12 "$1"); do
+        at=$((at + 12 + length))
+        if [ "$id" = "$2" ]; then echo "$at" && return; fi
+    done
+}
+
+# Setup makes the points to compare a few at a time, and the last of them count too.
+for section in 3 4 5 6 7; do
+    flipped "$theirs/key3.zkey" $(($(section_end "$theirs/key3.zkey" $section) - 8)) last.zkey
+    refuses 1 "of section $section" zkey verify "$theirs"/{circuit.r1cs,final.ptau} last.zkey --tune slice-log=3
+    contains "$err" "is not the circuit's"
+done
+
 declare -A causes=(
     [beacon]="contribution 3 (Final beacon): its secret is not the one that its beacon gives"
     [coefficient]="term 0 of section 4 (coefficients) is not"

@@ -205,63 +205,65 @@ void wz_zkey_put_heading(wz_output *output, const wz_key_data *key, wz_zkey_sect
 {
     uint64_t length = wz_zkey_items(key, section)->length;
     bool counted = section == WZ_ZKEY_TERMS;
+    if (counted && length / sizeof(wz_term) > UINT32_MAX && output->status == WEZK_OK)
+        output->status =
+            wz_fail(&output->ctx->error, WEZK_ERR_ARGUMENT, "a .zkey holds at most 2^32 - 1 terms");
     wz_put_section(output, section, (counted ? sizeof(uint32_t) : 0) + length);
     if (counted) wz_put32(output, (uint32_t)(length / sizeof(wz_term)));
 }
 
-typedef struct {
-    wz_output output;
-    char *batch;
-    uint64_t done, total; /* bytes of the key's sources */
-} key_writer;
-
-static void put_items(key_writer *writer, const wz_source *source, size_t item_bytes)
+/* Progress counts this section's bytes after `before`, of `total`. */
+static void put_section(wz_output *output, const wz_key_data *key, wz_zkey_section section,
+                        uint64_t before, uint64_t total)
 {
-    wz_output *output = &writer->output;
     wezk_context *ctx = output->ctx;
-    for (uint64_t offset = 0; offset < source->length && output->status == WEZK_OK;) {
-        wz_source part =
-            wz_source_part(source, offset, wz_min(source->length - offset, BATCH * item_bytes));
-        output->status =
-            wz_source_read_items(&part, &ctx->error, ctx->pool, writer->batch, item_bytes);
-        wz_put(output, writer->batch, (size_t)part.length);
-        offset += part.length;
-        writer->done += part.length;
+    const wz_source *source = wz_zkey_items(key, section);
+    size_t item_bytes = wz_zkey_item_bytes(key->parts.curve, section);
+    uint64_t step = wz_min(source->length, BATCH * item_bytes);
+    wz_stage(ctx, "write the key");
+    wz_zkey_put_heading(output, key, section);
+    if (output->status != WEZK_OK) return;
+    void *batch = wz_alloc(step, 1);
+    if (!batch) output->status = wz_out_of_memory(&ctx->error, "a batch of points");
+    for (uint64_t offset = 0; offset < source->length && output->status == WEZK_OK;
+         offset += step) {
+        wz_source part = wz_source_part(source, offset, wz_min(source->length - offset, step));
+        output->status = wz_source_read_items(&part, &ctx->error, ctx->pool, batch, item_bytes);
+        wz_put(output, batch, (size_t)part.length);
         if (output->status == WEZK_OK)
-            output->status = wz_progress(ctx, "write the key", writer->done, writer->total);
+            output->status =
+                wz_progress(ctx, "write the key", before + offset + part.length, total);
     }
+    wz_free(batch);
 }
 
-static void put_sections(key_writer *writer, const wz_key_data *key, const uint8_t *circuit_hash)
+void wz_zkey_put_section(wz_output *output, const wz_key_data *key, wz_zkey_section section)
 {
-    static const wz_zkey_section order[] = {WZ_ZKEY_TERMS, WZ_ZKEY_IC, WZ_ZKEY_H, WZ_ZKEY_C,
-                                            WZ_ZKEY_A,     WZ_ZKEY_B1, WZ_ZKEY_B2};
-    wz_output *output = &writer->output;
-    wz_zkey_put_start(output, key);
-    for (size_t i = 0; i < WZ_COUNT(order); i++) {
-        wz_zkey_put_heading(output, key, order[i]);
-        put_items(writer, wz_zkey_items(key, order[i]),
-                  wz_zkey_item_bytes(key->parts.curve, order[i]));
-    }
+    put_section(output, key, section, 0, wz_zkey_items(key, section)->length);
+}
+
+void wz_zkey_put_end(wz_output *output, const uint8_t circuit_hash[WZ_CIRCUIT_HASH_BYTES])
+{
     wz_put_section(output, WZ_ZKEY_CEREMONY, WZ_CIRCUIT_HASH_BYTES + sizeof(uint32_t));
     wz_put(output, circuit_hash, WZ_CIRCUIT_HASH_BYTES);
     wz_put32(output, 0);
 }
 
-wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *key,
-                          const uint8_t circuit_hash[WZ_CIRCUIT_HASH_BYTES])
+wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *key)
 {
-    if (key->parts.terms.length / sizeof(wz_term) > UINT32_MAX)
-        return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "a .zkey holds at most 2^32 - 1 terms");
-    key_writer writer = {.total = key->ic.length + key->parts.terms.length};
-    for (wz_query query = 0; query < WZ_QUERIES; query++)
-        writer.total += key->parts.queries[query].length;
-    writer.batch = wz_alloc(wz_min(writer.total, BATCH * wz_affine_bytes(key->parts.curve->g2)), 1);
-    if (!writer.batch) return wz_out_of_memory(&ctx->error, "a batch of points");
+    static const wz_zkey_section order[] = {WZ_ZKEY_TERMS, WZ_ZKEY_IC, WZ_ZKEY_H, WZ_ZKEY_C,
+                                            WZ_ZKEY_A,     WZ_ZKEY_B1, WZ_ZKEY_B2};
+    static const uint8_t no_hash[WZ_CIRCUIT_HASH_BYTES];
+    uint64_t done = 0, total = 0;
+    for (size_t i = 0; i < WZ_COUNT(order); i++) total += wz_zkey_items(key, order[i])->length;
 
-    wz_stage(ctx, "write the key");
-    wz_output_open(&writer.output, ctx, out, WZ_ACCESS_USUAL);
-    put_sections(&writer, key, circuit_hash);
-    wz_free(writer.batch);
-    return wz_output_close(&writer.output);
+    wz_output output;
+    wz_output_open(&output, ctx, out, WZ_ACCESS_USUAL);
+    wz_zkey_put_start(&output, key);
+    for (size_t i = 0; i < WZ_COUNT(order); i++) {
+        put_section(&output, key, order[i], done, total);
+        done += wz_zkey_items(key, order[i])->length;
+    }
+    wz_zkey_put_end(&output, no_hash);
+    return wz_output_close(&output);
 }

@@ -29,14 +29,16 @@ const char *wz_zkey_section_name(wz_zkey_section section);
 /* Reads the headers and checks each section's length. The key's sources are parts of `source`. */
 wezk_status wz_zkey_read(wz_key_data *key, wz_error *error, const wz_source *source);
 
-/* Write a key with no contributions. Its sources are read once, in batches, in snarkjs's order. */
-wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *key,
-                          const uint8_t circuit_hash[WZ_CIRCUIT_HASH_BYTES]);
+/* Write a key that no ceremony stands behind. Its sources are read once, in batches, in snarkjs's
+ * order. */
+wezk_status wz_zkey_write(wezk_context *ctx, wezk_sink out, const wz_key_data *key);
 
-/* For writing in steps: a file's start as far as section 2, and what comes before the items of a
- * section from 3 to 9. */
+/* For writing in steps: a file's start as far as section 2; a section from 3 to 9, or only what
+ * comes before its items; and the last section of a key with no contributions. */
 void wz_zkey_put_start(wz_output *output, const wz_key_data *key);
+void wz_zkey_put_section(wz_output *output, const wz_key_data *key, wz_zkey_section section);
 void wz_zkey_put_heading(wz_output *output, const wz_key_data *key, wz_zkey_section section);
+void wz_zkey_put_end(wz_output *output, const uint8_t circuit_hash[WZ_CIRCUIT_HASH_BYTES]);
 
 /* Where a key came from. All but the protocol is zero unless that is Groth16. */
 typedef struct {

@@ -21,6 +21,10 @@ wezk_status wz_columns_make(wezk_context *ctx, wz_columns columns[WZ_MATRICES],
                             const wezk_circuit *circuit);
 void wz_columns_free(wz_columns columns[WZ_MATRICES]);
 
+/* To save memory: hold the columns of only those matrices whose bits are set in `wanted`. */
+wezk_status wz_columns_keep(wezk_context *ctx, wz_columns columns[WZ_MATRICES],
+                            const wezk_circuit *circuit, unsigned wanted);
+
 static inline wz_scalar wz_entry_coefficient(const wz_columns *columns, uint32_t entry)
 {
     return wz_scalar_load(&columns->terms[columns->entries[entry].term].coefficient);

@@ -36,7 +36,7 @@ static const uint64_t *base_of(const wz_combination *c, uint32_t entry)
 
 static uint64_t *point_of(const wz_combination *c, size_t wire)
 {
-    return c->points + wire * wz_affine_words(c->g);
+    return c->points + (wire - c->first_wire) * wz_affine_words(c->g);
 }
 
 void wz_count_combination(wz_points_counts *counts, const wz_combination *c, size_t wires)

@@ -10,7 +10,8 @@ typedef struct {
     const wz_group *g;
     const wz_columns *columns;
     const uint64_t *bases; /* for each row, in the subgroup */
-    uint64_t *points;      /* for each wire; the sums are added to them */
+    uint64_t *points;      /* the sums are added to them */
+    size_t first_wire;     /* the one that `points` starts with */
 } wz_combination;
 
 /* Add what these sums would give to a job to `counts`, from a sample of the terms. */

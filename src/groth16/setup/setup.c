@@ -7,22 +7,19 @@
 #include "base/memory.h"
 #include "groth16/setup/combine.h"
 
-enum { BATCH_TERMS = 1 << 19 }; /* between reports of progress; a wire counts as one more */
+enum { BATCH_LOG = 18 }; /* of the terms that are summed at a time; a wire counts as one more */
 
-/* The key's points for each wire. K is IC and then C. */
-enum { A, B1, K, B2, RESULTS };
-
-/* Which list is combined by which matrix, and what the sums are added to. The longest list comes
- * first, while most of the results take no memory yet. */
+/* Which list is combined by which matrix, and for which query. Each list is read once. */
 static const struct {
     wz_lagrange_list list;
-    int matrix, result;
-} plan[] = {{.list = WZ_LAGRANGE_G2, .matrix = WZ_B, .result = B2},
-            {.list = WZ_LAGRANGE_G1, .matrix = WZ_A, .result = A},
-            {.list = WZ_LAGRANGE_G1, .matrix = WZ_B, .result = B1},
-            {.list = WZ_LAGRANGE_G1, .matrix = WZ_C, .result = K},
-            {.list = WZ_LAGRANGE_ALPHA, .matrix = WZ_B, .result = K},
-            {.list = WZ_LAGRANGE_BETA, .matrix = WZ_A, .result = K}};
+    int matrix;
+    wz_query query;
+} plan[] = {{.list = WZ_LAGRANGE_ALPHA, .matrix = WZ_B, .query = WZ_QUERY_C},
+            {.list = WZ_LAGRANGE_BETA, .matrix = WZ_A, .query = WZ_QUERY_C},
+            {.list = WZ_LAGRANGE_G1, .matrix = WZ_C, .query = WZ_QUERY_C},
+            {.list = WZ_LAGRANGE_G1, .matrix = WZ_A, .query = WZ_QUERY_A},
+            {.list = WZ_LAGRANGE_G1, .matrix = WZ_B, .query = WZ_QUERY_B1},
+            {.list = WZ_LAGRANGE_G2, .matrix = WZ_B, .query = WZ_QUERY_B2}};
 
 static const char STAGE[] = "sum the columns";
 
@@ -41,26 +38,31 @@ wezk_status wz_setup_start(wz_error *error, wz_key_data *key, const wezk_circuit
                                    .publics = circuit->publics,
                                    .quotient = wz_snarkjs_quotient(curve->fr, log_n),
                                    .terms = wz_circuit_terms(circuit)}};
+    key->ic.length = ((uint64_t)circuit->publics + 1) * wz_affine_bytes(curve->g1);
+    for (wz_query query = 0; query < WZ_QUERIES; query++)
+        key->parts.queries[query].length = wz_query_bytes(&key->parts, query);
     return WEZK_OK;
 }
 
 typedef struct {
     wezk_context *ctx;
     const wz_curve *curve;
-    const wz_lagrange *lagrange;
-    size_t rows, wires;
+    const wezk_circuit *circuit;
+    const wz_lagrange_setup *io;
+    size_t rows, wires, batch;
     wz_columns columns[WZ_MATRICES];
-    uint64_t *results[RESULTS], *bases;
+    uint64_t *bases;
+    uint64_t *points; /* of every wire for C, which takes several steps, and otherwise of a batch */
     wz_points_job *job;
     uint64_t done, total; /* terms and wires */
 } summing;
 
 static wz_combination combination_of(const summing *s, size_t step)
 {
-    return (wz_combination){.g = plan[step].list == WZ_LAGRANGE_G2 ? s->curve->g2 : s->curve->g1,
+    return (wz_combination){.g = wz_query_group(s->curve, plan[step].query),
                             .columns = &s->columns[plan[step].matrix],
                             .bases = s->bases,
-                            .points = s->results[plan[step].result]};
+                            .points = s->points};
 }
 
 static uint64_t terms_before(const wz_combination *c, size_t wire)
@@ -94,59 +96,75 @@ static wezk_status read_bases(summing *s, wz_lagrange_list list)
     s->bases = wz_alloc(s->rows, wz_affine_bytes(g));
     if (!s->bases) return wz_out_of_memory(&s->ctx->error, "the powers of tau");
     wz_bad_point bad = {0};
-    wezk_status status = s->lagrange->read(s->ctx, s->lagrange->user, s->bases, list);
+    wezk_status status = s->io->read(s->io->user, s->bases, list);
     if (status == WEZK_OK) status = wz_points_check(s->job, &bad, g, s->bases, s->rows, false);
     if (!bad.fault) return status;
     return wz_fail(&s->ctx->error, status, "Lagrange point %zu of %zu in %s %s", bad.index, s->rows,
                    names[list], bad.fault);
 }
 
+/* Free what the step does not use before making what it does. */
+static wezk_status prepare_step(summing *s, size_t step)
+{
+    wz_query query = plan[step].query;
+    wezk_status status = wz_columns_keep(s->ctx, s->columns, s->circuit, 1U << plan[step].matrix);
+    if (status == WEZK_OK && (step == 0 || query != plan[step - 1].query)) {
+        wz_free(s->points);
+        s->points = wz_alloc(query == WZ_QUERY_C ? s->wires : wz_min(s->wires, s->batch),
+                             wz_affine_bytes(wz_query_group(s->curve, query)));
+        if (!s->points) return wz_out_of_memory(&s->ctx->error, "the key's points");
+    }
+    bool has_bases = step > 0 && plan[step].list == plan[step - 1].list;
+    return status != WEZK_OK || has_bases ? status : read_bases(s, plan[step].list);
+}
+
+static wezk_status sum_batch(const summing *s, wz_combination *c, wz_query query, size_t first,
+                             size_t end)
+{
+    if (query == WZ_QUERY_C) return wz_combine(s->ctx, s->job, c, first, end);
+    c->first_wire = first;
+    memset(s->points, 0, (end - first) * wz_affine_bytes(c->g));
+    wezk_status status = wz_combine(s->ctx, s->job, c, first, end);
+    return status == WEZK_OK ? s->io->take(s->io->user, query, s->points, first, end - first)
+                             : status;
+}
+
 static wezk_status take_step(summing *s, size_t step)
 {
-    wezk_status status = WEZK_OK;
-    if (step == 0 || plan[step].list != plan[step - 1].list)
-        status = read_bases(s, plan[step].list);
+    wz_query query = plan[step].query;
+    wezk_status status = prepare_step(s, step);
+    if (status != WEZK_OK) return status;
     wz_combination c = combination_of(s, step);
     for (size_t first = 0, end = 0; first < s->wires && status == WEZK_OK; first = end) {
         uint64_t before = terms_before(&c, first);
-        while (end < s->wires && terms_before(&c, end) < before + BATCH_TERMS) end++;
+        while (end < s->wires && terms_before(&c, end) < before + s->batch) end++;
+        wz_stage(s->ctx, STAGE);
         status = wz_progress(s->ctx, STAGE, s->done + before, s->total);
-        if (status == WEZK_OK) status = wz_combine(s->ctx, s->job, &c, first, end);
+        if (status == WEZK_OK) status = sum_batch(s, &c, query, first, end);
     }
     s->done += terms_before(&c, s->wires);
-    return status;
+    if (status != WEZK_OK || query != WZ_QUERY_C || plan[step + 1].query == query) return status;
+    return s->io->take(s->io->user, query, s->points, 0, s->wires);
 }
 
-wezk_status wz_setup_from_lagrange(wezk_context *ctx, uint64_t **points, wz_key_data *key,
-                                   const wezk_circuit *circuit, const wz_lagrange *lagrange)
+wezk_status wz_setup_from_lagrange(wezk_context *ctx, const wz_key_parts *parts,
+                                   const wezk_circuit *circuit, const wz_lagrange_setup *io)
 {
-    wz_key_parts *parts = &key->parts;
-    const wz_group *g1 = parts->curve->g1, *g2 = parts->curve->g2;
-    *points = wz_alloc(parts->wires, 3 * wz_affine_bytes(g1) + wz_affine_bytes(g2));
-    if (!*points) return wz_out_of_memory(&ctx->error, "the key's points");
-    size_t stride = parts->wires * wz_affine_words(g1);
-    uint64_t *a = *points, *b1 = a + stride, *k = b1 + stride, *b2 = k + stride;
-
-    size_t bound = (size_t)parts->publics + 1;
-    key->ic = wz_source_memory(k, bound * wz_affine_bytes(g1));
-    const uint64_t *queries[] = {a, b1, b2, k + bound * wz_affine_words(g1)};
-    for (wz_query query = 0; query < WZ_COUNT(queries); query++)
-        parts->queries[query] = wz_source_memory(queries[query], wz_query_bytes(parts, query));
-    key->fixed[WZ_DELTA_1] = g1->generator;
-    key->fixed[WZ_GAMMA_2] = key->fixed[WZ_DELTA_2] = g2->generator;
-
     wz_stage(ctx, STAGE);
     summing s = {.ctx = ctx,
                  .curve = parts->curve,
-                 .lagrange = lagrange,
+                 .circuit = circuit,
+                 .io = io,
                  .rows = (size_t)wz_pow2(parts->quotient.coset.log_n),
                  .wires = parts->wires,
-                 .results = {[A] = a, [B1] = b1, [K] = k, [B2] = b2}};
+                 .batch = wz_pow2((unsigned)wz_min(
+                     wz_tuned(&ctx->tuning, &wz_knob_slice_log, BATCH_LOG), BATCH_LOG))};
     wezk_status status = wz_columns_make(ctx, s.columns, circuit);
     if (status == WEZK_OK) status = begin(&s);
     for (size_t step = 0; step < WZ_COUNT(plan) && status == WEZK_OK; step++)
         status = take_step(&s, step);
     wz_points_end(s.job);
+    wz_free(s.points);
     wz_free(s.bases);
     wz_columns_free(s.columns);
     return status;

@@ -9,7 +9,8 @@
 #include "groth16/circuit/circuit.h"
 #include "groth16/key.h"
 
-/* Start a key with the circuit's counts, domain and terms, which read from the circuit. */
+/* Start a key with the circuit's counts, domain and terms, which read from the circuit. Its other
+ * sources have only their lengths. */
 wezk_status wz_setup_start(wz_error *error, wz_key_data *key, const wezk_circuit *circuit);
 
 /* ---- From secrets of our own ---- */
@@ -34,16 +35,18 @@ typedef enum {
     WZ_LAGRANGE_KINDS
 } wz_lagrange_list;
 
-/* Only one list is in memory at a time. */
+/* Only one list is in memory at a time, and the key's points are passed on as they are made. */
 typedef struct {
-    wezk_status (*read)(wezk_context *ctx, const void *user, uint64_t *points,
-                        wz_lagrange_list list);
-    const void *user;
-} wz_lagrange;
+    wezk_status (*read)(void *user, uint64_t *points, wz_lagrange_list list);
+    /* The points of `count` wires. First comes C, for every wire at once, so that it starts with
+     * IC. Then come A, B1 and B2, a few wires at a time. */
+    wezk_status (*take)(void *user, wz_query query, const uint64_t *points, size_t first,
+                        size_t count);
+    void *user;
+} wz_lagrange_setup;
 
-/* Fill in IC and the queries other than H of a started key, with delta = 1. They lie in `*points`,
- * which is for wz_free, after a failure too. */
-wezk_status wz_setup_from_lagrange(wezk_context *ctx, uint64_t **points, wz_key_data *key,
-                                   const wezk_circuit *circuit, const wz_lagrange *lagrange);
+/* Make IC and the queries other than H of a started key, with delta = 1. */
+wezk_status wz_setup_from_lagrange(wezk_context *ctx, const wz_key_parts *parts,
+                                   const wezk_circuit *circuit, const wz_lagrange_setup *io);
 
 #endif

@@ -7,7 +7,9 @@
 #include "jobs/ceremony/zkey_files.h"
 #include "jobs/setup.h"
 
-enum { COMPARED_ITEMS = 1 << 16 };
+enum { COMPARED_ITEMS = 1 << 14 };
+
+static const char CHECKING[] = "check the key";
 
 typedef struct {
     wezk_context *ctx;
@@ -16,7 +18,6 @@ typedef struct {
     wz_ptau ptau;
 
     const wz_key_data *initial;
-    const void *circuit_hash;
     const wz_file *initial_file; /* what a fault in the initial key is put down to */
     const char *whose;           /* for messages: "the circuit's" */
     wz_runner runner;
@@ -97,8 +98,12 @@ static wezk_status compare_header(verification *v)
             !wz_affine_equal(wz_fixed_group(v->ptau.curve, i), &v->key.data.fixed[i],
                              &v->initial->fixed[i]))
             return refuse_key(v, "its %s is not %s", wz_fixed_name(i), v->whose);
-    if (memcmp(&v->key.chain.circuit_hash, v->circuit_hash, WZ_CIRCUIT_HASH_BYTES) == 0)
-        return WEZK_OK;
+    return WEZK_OK;
+}
+
+static wezk_status compare_hash(verification *v, const void *theirs)
+{
+    if (memcmp(&v->key.chain.circuit_hash, theirs, WZ_CIRCUIT_HASH_BYTES) == 0) return WEZK_OK;
     return refuse_key(v, "its circuit hash is not %s", v->whose);
 }
 
@@ -110,33 +115,43 @@ static wezk_status read_items(verification *v, const wz_file *file, void *out,
                          wz_source_read_items(&part, &v->ctx->error, v->ctx->pool, out, size));
 }
 
-static wezk_status compare_section(verification *v, wz_zkey_section section)
+/* `items` are the initial key's, from number `start` of the section. */
+static wezk_status compare_items(verification *v, wz_zkey_section section, const wz_source *items,
+                                 uint64_t start)
 {
     const char *item = section == WZ_ZKEY_TERMS ? "term" : "point";
-    const wz_source *items = wz_zkey_items(&v->key.data, section);
     size_t size = wz_zkey_item_bytes(v->ptau.curve, section);
     uint64_t total = items->length / size;
     uint8_t *ours = wz_alloc(wz_min(total, COMPARED_ITEMS), size);
     uint8_t *theirs = wz_alloc(wz_min(total, COMPARED_ITEMS), size);
     wezk_status status =
         ours && theirs ? WEZK_OK : wz_out_of_memory(&v->ctx->error, "comparing the keys");
+    /* A run from setup is part of setup's progress. */
+    bool reports = items == wz_zkey_items(v->initial, section);
 
+    wz_stage(v->ctx, "compare the keys");
     for (uint64_t first = 0; first < total && status == WEZK_OK; first += COMPARED_ITEMS) {
         size_t count = (size_t)wz_min(total - first, COMPARED_ITEMS);
-        status = read_items(v, &v->key.file, ours, items, first, count, size);
+        status = read_items(v, &v->key.file, ours, wz_zkey_items(&v->key.data, section),
+                            start + first, count, size);
         if (status == WEZK_OK)
-            status = read_items(v, v->initial_file, theirs, wz_zkey_items(v->initial, section),
-                                first, count, size);
-        for (size_t i = 0; i < count && status == WEZK_OK; i++)
+            status = read_items(v, v->initial_file, theirs, items, first, count, size);
+        bool same = status == WEZK_OK && memcmp(ours, theirs, count * size) == 0;
+        for (size_t i = 0; i < count && !same && status == WEZK_OK; i++)
             if (memcmp(ours + i * size, theirs + i * size, size) != 0)
-                status = refuse_key(v, "%s %" PRIu64 " of %s is not %s", item, first + i,
+                status = refuse_key(v, "%s %" PRIu64 " of %s is not %s", item, start + first + i,
                                     wz_zkey_section_name(section), v->whose);
-        if (status == WEZK_OK)
+        if (status == WEZK_OK && reports)
             status = wz_progress(v->ctx, "compare the keys", first + count, total);
     }
     wz_free(ours);
     wz_free(theirs);
     return status;
+}
+
+static wezk_status compare_section(verification *v, wz_zkey_section section)
+{
+    return compare_items(v, section, wz_zkey_items(v->initial, section), 0);
 }
 
 /* ---- What every contribution divides ---- */
@@ -157,9 +172,10 @@ static wezk_status check_divided(verification *v, wz_zkey_section section,
                       v->whose);
 }
 
-static wezk_status check_c(verification *v, const wz_scalar *z)
+static wezk_status check_c(verification *v, const wz_source *undivided, const wz_scalar *z)
 {
     wz_point_list list = wz_zkey_list(v->initial, WZ_ZKEY_C);
+    list.source = *undivided;
     wz_point print;
     wezk_status status = wz_fingerprint(&v->runner, &print, &list, z);
     if (status != WEZK_OK) return wz_blame_file(v->ctx, v->initial_file, status);
@@ -191,19 +207,25 @@ static wezk_status check_h(verification *v, const wz_scalar *z)
     return check_divided(v, WZ_ZKEY_H, &prints[1], z);
 }
 
-static wezk_status check_queries(verification *v)
+/* A GPU loads its kernels from here on. */
+static wezk_status begin_queries(verification *v)
 {
     const wz_key_parts *parts = &v->key.data.parts;
     uint64_t n = wz_pow2(parts->quotient.coset.log_n), points = 3 * n + 2 * (uint64_t)parts->wires;
-    wz_points_work work = {.stage = "check the key",
-                           .curve = parts->curve,
-                           .g1 = {.checked = points, .summed = points}};
+    wz_points_work work = {
+        .stage = CHECKING, .curve = parts->curve, .g1 = {.checked = points, .summed = points}};
+    return wz_runner_begin(v->ctx, &v->runner, &work, wz_max(n, parts->wires));
+}
+
+static wezk_status check_queries(verification *v, const wz_source *undivided_c)
+{
     wz_scalar z;
-    wezk_status status = wz_draw_weight(v->ctx, parts->curve->fr, &z);
-    if (status == WEZK_OK)
-        status = wz_runner_begin(v->ctx, &v->runner, &work, wz_max(n, parts->wires));
-    if (status == WEZK_OK) status = check_c(v, &z);
-    return status == WEZK_OK ? check_h(v, &z) : status;
+    wz_stage(v->ctx, CHECKING);
+    wezk_status status = wz_draw_weight(v->ctx, v->ptau.curve->fr, &z);
+    if (status == WEZK_OK) status = check_c(v, undivided_c, &z);
+    if (status == WEZK_OK) status = check_h(v, &z);
+    wz_runner_end(&v->runner);
+    return status;
 }
 
 /* ---- The verdict ---- */
@@ -221,18 +243,6 @@ static wezk_status check_secrets(verification *v)
     return status;
 }
 
-static wezk_status check_key(verification *v)
-{
-    wz_stage(v->ctx, "compare the keys");
-    wezk_status status = compare_header(v);
-    for (wz_zkey_section id = WZ_ZKEY_IC; id < WZ_ZKEY_C && status == WEZK_OK; id++)
-        status = compare_section(v, id);
-    if (status == WEZK_OK) status = check_queries(v);
-    if (status == WEZK_OK) status = check_secrets(v);
-    if (status != WEZK_OK) return status;
-    return wz_blame_file(v->ctx, &v->key.file, wz_chain_check_beacons(v->ctx, &v->key.chain));
-}
-
 static wezk_status tell_history(wz_error *error, wezk_history **history, const wz_chain *chain)
 {
     *history = wz_history_create(chain->count);
@@ -248,6 +258,9 @@ static wezk_status tell_history(wz_error *error, wezk_history **history, const w
 static wezk_status finish(verification *v, wezk_history **history, wezk_status status)
 {
     if (history) *history = NULL;
+    if (status == WEZK_OK) status = check_secrets(v);
+    if (status == WEZK_OK)
+        status = wz_blame_file(v->ctx, &v->key.file, wz_chain_check_beacons(v->ctx, &v->key.chain));
     if (status == WEZK_OK && history) status = tell_history(&v->ctx->error, history, &v->key.chain);
     wz_runner_end(&v->runner);
     wz_file_close(&v->ptau_file);
@@ -256,25 +269,33 @@ static wezk_status finish(verification *v, wezk_history **history, wezk_status s
     return status;
 }
 
+static wezk_status check_run(void *user, const wz_key_run *run)
+{
+    verification *v = user;
+    wz_source points =
+        wz_source_memory(run->points, run->count * wz_zkey_item_bytes(v->ptau.curve, run->section));
+    if (run->section != WZ_ZKEY_C) return compare_items(v, run->section, &points, run->first);
+    wezk_status status = begin_queries(v);
+    return status == WEZK_OK ? check_queries(v, &points) : status;
+}
+
 wezk_status wezk_zkey_verify(wezk_context *ctx, wezk_history **history, const wezk_circuit *circuit,
                              wezk_source ptau, wezk_source key)
 {
     wz_initial_key initial;
     verification v = {.ctx = ctx,
                       .initial = &initial.key,
-                      .circuit_hash = initial.hash,
                       .initial_file = &v.ptau_file,
                       .whose = "the circuit's"};
-    wezk_status status = wz_initial_key_start(&ctx->error, &initial, circuit);
+    wezk_status status = wz_initial_key_start(ctx, &initial, circuit);
     if (status == WEZK_OK) status = open_files(&v, key, ptau);
     if (status == WEZK_OK) status = compare_counts(&v, &initial.key.parts);
     if (status == WEZK_OK) status = require_contribution(&v);
-    if (status == WEZK_OK)
-        status =
-            wz_blame_file(ctx, &v.ptau_file,
-                          wz_initial_key_make(ctx, &initial, circuit, &v.ptau_file.reader.source));
-    if (status == WEZK_OK) status = check_key(&v);
-    wz_initial_key_free(&initial);
+    if (status == WEZK_OK) status = wz_initial_key_open(&initial, &v.ptau_file);
+    if (status == WEZK_OK) status = compare_header(&v);
+    if (status == WEZK_OK) status = compare_section(&v, WZ_ZKEY_TERMS);
+    if (status == WEZK_OK) status = wz_initial_key_make(&initial, check_run, &v);
+    if (status == WEZK_OK) status = compare_hash(&v, initial.hash);
     return finish(&v, history, status);
 }
 
@@ -284,7 +305,6 @@ wezk_status wezk_zkey_verify_init(wezk_context *ctx, wezk_history **history, wez
     wz_key_input input;
     verification v = {.ctx = ctx,
                       .initial = &input.data,
-                      .circuit_hash = &input.chain.circuit_hash,
                       .initial_file = &input.file,
                       .whose = "the initial key's"};
     wezk_status status = wz_key_input_open(ctx, &input, initial);
@@ -296,7 +316,12 @@ wezk_status wezk_zkey_verify_init(wezk_context *ctx, wezk_history **history, wez
     if (status == WEZK_OK) status = open_files(&v, key, ptau);
     if (status == WEZK_OK) status = compare_counts(&v, &input.data.parts);
     if (status == WEZK_OK) status = require_contribution(&v);
-    if (status == WEZK_OK) status = check_key(&v);
+    if (status == WEZK_OK) status = compare_header(&v);
+    if (status == WEZK_OK) status = compare_hash(&v, &input.chain.circuit_hash);
+    if (status == WEZK_OK) status = begin_queries(&v);
+    for (wz_zkey_section id = WZ_ZKEY_IC; id < WZ_ZKEY_C && status == WEZK_OK; id++)
+        status = compare_section(&v, id);
+    if (status == WEZK_OK) status = check_queries(&v, wz_zkey_items(v.initial, WZ_ZKEY_C));
     wz_key_input_close(&input);
     return finish(&v, history, status);
 }
