@@ -186,10 +186,8 @@ static wezk_status open_chosen(wz_backend *backend, wezk_adapter *adapter, const
     *adapter = found->adapters[options->adapter];
     wezk_status status = wz_accept_adapter(adapter, options);
     if (status != WEZK_OK) return status;
-    for (const wezk_adapter *other = found->adapters; other < found->adapters + options->adapter;
-         other++)
-        backend->card.twins_before += strcmp(other->name, adapter->name) == 0 &&
-                                      strcmp(other->backend, adapter->backend) == 0;
+    for (size_t i = 0; i < options->adapter; i++)
+        backend->card.twins_before += strcmp(found->adapters[i].name, adapter->name) == 0;
     request_device(backend, found->handles[options->adapter], options->portable);
     if (backend->device) return WEZK_OK;
     return wz_fail(options->error, WEZK_ERR_DEVICE, "cannot open %s: %s", adapter->name,
