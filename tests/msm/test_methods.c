@@ -197,6 +197,39 @@ static void tables_change_no_sum(void **state)
     ctx->tuning = (wz_tuning){0};
 }
 
+/* A key may have been planned for less room than the device later seems to have. */
+static void streamed(problem *p)
+{
+    enum { SLICE_LOG = 5 };
+    wezk_context *ctx = p->ctx;
+    randomise(p, 2 << SLICE_LOG);
+    wezk_bases *bases = load(p);
+    wz_bases_request request = {
+        .group = p->group,
+        .points = wz_source_memory(p->points, p->count * wz_affine_bytes(p->group)),
+        .plain = true,
+        .slice_log = SLICE_LOG,
+        .streamed = 1};
+    wz_gpu_bases_free(ctx->gpu, &bases->resident);
+    wezk_status status = wz_gpu_bases_load(ctx, &bases->workspace, &bases->resident, &request);
+    assert_ok(ctx, wz_gpu_finish(ctx->gpu, status));
+    assert_int_equal(wz_gpu_bases_review(&bases->resident), p->count);
+
+    wz_tabulate_if_due(ctx, &bases->resident, p->group->fr->bits);
+    check_prefix(p, bases, p->count);
+    assert_null(bases->resident.table.buffer);
+    wezk_bases_destroy(bases);
+}
+
+static void bases_that_are_partly_streamed_get_no_table(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_tune(&ctx->tuning, &wz_knob_glv, WZ_NEVER);
+    wz_tune(&ctx->tuning, &wz_knob_table, WZ_ALWAYS);
+    in_groups(ctx, 1, streamed);
+    ctx->tuning = (wz_tuning){0};
+}
+
 /* ---- Sums that are queued together ---- */
 
 enum { A, C, H, SUMS };
@@ -321,6 +354,7 @@ int main(void)
         ON_GPU(runs_are_raced_when_due),
         ON_GPU(tables_change_no_sum),
         ON_F64(tables_change_no_sum),
+        ON_GPU(bases_that_are_partly_streamed_get_no_table),
         ON_GPU(sums_share_buckets_or_run_side_by_side),
         {"merging_and_folding_go_over_several_dispatches (wide)",
          merging_and_folding_go_over_several_dispatches, test_use_wide},

@@ -53,6 +53,11 @@ uint64_t wz_gpu_bases_review(wz_gpu_bases *bases);
 /* Accepts zeroed bases, and leaves them so. */
 void wz_gpu_bases_free(wz_gpu *gpu, wz_gpu_bases *bases);
 
+static inline bool wz_gpu_bases_streamed(const wz_gpu_bases *bases)
+{
+    return bases->points.shape.count < bases->count;
+}
+
 /* A slice of the points. One that is streamed lasts until the next is asked for, and needs a
  * workspace that is fitted to this layout. */
 wz_span wz_gpu_bases_slice(wz_gpu *gpu, const wz_workspace *workspace, const wz_gpu_bases *bases,

@@ -112,7 +112,8 @@ void wz_tabulate_if_due(wezk_context *ctx, wz_gpu_bases *bases, unsigned bits)
     uint32_t forced = wz_tuned(&ctx->tuning, &wz_knob_table, 0);
     bool due = forced ? forced == WZ_ALWAYS
                       : bases->sums >= WZ_SUMS_BEFORE_TABLE && bases->count >= LEAST_POINTS;
-    if (!due || bases->table_windows.count > 0 || bases->points.slice_count != 1) return;
+    bool in_one_buffer = bases->points.slice_count == 1 && !wz_gpu_bases_streamed(bases);
+    if (!due || bases->table_windows.count > 0 || !in_one_buffer) return;
     wz_msm_size size = {.group = bases->group,
                         .count = bases->count,
                         .live = (double)bases->count,

@@ -84,10 +84,8 @@ static uint64_t likely_digits(const wz_sort_group *group)
 
 static bool can_run_beside_others(const wz_sort_group *group)
 {
-    for (size_t i = 0; i < group->shape.count; i++) {
-        const wz_gpu_bases *bases = group->sums[i]->bases;
-        if (bases->points.shape.count < bases->count) return false; /* It is streamed. */
-    }
+    for (size_t i = 0; i < group->shape.count; i++)
+        if (wz_gpu_bases_streamed(group->sums[i]->bases)) return false;
     return group->shape.order == WZ_ONE_BY_ONE && !group->shape.copies_scalars;
 }
 
