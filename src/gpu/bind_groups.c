@@ -105,3 +105,11 @@ void wz_gpu_forget_bind_groups(wz_gpu *gpu)
     wz_wipe(cache->uniforms, cache->used * sizeof *cache->uniforms);
     cache->used = cache->written = 0;
 }
+
+void wz_gpu_wipe_uniforms(wz_gpu *gpu)
+{
+    wz_bind_cache *cache = &gpu->bind_cache;
+    if (cache->memory)
+        wz_gpu_wipe(gpu, &(wz_buffer){.memory = cache->memory, .length = sizeof cache->uniforms});
+    wz_gpu_forget_bind_groups(gpu);
+}

@@ -173,6 +173,9 @@ void wz_gpu_forget_memory(wz_gpu *gpu, const wz_memory *memory);
 /* Release them all, while no work is recorded. */
 void wz_gpu_forget_bind_groups(wz_gpu *gpu);
 
+/* Do that at any time, and wipe the device's copy of their parameters, which may hold a key. */
+void wz_gpu_wipe_uniforms(wz_gpu *gpu);
+
 /* Add a dispatch to the open strand. */
 void wz_gpu_hold(wz_gpu *gpu, const wz_dispatch *dispatch);
 

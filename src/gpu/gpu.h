@@ -101,7 +101,8 @@ wz_span wz_gpu_alloc(wz_gpu *gpu, uint64_t length, const char *label);
 /* Wipe and release a span's buffer once the work queued so far is done, and zero the span. */
 void wz_gpu_free(wz_gpu *gpu, wz_span *span);
 
-/* Between jobs: wipe and free the staging buffers, which uploads and downloads pass through. */
+/* Between jobs: wipe and free the staging buffers, which uploads and downloads pass through, and
+ * wipe the kernels' parameters. */
 void wz_gpu_drop_staging(wz_gpu *gpu);
 
 /* ---- Queueing ---- */

@@ -36,6 +36,7 @@ static void drop_slot(wz_gpu *gpu, wz_staging *slot)
 
 void wz_gpu_drop_staging(wz_gpu *gpu)
 {
+    wz_gpu_wipe_uniforms(gpu);
     for (size_t i = 0; i < WZ_UPLOAD_SLOTS; i++) drop_slot(gpu, &gpu->uploads[i]);
     for (size_t i = 0; i < WZ_DOWNLOAD_SLOTS; i++) drop_slot(gpu, &gpu->downloads[i]);
 }

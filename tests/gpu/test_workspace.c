@@ -126,6 +126,45 @@ static void destroying_an_object_frees_its_memory_and_no_other(void **state)
     assert_int_equal(gpu->held, before);
 }
 
+/* What the device holds where the next new dispatch's parameters would go. */
+static uint32_t stale_parameter(wezk_context *ctx)
+{
+    static const wz_shader echo = {
+        .name = "echo",
+        .source = "\n@group(0) @binding(0) var<uniform> given: u32;"
+                  "\n@group(0) @binding(1) var<storage, read_write> out: u32;\n"
+                  "@compute @workgroup_size(1)\nfn main() { out = given; }\n"};
+    wz_gpu *gpu = ctx->gpu;
+    uint32_t word = 0;
+    wz_span out = wz_gpu_alloc(gpu, sizeof word, "a parameter");
+    wz_gpu_run(gpu, wz_gpu_kernel(gpu, &echo, NULL), 1, WZ_PARAMS(word), {out});
+    gpu->bind_cache.written = gpu->bind_cache.used;
+    wz_gpu_download(gpu, &word, sizeof word, out);
+    wz_gpu_free(gpu, &out);
+    assert_ok(ctx, wz_gpu_finish(gpu, WEZK_OK));
+    return word;
+}
+
+/* A keyed hash's first state is a kernel's parameter, and gives away the key. */
+static void parameters_are_wiped_with_their_object(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_gpu *gpu = test_gpu(ctx);
+    const uint8_t key[32] = {1, 2, 3}, data[8] = {0};
+    uint8_t digest[sizeof key];
+    wezk_hemera *hemera;
+    wz_gpu_forget_bind_groups(gpu);
+    assert_ok(ctx, wezk_hemera_create(ctx, &hemera, WEZK_HEMERA_32));
+    assert_ok(ctx, wezk_hemera_hash_pieces(hemera, wezk_to_host(digest), wezk_from_host(data),
+                                           sizeof data, sizeof data, WEZK_HEMERA_KEYED, key,
+                                           sizeof key));
+    static const wz_uniforms blank;
+    assert_memory_not_equal(gpu->bind_cache.uniforms->params, blank.params, sizeof(uint32_t));
+    wezk_hemera_destroy(hemera);
+    assert_memory_equal(gpu->bind_cache.uniforms, &blank, sizeof blank);
+    assert_int_equal(stale_parameter(ctx), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +173,7 @@ int main(void)
         ON_GPU(a_budget_empties_only_idle_workspaces),
         ON_GPU(a_reservation_holds_whatever_was_taken_over),
         ON_GPU(destroying_an_object_frees_its_memory_and_no_other),
+        ON_GPU(parameters_are_wiped_with_their_object),
     };
     return RUN_TESTS(tests);
 }
