@@ -22,7 +22,7 @@ struct wezk_context {
 
     wz_gpu *gpu;            /* NULL until a job needs it */
     wz_workspace workspace; /* for calls that have no object of their own */
-    bool no_hardware;       /* auto has tried to open a GPU and failed */
+    bool no_hardware;       /* auto could not open a GPU, or it has given wrong products */
     double seconds_lost;    /* what auto's CPU jobs so far would have saved on an open GPU */
     wz_speeds speeds;       /* from the record of an adapter that auto has left closed */
     struct {

@@ -173,27 +173,55 @@ static wezk_status race(wz_gpu *gpu, runner *runners, size_t count)
     return wz_gpu_finish(gpu, t.status);
 }
 
-/* Fill in the runners' rates. A race that fails leaves them at 0, and is not recorded. */
-static void find_rates(wezk_context *ctx, runner *runners, size_t count)
+static bool recall_rates(const wz_record *record, runner *runners, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!wz_record_find(record, runners[i].name)) return false;
+    for (size_t i = 0; i < count; i++) runners[i].rate = *wz_record_find(record, runners[i].name);
+    return true;
+}
+
+static bool some_tier_is_right(const runner *runners, size_t count, const char *subject)
+{
+    for (size_t i = 0; i < count; i++)
+        if (runners[i].rate > 0 && strcmp(runners[i].instance.name, subject) == 0) return true;
+    return false;
+}
+
+/* The rates of such kernels say nothing about those that other processes will have. */
+static bool kernels_are_overridden(const wz_tuning *tuning)
+{
+    return wz_tuned(tuning, &wz_knob_limb_bits, 0) || wz_tuned(tuning, &wz_knob_unroll, 0) ||
+           wz_tuned(tuning, &wz_knob_workgroup_size, 0);
+}
+
+/* Fill in the runners' rates. A race that fails leaves them at 0, and one that finds a subject
+ * wrong in every tier is an error. Neither is recorded. */
+static wezk_status find_rates(wezk_context *ctx, runner *runners, size_t count)
 {
     const wezk_adapter *adapter = wz_gpu_adapter(ctx->gpu);
     wz_record record = {0};
     wz_record_load(&record, adapter);
-    size_t known = 0;
-    while (known < count && wz_record_find(&record, runners[known].name)) known++;
-    if (known < count) {
-        const char *stage = ctx->trace.stage;
-        wz_stage(ctx, "race the tiers");
-        bool raced = race(ctx->gpu, runners, count) == WEZK_OK;
-        wz_stage(ctx, stage);
-        for (size_t i = 0; i < count; i++)
-            wz_record_set(&record, runners[i].name, raced ? runners[i].rate : 0);
-        if (raced)
-            wz_record_save(&record, adapter);
-        else
-            wz_log(ctx, "no race: %s", ctx->error.message);
+    if (recall_rates(&record, runners, count)) return WEZK_OK;
+
+    const char *stage = ctx->trace.stage;
+    wz_stage(ctx, "race the tiers");
+    bool raced = race(ctx->gpu, runners, count) == WEZK_OK;
+    wz_stage(ctx, stage);
+    if (!raced) {
+        wz_log(ctx, "no race: %s", ctx->error.message);
+        for (size_t i = 0; i < count; i++) runners[i].rate = 0;
+        return WEZK_OK;
     }
-    for (size_t i = 0; i < count; i++) runners[i].rate = *wz_record_find(&record, runners[i].name);
+    for (const runner *r = runners; r < runners + count; r++) {
+        if (!some_tier_is_right(runners, count, r->instance.name))
+            return wz_fail(&ctx->error, WEZK_ERR_DEVICE,
+                           "%s (%s) gave wrong products for %s; update its driver", adapter->name,
+                           adapter->driver, r->instance.name);
+        wz_record_set(&record, r->name, r->rate);
+    }
+    if (!kernels_are_overridden(&ctx->tuning)) wz_record_save(&record, adapter);
+    return WEZK_OK;
 }
 
 /* Write a subject's runners, the wide tier's first, and return how many. None runs alone. */
@@ -239,7 +267,9 @@ static wezk_status settle_tiers(wezk_context *ctx, const wz_curve *curve)
     /* The race's own failures are forgiven, so those of earlier work must come out first. */
     wezk_status status = wz_gpu_finish(ctx->gpu, WEZK_OK);
     if (status != WEZK_OK) return status;
-    find_rates(ctx, runners, count);
+    status = find_rates(ctx, runners, count);
+    ctx->no_hardware |= status != WEZK_OK;
+    if (status != WEZK_OK) return status;
     for (size_t subject = 0, first = 0; subject < SUBJECTS; first = ends[subject++])
         if (ends[subject] > first) settle(ctx, runners + first, ends[subject] - first);
     return WEZK_OK;
@@ -249,5 +279,10 @@ wezk_status wz_choose_curve_engine(wezk_context *ctx, wz_gpu **gpu, const wz_cur
                                    wz_estimate estimate)
 {
     wezk_status status = wz_choose_engine(ctx, gpu, estimate);
-    return status == WEZK_OK && *gpu ? settle_tiers(ctx, curve) : status;
+    if (status != WEZK_OK || !*gpu) return status;
+    status = settle_tiers(ctx, curve);
+    if (!ctx->no_hardware || estimate.needs_gpu || !wz_fall_back(ctx, estimate.what, status))
+        return status;
+    *gpu = NULL;
+    return WEZK_OK;
 }

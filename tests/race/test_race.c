@@ -149,6 +149,39 @@ static void a_race_that_fails_leaves_the_wide_tier_and_no_record(void **state)
     wezk_context_destroy(ctx);
 }
 
+static void a_device_that_is_wrong_in_every_tier_is_not_used(void **state)
+{
+    (void)state;
+    spoilt = (spoiling){.kernels = "race.bn254-g2", .from = "earlier = latest;", .to = ""};
+    wezk_context *ctx = context_in(WZ_TIER_RACE);
+    assert_fails(ctx, choose(ctx, WEZK_BN254), WEZK_ERR_DEVICE, "wrong products for bn254-g2");
+    wz_record record = recorded();
+    assert_null(wz_record_find(&record, names[1][0]));
+
+    wz_gpu *gpu;
+    ctx->options.device = WEZK_DEVICE_AUTO;
+    ctx->no_hardware = false;
+    wz_tune(&ctx->tuning, &wz_knob_eager, 1);
+    ctx->error = (wz_error){0};
+    wz_estimate large = {.what = "a test", .cpu_seconds = 1e6};
+    assert_ok(ctx, wz_choose_curve_engine(ctx, &gpu, wz_curve_find(WEZK_BN254), large));
+    assert_null(gpu);
+    assert_non_null(strstr(wezk_last_error(ctx), "wrong products"));
+    wezk_context_destroy(ctx);
+}
+
+static void a_race_of_overridden_kernels_is_not_recorded(void **state)
+{
+    (void)state;
+    wezk_context *ctx = context_in(WZ_TIER_RACE);
+    assert_ok(ctx, wezk_tune(ctx, "limb-bits", 20));
+    assert_ok(ctx, choose(ctx, WEZK_BN254));
+    assert_int_equal(race_kernels, 6);
+    wz_record record = recorded();
+    assert_null(wz_record_find(&record, names[0][0]));
+    wezk_context_destroy(ctx);
+}
+
 static void f64_needs_a_clear_lead_and_yields_to_overrides(void **state)
 {
     (void)state;
@@ -204,6 +237,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_A_NEW_CACHE(a_race_is_run_once_and_a_wrong_runner_loses),
         WITH_A_NEW_CACHE(a_race_that_fails_leaves_the_wide_tier_and_no_record),
+        WITH_A_NEW_CACHE(a_device_that_is_wrong_in_every_tier_is_not_used),
+        WITH_A_NEW_CACHE(a_race_of_overridden_kernels_is_not_recorded),
         WITH_A_NEW_CACHE(f64_needs_a_clear_lead_and_yields_to_overrides),
         WITH_A_NEW_CACHE(no_record_excuses_the_known_answer_test),
         WITH_A_NEW_CACHE(mixed_tiers_make_the_known_proof),
