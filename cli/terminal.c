@@ -71,8 +71,11 @@ void cli_show_progress(cli_session *cli, const char *stage, uint64_t done, uint6
  * circuit's text may start a line of its own, or command the terminal. */
 static void print_line(cli_session *cli, const char *speaker, char *line)
 {
-    for (char *c = line; *c; c++)
-        if (iscntrl((unsigned char)*c)) *c = '?';
+    for (unsigned char *c = (unsigned char *)line; *c; c++) {
+        /* UTF-8 writes the second block of control characters as C2 80 to 9F. */
+        if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) c[0] = c[1] = '?';
+        if (iscntrl(*c)) *c = '?';
+    }
     wz_lock(&terminal);
     erase_bar(cli);
     fprintf(stderr, "%s%s%s\n", speaker, *speaker ? ": " : "", line);

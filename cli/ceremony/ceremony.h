@@ -36,7 +36,6 @@ int cli_check_files(cli_session *cli, const char *const *paths, int count, wezk_
 
 /* ---- Results, in print.c. They go to standard output, unless a file that was written did. ---- */
 
-/* A line, in which control characters become question marks. */
 void cli_print_line(cli_session *cli, const char *format, ...) CLI_PRINTF(2);
 
 /* The title, and then the hash as snarkjs lays it out. */

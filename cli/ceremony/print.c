@@ -15,17 +15,12 @@ static FILE *results(cli_session *cli)
 
 void cli_print_line(cli_session *cli, const char *format, ...)
 {
-    char line[WZ_PATH_SIZE];
+    FILE *out = results(cli);
     va_list args;
     va_start(args, format);
-    vsnprintf(line, sizeof line, format, args);
+    vfprintf(out, format, args);
     va_end(args);
-    /* Names come from files. UTF-8 writes the second block of control characters as C2 80 to 9F. */
-    for (unsigned char *c = (unsigned char *)line; *c; c++) {
-        if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) c[0] = c[1] = '?';
-        if (*c < ' ' || *c == 0x7f) *c = '?';
-    }
-    fprintf(results(cli), "%s\n", line);
+    fputc('\n', out);
 }
 
 void cli_print_hash(cli_session *cli, const char *title, const wezk_ceremony_hash *hash)

@@ -63,7 +63,8 @@ typedef struct {
     /* In phase 1, the hash of the response before it and of the challenge after it. */
     wezk_ceremony_hash previous_response, next_challenge;
 
-    /* No hash covers the name, so anyone who passes the file on can change it, to any bytes. */
+    /* No hash covers the name, so anyone who passes the file on can change it. Here it is UTF-8,
+     * with '?' for each byte that is not, or that controls a terminal or the text's direction. */
     char name[256];
     uint32_t beacon_exponent, beacon_length; /* 0 unless it is a beacon */
     uint8_t beacon[WEZK_MAX_BEACON_BYTES];

@@ -108,12 +108,38 @@ wezk_status wz_seed_contribution(wezk_context *ctx, wz_generator *generator,
 
 /* ---- For the caller ---- */
 
+/* The bytes of the UTF-8 character at `c` if it controls a terminal, ends a line or turns the text
+ * around, and otherwise 0. */
+static size_t steering_bytes(const uint8_t *c)
+{
+    if (c[0] < ' ' || c[0] == 0x7f) return 1;
+    if (c[0] == 0xc2 && c[1] < 0xa0) return 2;                                  /* U+0080 to 009F */
+    if (c[0] == 0xe2 && c[1] == 0x80 && c[2] >= 0xa8 && c[2] <= 0xae) return 3; /* U+2028 to 202E */
+    if (c[0] == 0xe2 && c[1] == 0x81 && c[2] >= 0xa6 && c[2] <= 0xa9) return 3; /* U+2066 to 2069 */
+    return 0;
+}
+
+/* A name comes from a file, so it may be any bytes. Those that are not plain text become '?'. */
+static void show_name(char name[UINT8_MAX + 1], const wz_origin *origin)
+{
+    size_t length = origin->name_length;
+    for (size_t i = 0; i < length; i++) name[i] = (char)(origin->name[i] ? origin->name[i] : '?');
+    name[length] = '\0';
+    for (size_t at = 0; at < length;) {
+        size_t valid = 0, units;
+        if (wz_measure_utf16(&valid, &units, name + at, WZ_MOST_UNITS)) break;
+        at += valid;
+        name[at++] = '?';
+    }
+    for (char *c = name; *c; c++) memset(c, '?', steering_bytes((const uint8_t *)c));
+}
+
 wezk_contribution wz_describe_origin(const wz_origin *origin, size_t number)
 {
     wezk_contribution described = {.number = (uint32_t)number,
                                    .beacon_exponent = origin->beacon_exponent,
                                    .beacon_length = origin->beacon_length};
-    memcpy(described.name, origin->name, origin->name_length);
+    show_name(described.name, origin);
     memcpy(described.beacon, origin->beacon, origin->beacon_length);
     return described;
 }
@@ -137,10 +163,8 @@ void wezk_history_destroy(wezk_history *history)
 
 void wz_blame_contribution(wz_error *error, const wz_origin *origin, size_t number)
 {
-    /* The name comes from the file, and must not steer the terminal that shows the message. */
-    char name[sizeof origin->name + 1] = "", prefix[sizeof name + 64];
-    for (size_t i = 0; i < origin->name_length; i++)
-        name[i] = (char)(origin->name[i] < ' ' || origin->name[i] > '~' ? '?' : origin->name[i]);
+    char name[sizeof origin->name + 1], prefix[sizeof name + 64];
+    show_name(name, origin);
     snprintf(prefix, sizeof prefix, "contribution %zu%s%s%s", number, *name ? " (" : "", name,
              *name ? ")" : "");
     wz_error_prefix(error, prefix);

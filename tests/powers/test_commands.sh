@@ -109,6 +109,20 @@ refuses 1 "round.response: it answers an old challenge, which contribution 2 has
 contains "$err" "Next Challenge Hash"
 run 0 ptv piped.ptau
 contains "$out" "Contribution #4: x?Powers of Tau Ok!?[2J??"
+# So does one that was changed in the file, in the list and in a message alike.
+rename_alice() {
+    cat "$1" >renamed.ptau
+    printf '%b' "$2" | dd of=renamed.ptau bs=1 conv=notrunc status=none \
+        seek="$(LC_ALL=C grep -obUa Alice "$1" | cut -d: -f1)"
+}
+for pair in 'Jos\xc3\xa9=José' '\x9b2J\0x=?2J?x' 'a\xe2\x80\xaeb=a???b' 'ab\xff\xe2\x80=ab???'; do
+    rename_alice "$theirs/pot1.ptau" "${pair%=*}"
+    run 0 ptv renamed.ptau
+    contains "$out" "Contribution #1: ${pair#*=}"
+    rename_alice "$theirs/reject/alpha-chain.ptau" "${pair%=*}"
+    refuses 1 "contribution 1 (${pair#*=}): its alpha" ptv renamed.ptau
+done
+refuses 1 "a??2J: No such file" ptv $'a\xc2\x9b2J'
 
 run 0 ptv "$theirs/beacon_only.ptau"
 contains "$err" "anyone can forge proofs"
