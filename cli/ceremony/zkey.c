@@ -13,7 +13,7 @@ static int report_contribution(cli_session *cli, wezk_status status, const wezk_
 {
     if (status != WEZK_OK) return cli_report(cli, status);
     cli_print_hash(cli, "Circuit Hash: ", &made->challenge);
-    if (made->number > 0) cli_print_hash(cli, "Contribution Hash: ", &made->hash);
+    cli_print_hash(cli, "Contribution Hash: ", &made->hash);
     return CLI_OK;
 }
 

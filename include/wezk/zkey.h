@@ -51,9 +51,9 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_zkey_respond(wezk_context *ctx, wezk_sin
                                                      wezk_source challenge,
                                                      const wezk_contribution_options *options);
 
-/* Verify that a response is `old` with any number of further contributions, and write the key that
+/* Verify that a response is `old` with one or more further contributions, and write the key that
  * has them, with the memory of the export. Of the options it takes `name`, for each new record.
- * `last` is the newest contribution, whose number is 0 if the key has none. */
+ * `last` is the newest contribution. */
 WEZK_API WEZK_MUST_USE wezk_status
 wezk_zkey_import_bellman(wezk_context *ctx, wezk_sink out, wezk_contribution *last, wezk_source old,
                          wezk_source response, const wezk_contribution_options *options);

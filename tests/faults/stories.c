@@ -352,7 +352,7 @@ bool key_story(wezk_context *ctx, wezk_sink out)
     wezk_history *history = NULL;
     bool done =
         TRY(ctx, wezk_zkey_export_bellman(ctx, test_sink(&f[CHALLENGE]),
-                                          test_file(folder, "key0.zkey"))) &&
+                                          test_file(folder, "key1.zkey"))) &&
         TRY(ctx, wezk_zkey_import_bellman(ctx, test_sink(&f[IMPORTED]), NULL,
                                           test_file(folder, "key0.zkey"), test_source(f[CHALLENGE]),
                                           NULL)) &&

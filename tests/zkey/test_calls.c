@@ -64,7 +64,8 @@ static test_bytes run_ceremony(wezk_context *ctx, const char *folder, const char
     assert_ok(ctx, wezk_zkey_contribute(ctx, test_sink(&key), NULL,
                                         test_file(folder, "circuit.zkey"), &beacon));
     assert_ok(ctx, wezk_zkey_export_bellman(ctx, test_sink(&challenge), test_source(key)));
-    assert_ok(ctx, wezk_zkey_import_bellman(ctx, test_sink(&repeatable), NULL, test_source(key),
+    assert_ok(ctx, wezk_zkey_import_bellman(ctx, test_sink(&repeatable), NULL,
+                                            test_file(folder, "circuit.zkey"),
                                             test_source(challenge), NULL));
     assert_ok(ctx, wezk_zkey_respond(ctx, test_sink(&response), NULL, wezk_circuit_curve(circuit),
                                      test_source(challenge), NULL));

@@ -59,6 +59,8 @@ for curve in bn254 bls12381; do
 
     refuses_output "second: its contribution 4 is not the key's" zkib other.zkey second out
     refuses_output "it has 4 contributions, but the key has 6" zkib key6.zkey challenge out
+    refuses_output "challenge: it has no contribution that the key lacks" zkib key4.zkey challenge out
+    refuses_output "second: it has no contribution that the key lacks" zkib key6.zkey second out
 done
 
 # ---- Tampered files ----

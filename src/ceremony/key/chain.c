@@ -72,7 +72,6 @@ static wezk_ceremony_hash transcript_of(const wz_curve *curve, wz_blake2b past,
 
 wezk_contribution wz_chain_describe(const wz_chain *chain, size_t number)
 {
-    if (number == 0) return (wezk_contribution){.challenge = chain->circuit_hash};
     const wz_link *link = &chain->links[number - 1];
     wezk_contribution described = wz_describe_origin(&link->origin, number);
     described.hash = contribution_hash(chain->curve, link);

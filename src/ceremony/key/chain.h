@@ -56,7 +56,7 @@ wezk_status wz_chain_check_beacons(wezk_context *ctx, const wz_chain *chain);
 wezk_status wz_chain_extend(wezk_context *ctx, wz_chain *chain, wz_scalar *inverse,
                             const wz_origin *origin, const wezk_contribution_options *options);
 
-/* The contribution with this number, from 1. Number 0 has only the circuit hash. */
+/* The contribution with this number, from 1. */
 wezk_contribution wz_chain_describe(const wz_chain *chain, size_t number);
 
 /* Whether two links have the same points and transcript. */

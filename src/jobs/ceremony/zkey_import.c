@@ -51,7 +51,10 @@ static wezk_status join_chains(wz_error *error, wz_chain *answer, const wz_chain
                            "its contribution %zu is not the key's; it is from another key", i + 1);
         answer->links[i].origin = i < old->count ? old->links[i].origin : *origin;
     }
-    return WEZK_OK;
+    if (answer->count > old->count) return WEZK_OK;
+    return wz_fail(error, WEZK_ERR_INVALID,
+                   "it has no contribution that the key lacks; is it the challenge, or a response "
+                   "that was imported already?");
 }
 
 typedef struct {
