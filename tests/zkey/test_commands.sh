@@ -160,6 +160,11 @@ run 0 zkb key0.zkey beacon.zkey c0ffee 11
 refuses 0 "warning: every contribution to beacon.zkey is a beacon" zkvi key0.zkey powersoftau.ptau beacon.zkey
 refuses 2 "a beacon is 1 to 255 bytes" zkb key0.zkey out c0ffe 11
 refuses 2 "a beacon's exponent" zkb key0.zkey out c0ffee nine
+run 0 pt2 "$theirs/beacon_only.ptau" public.ptau
+run 0 setup circuit.r1cs public.ptau public0.zkey
+run 0 zkc public0.zkey public1.zkey
+refuses 1 "public.ptau: every contribution to it is a beacon" zkv circuit.r1cs public.ptau public1.zkey
+refuses 1 "public.ptau: every contribution to it is a beacon" zkvi public0.zkey public.ptau public1.zkey
 
 # ---- Files that must not be lost ----
 

@@ -65,9 +65,8 @@ static wezk_status refuse_state(wz_error *error, const wz_hash_state *state, con
     return wz_fail(error, WEZK_ERR_FORMAT, "its hash state is damaged");
 }
 
-static wezk_status take_record(wz_cursor *cursor, wz_powers_record *record, const wz_ptau *ptau)
+static void take_fields(wz_cursor *cursor, wz_powers_record *record, const wz_curve *curve)
 {
-    const wz_curve *curve = ptau->curve;
     for (wz_power_list list = 0; list < WZ_POWER_LISTS; list++)
         wz_take(cursor, &record->heads.of[list], wz_affine_bytes(wz_list_group(curve, list)));
     for (unsigned i = 0; i < WZ_KEY_POINTS; i++)
@@ -75,6 +74,12 @@ static wezk_status take_record(wz_cursor *cursor, wz_powers_record *record, cons
     wz_take(cursor, &record->state, sizeof record->state);
     wz_take(cursor, &record->next_challenge, sizeof record->next_challenge);
     wz_take_record_tail(cursor, &record->origin);
+}
+
+static wezk_status take_record(wz_cursor *cursor, wz_powers_record *record, const wz_ptau *ptau)
+{
+    const wz_curve *curve = ptau->curve;
+    take_fields(cursor, record, curve);
     if (cursor->status != WEZK_OK) return cursor->status;
 
     wezk_status status = check_record_points(cursor->error, curve, record);
@@ -126,6 +131,19 @@ wezk_status wz_ptau_read_history(wezk_context *ctx, wz_powers_history *history, 
     if (status != WEZK_OK || wz_cursor_left(&cursor) == 0) return status;
     return wz_fail(error, WEZK_ERR_FORMAT, "section %d goes on after its %zu contributions",
                    WZ_PTAU_RECORDS, history->count);
+}
+
+bool wz_ptau_has_only_beacons(const wz_ptau *ptau)
+{
+    wz_error ignored;
+    wz_cursor cursor;
+    wz_section_start(&cursor, &ignored, &ptau->container, WZ_PTAU_RECORDS);
+    for (uint32_t left = wz_take32(&cursor); left > 0; left--) {
+        wz_powers_record record;
+        take_fields(&cursor, &record, ptau->curve);
+        if (cursor.status != WEZK_OK || !record.origin.is_beacon) return false;
+    }
+    return ptau->contributions > 0;
 }
 
 wezk_status wz_ptau_find_powers(wz_powers_of_tau *powers, wz_error *error, const wz_ptau *ptau,

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "formats/circom/ptau_ceremony.h"
 #include "jobs/ceremony/zkey_files.h"
 #include "jobs/setup.h"
 
@@ -41,6 +42,10 @@ static wezk_status check_powers(verification *v)
         return wz_fail(error, WEZK_ERR_FORMAT,
                        "its power is %" PRIu32 ", but the key needs at least %u", v->ptau.power,
                        log_n);
+    if (wz_ptau_has_only_beacons(&v->ptau))
+        return wz_fail(error, WEZK_ERR_INVALID,
+                       "every contribution to it is a beacon, so anyone can forge proofs for a key "
+                       "that is made from it");
     wz_affine alpha;
     wezk_status status = wz_ptau_points(v->ctx, alpha.word, &v->ptau, WZ_PTAU_ALPHA_POWERS, 0, 1);
     if (status != WEZK_OK || wz_affine_equal(v->ptau.curve->g1, &alpha, &key->fixed[WZ_ALPHA_1]))
