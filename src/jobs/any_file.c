@@ -52,7 +52,6 @@ static const char *why_unique(const wz_file *file)
     wz_error ignored;
     wz_zkey_history history;
     wz_ptau ptau;
-    if (wz_is_response(source)) return "is a ceremony's response and cannot be made again";
     switch (file->is.kind) {
     case WZ_BELLMAN_PARAMETERS: return "cannot be made again";
     case WZ_BN254_PARAMETERS:
@@ -73,6 +72,10 @@ static wezk_status judge(wz_error *error, const wz_file *file, wezk_file_kind ki
     static const unsigned guarded = WZ_KEY_KINDS | WZ_VKEY_KINDS | WZ_KIND(WZ_PTAU) |
                                     WZ_KIND(WZ_R1CS) | WZ_KIND(WZ_WASM) | WZ_KIND(WZ_CIRCOM) |
                                     WZ_KIND(WZ_WTNS) | WZ_KIND(WZ_BARE_WITNESS);
+    if (wz_is_response(&file->reader.source))
+        return wz_fail(
+            error, WEZK_ERR_INVALID,
+            "writing it would replace a ceremony's response, which cannot be made again");
     int name_length = (int)strcspn(file->is.name, ",;"); /* without any advice */
     const char *why = why_unique(file);
     if (why)

@@ -196,7 +196,7 @@ if [ -e d.ptau ] || [ -e d ]; then fail "a refused command left a file"; fi
 
 refuses 1 "which this command also uses" ptc a.ptau a.ptau --force
 refuses 1 "has contributions that cannot be made again" ptn bn128 1 a.ptau
-refuses 1 "is a ceremony's response and cannot be made again" ptcc bn128 third third.out
+refuses 1 "would replace a ceremony's response, which cannot be made again" ptcc bn128 third third.out
 rm old_01.ptau
 refuses 1 "old_02.ptau: writing it would replace" ptt old.ptau
 [ ! -e old_01.ptau ] || fail "truncate wrote a file before it refused another"
