@@ -34,8 +34,7 @@ static wezk_status add_weighted(wz_runner *runner, wz_point *sum, const wz_run *
 {
     weighing w = {.fr = run->g->fr, .weights = runner->weights, .first = run->first, .of = *of};
     wz_parallel_ranges(runner->ctx->pool, run->count, GRAIN, weigh, &w);
-    const wz_scalar *weights = runner->weights;
-    return wz_points_sum(runner->job, run->g, sum, run->points, run->count, &weights, 1);
+    return wz_points_sum(runner->job, run->g, sum, run->points, run->count, runner->weights);
 }
 
 static void weigh_powers(void *user, size_t begin, size_t end)

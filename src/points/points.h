@@ -19,8 +19,7 @@ typedef struct wz_points_job wz_points_job;
 
 /* How many points of one group the job will give to each call below. Rough counts will do. */
 typedef struct {
-    uint64_t checked, decompressed, multiplied;
-    uint64_t summed;      /* once for each list of scalars */
+    uint64_t checked, decompressed, multiplied, summed;
     uint64_t transformed; /* 2^log_n times log_n for each transform */
 } wz_points_counts;
 
@@ -77,11 +76,10 @@ wezk_status wz_points_multiply(wz_points_job *job, const wz_group *g, uint64_t *
 wezk_status wz_points_multiply_each(wz_points_job *job, const wz_group *g, uint64_t *points,
                                     size_t count, const wz_scalar *scalars);
 
-/* For each k < `lists`, add the sum of scalars[k][i] * points[i] to sums[k]. The scalars are plain,
- * below the group's order, and public. Short ones take less time. */
-wezk_status wz_points_sum(wz_points_job *job, const wz_group *g, wz_point *sums,
-                          const uint64_t *points, size_t count, const wz_scalar *const *scalars,
-                          size_t lists);
+/* Add each scalars[i] * points[i] to `sum`. The scalars are plain, below the group's order, and
+ * public. Short ones take less time. */
+wezk_status wz_points_sum(wz_points_job *job, const wz_group *g, wz_point *sum,
+                          const uint64_t *points, size_t count, const wz_scalar *scalars);
 
 /* ---- The NTT ---- */
 

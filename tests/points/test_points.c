@@ -152,32 +152,27 @@ static void scalars_near_the_exceptions(void **state)
     }
 }
 
-static void add_sums(run *r, size_t count)
+/* Scalars of `limbs` limbs, onto a sum that is not zero. */
+static void add_sum(run *r, size_t limbs)
 {
-    enum { MOST = 5 };
     const wz_field *fr = r->g->fr;
-    wz_scalar *all = test_random_scalars(&r->seed, fr, count * r->count);
-    for (size_t i = 0; i < r->count; i++) all[i].limb[2] = all[i].limb[3] = 0;
-    const wz_scalar *lists[MOST];
-    wz_point sums[MOST];
-    for (size_t k = 0; k < count; k++) {
-        lists[k] = all + k * r->count;
-        sums[k] = test_multiple(r->g, &all[k]);
-    }
-    assert_ok(r->ctx, wz_points_sum(r->job, r->g, sums, r->points, r->count, lists, count));
-    for (size_t k = 0; k < count; k++) {
-        wz_scalar log = test_inner_product(fr, lists[k], r->logs, r->count);
-        wz_fe_add(fr, log.limb, log.limb, all[k].limb);
-        wz_point expected = test_multiple(r->g, &log);
-        assert_true(wz_point_equal(r->g, &sums[k], &expected));
-    }
-    free(all);
+    wz_scalar *scalars = test_random_scalars(&r->seed, fr, r->count);
+    for (size_t i = 0; i < r->count; i++)
+        for (size_t j = limbs; j < 4; j++) scalars[i].limb[j] = 0;
+    wz_point sum = test_multiple(r->g, &scalars[0]);
+    assert_ok(r->ctx, wz_points_sum(r->job, r->g, &sum, r->points, r->count, scalars));
+    wz_scalar log = test_inner_product(fr, scalars, r->logs, r->count);
+    wz_fe_add(fr, log.limb, log.limb, scalars[0].limb);
+    wz_point expected = test_multiple(r->g, &log);
+    assert_true(wz_point_equal(r->g, &sum, &expected));
+    free(scalars);
 }
 
 static void sums(void **state)
 {
     run r = start(*state, test_group(1), 40);
-    add_sums(&r, 5);
+    add_sum(&r, 2);
+    add_sum(&r, 4);
     end(&r);
 }
 
@@ -423,7 +418,7 @@ static void budgets(void **state)
 
     ctx = with_budget(1400 << 10);
     r = start(ctx, test_group(1), 1100);
-    add_sums(&r, 1);
+    add_sum(&r, 2);
     end(&r);
     wezk_context_destroy(ctx);
 }

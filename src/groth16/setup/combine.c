@@ -161,8 +161,7 @@ static wezk_status add_long_column(wezk_context *ctx, wz_points_job *job, const 
     uint64_t *point = point_of(c, wire);
     wz_point sum;
     wz_point_from_affine(g, &sum, point);
-    wezk_status status =
-        wz_points_sum(job, g, &sum, bases, length, &(const wz_scalar *){scalars}, 1);
+    wezk_status status = wz_points_sum(job, g, &sum, bases, length, scalars);
     wz_point_to_affine(g, point, &sum);
     wz_free(scalars);
     return status;

@@ -23,12 +23,9 @@ wezk_status wz_points_gpu_find_stray(wz_points_job *job, size_t *stray, const wz
 wezk_status wz_points_gpu_solve(wz_points_job *job, const wz_group *g, uint64_t *points,
                                 size_t count);
 
-enum { WZ_LISTS_AT_ONCE = 4 };
-
-/* As wz_points_sum, for at most that many lists, but it sets the sums. */
-wezk_status wz_points_gpu_sum(wz_points_job *job, const wz_group *g, wz_point *sums,
-                              const uint64_t *points, size_t count, const wz_scalar *const *scalars,
-                              size_t lists);
+/* As wz_points_sum, but it sets the sum. */
+wezk_status wz_points_gpu_sum(wz_points_job *job, const wz_group *g, wz_point *sum,
+                              const uint64_t *points, size_t count, const wz_scalar *scalars);
 
 /* The bytes of the budget that the job can count on. */
 static inline uint64_t wz_points_gpu_room(const wz_points_job *job)

@@ -45,7 +45,8 @@ static void plan(summing *s, size_t count)
     while (plan_at(s, count, scale) > wz_points_gpu_room(s->job) && scale > WZ_LEAST_SCALE) scale--;
 }
 
-static wezk_status add_list(summing *s, wz_point *sum, wz_gpu_bases *bases, const wz_scalar *list)
+static wezk_status add_portion(summing *s, wz_point *sum, wz_gpu_bases *bases,
+                               const wz_scalar *list)
 {
     size_t count = (size_t)bases->count;
     wz_source source = wz_source_memory(list, count * sizeof *list);
@@ -72,14 +73,13 @@ static wezk_status load(summing *s, wz_gpu_bases *bases, const uint64_t *points,
     return wz_fail(&ctx->error, WEZK_ERR_DEVICE, "the GPU refused a point wrongly");
 }
 
-wezk_status wz_points_gpu_sum(wz_points_job *job, const wz_group *g, wz_point *sums,
-                              const uint64_t *points, size_t count, const wz_scalar *const *scalars,
-                              size_t lists)
+wezk_status wz_points_gpu_sum(wz_points_job *job, const wz_group *g, wz_point *sum,
+                              const uint64_t *points, size_t count, const wz_scalar *scalars)
 {
     summing s = {.job = job, .g = g, .room = wz_alloc(1, sizeof *s.room)};
     if (!s.room) return wz_out_of_memory(&job->ctx->error, "the sums");
     plan(&s, count);
-    memset(sums, 0, lists * sizeof *sums);
+    *sum = (wz_point){{0}};
 
     wezk_status status = WEZK_OK;
     size_t most = (size_t)wz_pow2(s.slice_log);
@@ -87,8 +87,7 @@ wezk_status wz_points_gpu_sum(wz_points_job *job, const wz_group *g, wz_point *s
         wz_gpu_bases bases = {0};
         status = load(&s, &bases, points + first * wz_affine_words(g),
                       (size_t)wz_min(most, count - first));
-        for (size_t k = 0; k < lists && status == WEZK_OK; k++)
-            status = add_list(&s, &sums[k], &bases, scalars[k] + first);
+        if (status == WEZK_OK) status = add_portion(&s, sum, &bases, scalars + first);
         status = wz_gpu_finish(job->gpu, status);
         wz_gpu_bases_free(job->gpu, &bases);
     }
