@@ -34,18 +34,6 @@ static bool take_coordinate(const wz_group *g, uint64_t *coordinate, const uint8
     return true;
 }
 
-bool wz_y_is_high(const wz_group *g, const uint64_t *affine)
-{
-    const wz_field *fq = g->fq;
-    const uint64_t *y = affine + co_words(g);
-    if (g->degree == 2 && !wz_fe_is_zero(fq, y + fq->limbs)) y += fq->limbs;
-    /* Twice a number wraps around the odd modulus, and so comes out odd, exactly if it is high. */
-    wz_fe twice;
-    wz_fe_to_plain(fq, twice.limb, y);
-    wz_fe_add(fq, twice.limb, twice.limb, twice.limb);
-    return twice.limb[0] & 1;
-}
-
 void wz_encode_point(const wz_group *g, wz_encoding encoding, uint8_t *bytes,
                      const uint64_t *affine)
 {

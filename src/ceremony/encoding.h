@@ -19,9 +19,6 @@ static inline size_t wz_encoded_bytes(const wz_group *g, wz_encoding encoding)
     return wz_affine_bytes(g) / (encoding == WZ_COMPRESSED ? 2 : 1);
 }
 
-/* Whether y is above (q - 1) / 2. In Fq2 that is asked of c1, or of c0 when c1 is zero. */
-bool wz_y_is_high(const wz_group *g, const uint64_t *affine);
-
 void wz_encode_point(const wz_group *g, wz_encoding encoding, uint8_t *bytes,
                      const uint64_t *affine);
 

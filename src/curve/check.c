@@ -25,6 +25,18 @@ bool wz_affine_solve_y(const wz_group *g, uint64_t *affine)
     return (g->degree == 1 ? wz_fe_sqrt : wz_fq2_sqrt)(g->fq, y, y);
 }
 
+bool wz_y_is_high(const wz_group *g, const uint64_t *affine)
+{
+    const wz_field *fq = g->fq;
+    const uint64_t *y = affine + co_words(g);
+    if (g->degree == 2 && !wz_fe_is_zero(fq, y + fq->limbs)) y += fq->limbs;
+    /* Twice a number wraps around the odd modulus, and so comes out odd, exactly if it is high. */
+    wz_fe twice;
+    wz_fe_to_plain(fq, twice.limb, y);
+    wz_fe_add(fq, twice.limb, twice.limb, twice.limb);
+    return twice.limb[0] & 1;
+}
+
 static void times_z(const wz_group *g, wz_point *out, const wz_point *a)
 {
     wz_point_mul(g, out, a, &(wz_scalar){{g->curve->z}});

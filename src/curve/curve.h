@@ -158,4 +158,7 @@ void wz_point_to_plain(const wz_group *g, void *bytes, const wz_point *a);
 /* Given x in the first half of `affine`, fill in either y. False if the curve has no such point. */
 bool wz_affine_solve_y(const wz_group *g, uint64_t *affine);
 
+/* Whether y is above (q - 1) / 2. In Fq2 that is asked of c1, or of c0 when c1 is zero. */
+bool wz_y_is_high(const wz_group *g, const uint64_t *affine);
+
 #endif

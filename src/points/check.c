@@ -1,7 +1,6 @@
 /* Points from outside. The host makes the cheap tests, for less than it would take to send the
  * points anywhere, and leaves subgroups and square roots to the engines. */
 #include "curve/coordinate.h"
-#include "field/limbs.h"
 #include "points/cpu/engine.h"
 #include "points/gpu/engine.h"
 
@@ -84,16 +83,6 @@ typedef struct {
     bool solved; /* the GPU has filled in a root for each x that has one */
 } decompression;
 
-static bool is_high(const wz_group *g, const uint64_t *y)
-{
-    const wz_field *fq = g->fq;
-    if (g->degree == 2 && !wz_fe_is_zero(fq, y + fq->limbs)) y += fq->limbs;
-    wz_fe plain, opposite;
-    wz_fe_to_plain(fq, plain.limb, y);
-    wz_fe_neg(fq, opposite.limb, plain.limb);
-    return WZ_WITH_LIMBS(fq, wz_words_sub, opposite.limb, opposite.limb, plain.limb);
-}
-
 /* Complete a point, or else return true. No curve of ours has a point whose y is zero. */
 static bool lacks_root(const void *user, size_t i)
 {
@@ -101,7 +90,7 @@ static bool lacks_root(const void *user, size_t i)
     const wz_group *g = d->g;
     uint64_t *point = d->points + i * wz_affine_words(g), *y = point + co_words(g);
     if (!(d->solved ? wz_affine_on_curve(g, point) : wz_affine_solve_y(g, point))) return true;
-    if (is_high(g, y) != (d->high[i] != 0)) co_neg(g, y, y);
+    if (wz_y_is_high(g, point) != (d->high[i] != 0)) co_neg(g, y, y);
     return co_is_zero(g, y);
 }
 

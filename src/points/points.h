@@ -53,9 +53,9 @@ typedef struct {
 wezk_status wz_points_check(wz_points_job *job, wz_bad_point *bad, const wz_group *g,
                             const uint64_t *points, size_t count, bool finite);
 
-/* Each point has its x, reduced and in Montgomery form. Fill in the y that is *high* if high[i] is
- * not 0, and otherwise the other. High is above (q - 1) / 2 as a plain number; in Fq2 that is asked
- * of c1, or of c0 when c1 is zero. An x that no point has is a fault. Subgroups are not tested. */
+/* Each point has its x, reduced and in Montgomery form. Fill in the y that wz_y_is_high calls high
+ * if high[i] is not 0, and otherwise the other. An x that no point has is a fault. Subgroups are
+ * not tested. */
 wezk_status wz_points_decompress(wz_points_job *job, wz_bad_point *bad, const wz_group *g,
                                  uint64_t *points, const uint8_t *high, size_t count);
 

@@ -3,6 +3,7 @@
 #include "ceremony/powers/challenge.h"
 #include "ceremony/powers/step.h"
 #include "formats/circom/ptau_exchange.h"
+#include "groth16/circuit/circuit.h"
 #include "jobs/ceremony/ptau_job.h"
 
 static wezk_status put_bytes(void *output, const uint8_t *bytes, size_t length)
@@ -88,8 +89,8 @@ wezk_status wezk_ptau_respond(wezk_context *ctx, wezk_sink out, wezk_contributio
                               const wezk_contribution_options *options)
 {
     wz_error *error = &ctx->error;
-    const wz_curve *found = wz_curve_find(curve);
-    if (!found) return wz_fail(error, WEZK_ERR_ARGUMENT, "%d is not a curve", (int)curve);
+    const wz_curve *found;
+    if (wz_known_curve(error, &found, curve) != WEZK_OK) return WEZK_ERR_ARGUMENT;
     wezk_contribution_options chosen;
     wz_origin unused;
     wezk_status status = wz_read_contribution_options(error, &chosen, &unused, options, false);

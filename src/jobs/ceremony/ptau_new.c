@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "formats/circom/ptau_ceremony.h"
+#include "groth16/circuit/circuit.h"
 
 enum { BATCH = 1 << 14 };
 
@@ -25,8 +26,8 @@ static void put_generators(wz_output *out, uint8_t *batch, const wz_curve *curve
 wezk_status wezk_ptau_new(wezk_context *ctx, wezk_sink out, wezk_contribution *start,
                           wezk_curve curve, uint32_t power)
 {
-    const wz_curve *found = wz_curve_find(curve);
-    if (!found) return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "%d is not a curve", (int)curve);
+    const wz_curve *found;
+    if (wz_known_curve(&ctx->error, &found, curve) != WEZK_OK) return WEZK_ERR_ARGUMENT;
     if (power < 1 || power > WEZK_MAX_PTAU_POWER)
         return wz_fail(&ctx->error, WEZK_ERR_ARGUMENT, "the power is from 1 to %d, not %" PRIu32,
                        WEZK_MAX_PTAU_POWER, power);
