@@ -39,6 +39,12 @@ void wz_wipe(void *data, size_t length)
     __asm__ volatile("" : : "r"(data) : "memory");
 }
 
+__attribute__((noinline)) void wz_wipe_stack(void)
+{
+    uint8_t below[32 << 10];
+    wz_wipe(below, sizeof below);
+}
+
 void wz_free_secret(void *block, uint64_t count, size_t size)
 {
     if (block) wz_wipe(block, (size_t)count * size);

@@ -16,6 +16,10 @@ void wz_free(void *block);
 /* Zero memory in a way that the compiler cannot drop. */
 void wz_wipe(void *data, size_t length);
 
+/* Zero the stack that the caller's finished calls have used, where arithmetic on a secret leaves
+ * copies of it. It reaches 32 KiB down. */
+void wz_wipe_stack(void);
+
 /* Wipe, then free, a block from wz_alloc(count, size) or NULL. */
 void wz_free_secret(void *block, uint64_t count, size_t size);
 

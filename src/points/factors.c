@@ -40,6 +40,7 @@ void wz_make_factors(wz_factor *out, const wz_factors *factors, size_t first, si
         for (size_t j = 0; j < 2; j++) recode(out->halves[j], &s.halves[j]);
     }
     wz_wipe(&s, sizeof s);
+    if (factors->secret) wz_wipe_stack();
 }
 
 /* The map has the two cube roots of unity in Fr as its eigenvalues, one on G1 and one on G2. */

@@ -6,12 +6,14 @@
 #include "ceremony/powers/record.h"
 #include "common.h"
 #include "faults/faults.h"
+#include "points/factors.h"
 
 /* ---- Secrets. A beacon's go the same way as any, and are known. ---- */
 
 /* A word of the generator's key, and of both forms of each secret and of the first one's inverse.
  */
 static uint64_t traces[1 + 2 * (WZ_SECRETS + 1)];
+static wz_scalar tau;
 static unsigned leaks;
 
 static void inspect(const void *memory, size_t length)
@@ -37,6 +39,7 @@ static void find_traces(wezk_context *ctx)
     wz_scalar secrets[WZ_SECRETS + 1];
     for (size_t i = 0; i < WZ_SECRETS; i++)
         wz_draw_element(&generator, &wz_bn254_fr, secrets[i].limb);
+    tau = secrets[0];
     wz_fe_invert(&wz_bn254_fr, secrets[WZ_SECRETS].limb, secrets[0].limb);
     for (size_t i = 0; i < WZ_COUNT(secrets); i++) {
         wz_scalar secret = secrets[i];
@@ -72,32 +75,56 @@ static bool stop_at_once(void *user, const char *stage, uint64_t done, uint64_t 
     return false;
 }
 
-static void no_secret_stays_on_the_heap_or_the_stack(void **state)
+/* The stack is freed, and so inspected, as the work left it. */
+static void *run_on_own_stack(void *(*work)(void *), void *argument)
 {
     enum { STACK_BYTES = 4 << 20 };
+    void *stack = test_alloc(STACK_BYTES, 1), *result;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK_BYTES), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, work, argument), 0);
+    assert_int_equal(pthread_join(thread, &result), 0);
+    pthread_attr_destroy(&attributes);
+    free(stack);
+    return result;
+}
+
+static void no_secret_stays_on_the_heap_or_the_stack(void **state)
+{
     find_traces(*state);
     for (int turn = 0; turn < 4; turn++) {
         bool cancelled = turn % 2;
-        void *(*contribute)(void *) = turn < 2 ? contribute_to_powers : contribute_to_key;
         wezk_context *ctx = test_cpu_context(1, false);
         wezk_set_progress(ctx, cancelled ? stop_at_once : NULL, NULL);
-        void *stack = test_alloc(STACK_BYTES, 1), *result;
-        pthread_attr_t attributes;
-        pthread_t thread;
-        assert_int_equal(pthread_attr_init(&attributes), 0);
-        assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK_BYTES), 0);
-        assert_int_equal(pthread_create(&thread, &attributes, contribute, ctx), 0);
-        assert_int_equal(pthread_join(thread, &result), 0);
+        void *result = run_on_own_stack(turn < 2 ? contribute_to_powers : contribute_to_key, ctx);
         assert_int_equal(result == NULL, cancelled);
-        pthread_attr_destroy(&attributes);
         wezk_context_destroy(ctx);
-        assert_int_equal(leaks, 0);
-        free(stack);
         assert_int_equal(leaks, 0);
     }
     inspect(&traces[1], sizeof *traces);
     assert_int_equal(leaks, 1);
+    traces[0] = leaks = 0;
+}
+
+static void *make_factor(void *factors)
+{
+    wz_factor factor;
+    wz_make_factors(&factor, factors, 100, 1);
+    return NULL;
+}
+
+/* For a GPU that is all that a worker does, so no later work covers what it leaves. */
+static void no_secret_stays_on_the_stack_of_a_worker(void **state)
+{
+    find_traces(*state);
+    wz_powers powers = {.first = tau, .ratio = tau};
+    run_on_own_stack(
+        make_factor,
+        &(wz_factors){.fr = &wz_bn254_fr, .glv = &wz_bn254.glv, .powers = &powers, .secret = true});
     traces[0] = 0;
+    assert_int_equal(leaks, 0);
 }
 
 /* ---- Wrong results ---- */
@@ -173,6 +200,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_CPU(no_secret_stays_on_the_heap_or_the_stack),
+        ON_CPU(no_secret_stays_on_the_stack_of_a_worker),
         ON_CPU(a_wrong_point_in_any_list_is_caught),
     };
     return RUN_TESTS(tests);

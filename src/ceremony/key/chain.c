@@ -245,6 +245,7 @@ wezk_status wz_chain_extend(wezk_context *ctx, wz_chain *chain, wz_scalar *inver
         wz_fe_invert(chain->curve->fr, inverse->limb, inverse->limb);
     }
     wz_wipe(&generator, sizeof generator);
+    wz_wipe_stack();
     if (status != WEZK_OK) return status;
 
     size_t last = chain->count - 1;

@@ -130,6 +130,7 @@ wezk_status wz_contribute_to_powers(wezk_context *ctx, wz_powers_record *record,
     if (status == WEZK_OK) {
         wz_draw_key(step.powers->curve, &record->key, &s.secrets, &s.generator,
                     &step.before->next_challenge);
+        wz_wipe_stack();
         step.secrets = &s.secrets;
         status = wz_take_powers_step(ctx, record, &step);
     }
