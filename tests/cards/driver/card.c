@@ -72,7 +72,9 @@ __attribute__((constructor)) static void start(void)
                              .storage = setting("CARD_STORAGE"),
                              .wait_ms = setting("CARD_WAIT_MS"),
                              .fatal_submission = setting("CARD_DIES_AT"),
-                             .dies_in_wait = setting("CARD_DIES_IN_WAIT")};
+                             .dies_in_wait = setting("CARD_DIES_IN_WAIT"),
+                             .idle_from = setting("CARD_IDLE_FROM"),
+                             .is_software = setting("CARD_IS_SOFTWARE")};
     lavapipe = dlopen(LAVAPIPE, RTLD_NOW);
     if (!lavapipe) abort();
 }
@@ -86,7 +88,7 @@ __attribute__((constructor)) static void start(void)
 
 static void disguise(wz_vk_properties *properties)
 {
-    properties->kind = DISCRETE;
+    if (!test_card.is_software) properties->kind = DISCRETE;
     snprintf(properties->name, sizeof properties->name, "Test card");
 }
 
@@ -209,7 +211,13 @@ HOOK(void, vkFreeMemory, void *device, uint64_t memory, const void *allocator)
     real_vkFreeMemory(device, memory, allocator);
 }
 
-/* ---- Its delays, and its death ---- */
+/* ---- Its delays, its errors and its death ---- */
+
+HOOK(void, vkCmdDispatch, void *commands, uint32_t x, uint32_t y, uint32_t z)
+{
+    if (!test_card.idle_from || test_card.submissions < test_card.idle_from)
+        real_vkCmdDispatch(commands, x, y, z);
+}
 
 static bool is_dead(void)
 {
@@ -260,6 +268,7 @@ static function hooked(const char *name, function real)
         ROW(vkGetBufferMemoryRequirements),
         ROW(vkAllocateMemory),
         ROW(vkFreeMemory),
+        ROW(vkCmdDispatch),
         ROW(vkQueueSubmit),
         ROW(vkWaitSemaphores),
         ROW(vkGetDeviceProcAddr),

@@ -1,6 +1,6 @@
 /* The test card: a Vulkan driver that passes lavapipe off as a discrete GPU. That makes a slow one,
- * and these settings make it small or mortal too. A program sets them in the driver's `test_card`,
- * and a script by the variables in the comments. Zero leaves a setting out. */
+ * and these settings make it small, mortal or wrong too. A program sets them in the driver's
+ * `test_card`, and a script by the variables in the comments. Zero leaves a setting out. */
 #ifndef TESTS_CARDS_DRIVER_CARD_H
 #define TESTS_CARDS_DRIVER_CARD_H
 
@@ -17,6 +17,8 @@ typedef struct {
     uint64_t wait_ms;          /* CARD_WAIT_MS: added to every submission */
     uint64_t fatal_submission; /* CARD_DIES_AT: the one that finds it lost, counting from 1 */
     uint64_t dies_in_wait;     /* CARD_DIES_IN_WAIT: that one is taken, and the wait for it fails */
+    uint64_t idle_from;        /* CARD_IDLE_FROM: after that one it skips every dispatch */
+    uint64_t is_software;      /* CARD_IS_SOFTWARE: it owns up, and so gets small jobs */
 
     /* What it has seen. */
     _Atomic uint64_t instances, devices, submissions, refusals;
