@@ -34,6 +34,10 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla
                     -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
                     $<$<BOOL:${WEZK_WERROR}>:-Werror>)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  # In C an enumeration's constant is an int, and most of ours are plain numbers.
+  add_compile_options(-Wno-enum-float-conversion -Wno-enum-enum-conversion)
+endif()
 if(EMSCRIPTEN)
   # size_t has 32 bits here, and wz_min and its like return 64 even when an operand is a size_t.
   add_compile_options(-Wno-shorten-64-to-32)
