@@ -100,6 +100,31 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_prove_finish(wezk_context *ctx, wezk_pro
                                                      const wezk_partial *partials, size_t shares,
                                                      const wezk_scalar *publics, size_t count);
 
+/* ---- Several processors with no memory in common, such as a browser's workers ---- */
+
+/* A crew is a number of other contexts, its members, that do the CPU engine's heavy work for a key.
+ * The caller carries the messages. They hold addresses and parts of the witness, so the members
+ * must be this same build of the library, and trusted. */
+typedef struct wezk_crew {
+    uint32_t members;
+    uint32_t least_rows; /* of a key, for each member that it uses; 0 is 512 */
+
+    /* Copy a request for a member, who gives each to wezk_crew_serve in turn. Do not wait. */
+    void (*send)(void *user, uint32_t member, const void *request, size_t length);
+    /* Wait for the member's oldest unread reply, copy it, and return 1. Or return sooner, with the
+     * fraction of its request that the member has done, or a negative number if it is lost. */
+    double (*receive)(void *user, uint32_t member, void *reply);
+    void *user;
+} wezk_crew;
+
+/* Keys that are loaded from now on use this crew, or none for NULL. It must outlive them. A key
+ * does without if a member is lost while it loads; after that, a proof is WEZK_ERR_DEVICE. */
+WEZK_API void wezk_set_crew(wezk_context *ctx, const wezk_crew *crew);
+
+/* Do what a request asks, in a member's own context. The reply takes its place and is no longer;
+ * this returns its length. The message must be aligned as by malloc. */
+WEZK_API size_t wezk_crew_serve(wezk_context *ctx, void *message);
+
 /* ---- Measurement ---- */
 
 typedef enum { WEZK_TRACK_HOST, WEZK_TRACK_GPU, WEZK_TRACK_COMPILE } wezk_track;

@@ -17,6 +17,7 @@ struct wezk_context {
     wz_tuning tuning;
     wz_error error;
     wz_pool *pool;
+    const struct wezk_crew *crew; /* NULL unless the caller has set one */
     wz_trace trace;
     struct wezk_event *events; /* what wezk_trace_events has handed out */
 

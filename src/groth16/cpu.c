@@ -1,8 +1,9 @@
-/* The CPU engine: the key in host memory, and a proof's sums on the context's threads. */
+/* The CPU engine: the key in host memory, and a proof's sums on the context's threads. If
+ * the context has a crew, that holds the points and makes the sums. */
 #include "base/bits.h"
 #include "base/memory.h"
 #include "field/values.h"
-#include "groth16/engine.h"
+#include "groth16/crew/crew.h"
 #include "msm/cpu/sum.h"
 
 enum { GRAIN = 1024 }; /* items in a task */
@@ -13,6 +14,7 @@ typedef struct {
     size_t rows, term_count;
     wz_term *terms; /* by ascending row */
     uint64_t *queries[WZ_QUERIES];
+    wz_crew_key *crew_key; /* instead of the queries, or NULL */
     wz_field fr;
 
     /* From queue to collect: the witness and the rows of A w, B w and C w, all in one block. */
@@ -114,6 +116,7 @@ static void destroy(void *state)
     prover *p = state;
     if (!p) return;
     for (wz_query query = 0; query < WZ_QUERIES; query++) wz_free(p->queries[query]);
+    wz_crew_key_destroy(p->crew_key);
     wz_free(p->terms);
     wz_free(p);
 }
@@ -130,7 +133,8 @@ static wezk_status create(wezk_context *ctx, void **out, const wz_key_parts *par
     wz_stage(ctx, stage);
     wezk_status status = wz_progress(ctx, stage, 0, WZ_QUERIES);
     if (status == WEZK_OK) status = load_terms(p);
-    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK; query++) {
+    if (status == WEZK_OK) status = wz_crew_key_load(ctx, &p->crew_key, &p->parts);
+    for (wz_query query = 0; query < WZ_QUERIES && status == WEZK_OK && !p->crew_key; query++) {
         status = load_query(p, query);
         if (status == WEZK_OK) status = wz_progress(ctx, stage, query + 1, WZ_QUERIES);
     }
@@ -265,15 +269,21 @@ static wezk_status queue(void *state, const wz_assignment *assignment)
     return status;
 }
 
+static wezk_status sum_alone(const prover *p, wz_point sums[WZ_QUERIES])
+{
+    wz_stage(p->ctx, "transforms");
+    wezk_status status = wz_quotient_cpu(p->ctx, &p->parts.quotient, p->a, p->b, p->c);
+    if (status != WEZK_OK) return status;
+    wz_stage(p->ctx, "MSMs");
+    return sum_queries(p, sums);
+}
+
 static wezk_status collect(void *state, wz_point sums[WZ_QUERIES])
 {
     prover *p = state;
-    wz_stage(p->ctx, "transforms");
-    wezk_status status = wz_quotient_cpu(p->ctx, &p->parts.quotient, p->a, p->b, p->c);
-    if (status == WEZK_OK) {
-        wz_stage(p->ctx, "MSMs");
-        status = sum_queries(p, sums);
-    }
+    wz_scalar *const rows[] = {p->a, p->b, p->c};
+    wezk_status status = p->crew_key ? wz_crew_sum(p->crew_key, sums, p->witness, rows, p->with_b1)
+                                     : sum_alone(p, sums);
     forget_witness(p);
     return status;
 }

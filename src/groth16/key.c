@@ -4,6 +4,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/read_ahead.h"
+#include "groth16/crew/crew.h"
 #include "race/race.h"
 
 enum { SNARKJS_GENERATOR = 5, BELLMAN_GENERATOR = 7, MANY_PROOFS = 1000 };
@@ -41,12 +42,13 @@ static wz_estimate estimate(wezk_context *ctx, const wz_key_parts *parts, uint32
     double rows = (double)wz_pow2(parts->quotient.coset.log_n), limbs = parts->curve->fq->limbs;
     double weight = limbs * limbs / 16, times = proofs ? proofs : MANY_PROOFS;
     double points = weight * (2.5 * parts->wires + 1.5 * rows) / parts->share.count;
+    double workers = (double)wz_max(wz_crew_members(ctx, parts), 1);
     uint64_t key_bytes = parts->terms.length;
     for (wz_query query = 0; query < WZ_QUERIES; query++)
         key_bytes += wz_share_points(parts, query).length;
     return (wz_estimate){
         .what = "the key",
-        .cpu_seconds = times * points * cpu_products * wz_product_seconds(ctx),
+        .cpu_seconds = times * points * cpu_products * wz_product_seconds(ctx) / workers,
         .gpu = {.products = times * points * gpu_products,
                 .chain = times * weight * chain,
                 .bytes = (double)key_bytes + times * parts->wires * sizeof(wz_scalar),

@@ -264,7 +264,8 @@ wezk_status wz_ntt_cpu(wezk_context *ctx, const wz_transform *transform, wz_scal
 /* a = (a * b - c) * factor. The factor is plain, and so the result is. */
 typedef struct {
     const wz_field *f;
-    wz_scalar *a, *b, *c;
+    wz_scalar *a;
+    const wz_scalar *b, *c;
     wz_scalar factor;
 } pointwise;
 
@@ -289,35 +290,48 @@ static wz_scalar over_vanishing(const wz_field *f, const wz_domain *coset)
     return value;
 }
 
-wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
-                            wz_scalar *b, wz_scalar *c)
+wezk_status wz_extend_cpu(wezk_context *ctx, const wz_domain *coset, wz_scalar *const *data,
+                          size_t count)
 {
-    const wz_domain *coset = &quotient->coset;
     wz_field f = wz_field_copy(coset->field, wz_plain_cpu(&ctx->tuning));
     wz_scalar *twiddles = wz_alloc(twiddle_count(coset->log_n), sizeof *twiddles);
     if (!twiddles) return wz_out_of_memory(&ctx->error, "the transforms");
 
     /* The coefficients stay in bit-reversed order between the two transforms. */
-    arrays first = {.pool = ctx->pool, .f = &f, .log_n = coset->log_n, .data = a, .batch = 1};
-    arrays each[] = {first, first, first};
-    each[1].data = b;
-    each[2].data = c;
-    make_twiddles(each, twiddles, inverse(&f, coset->root));
-    for (size_t i = 0; i < WZ_COUNT(each); i++) {
-        run_passes(&each[i], twiddles, true);
-        scale(&each[i], one_over_n(each), coset->shift, true);
+    arrays each = {.pool = ctx->pool, .f = &f, .log_n = coset->log_n, .batch = 1};
+    make_twiddles(&each, twiddles, inverse(&f, coset->root));
+    for (size_t i = 0; i < count; i++) {
+        each.data = data[i];
+        run_passes(&each, twiddles, true);
+        scale(&each, one_over_n(&each), coset->shift, true);
     }
-    make_twiddles(each, twiddles, coset->root);
-    for (size_t i = 0; i < WZ_COUNT(each); i++) run_passes(&each[i], twiddles, false);
+    make_twiddles(&each, twiddles, coset->root);
+    for (size_t i = 0; i < count; i++) {
+        each.data = data[i];
+        run_passes(&each, twiddles, false);
+    }
+    wz_free(twiddles);
+    return WEZK_OK;
+}
 
+wezk_status wz_extended_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
+                                     const wz_scalar *b, const wz_scalar *c)
+{
+    const wz_domain *coset = &quotient->coset;
+    wz_field f = wz_field_copy(coset->field, wz_plain_cpu(&ctx->tuning));
     pointwise p = {.f = &f,
                    .a = a,
                    .b = b,
                    .c = c,
                    .factor = quotient->divide ? over_vanishing(&f, coset) : (wz_scalar){{1}}};
-    wz_parallel_ranges(ctx->pool, element_count(each), GRAIN, combine, &p);
-    if (quotient->divide)
-        run_transform(each, &(wz_transform){.domain = *coset, .inverse = true}, twiddles);
-    wz_free(twiddles);
-    return WEZK_OK;
+    wz_parallel_ranges(ctx->pool, wz_pow2(coset->log_n), GRAIN, combine, &p);
+    if (!quotient->divide) return WEZK_OK;
+    return wz_ntt_cpu(ctx, &(wz_transform){.domain = *coset, .inverse = true}, a, 1);
+}
+
+wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
+                            wz_scalar *b, wz_scalar *c)
+{
+    wezk_status status = wz_extend_cpu(ctx, &quotient->coset, (wz_scalar *[]){a, b, c}, 3);
+    return status == WEZK_OK ? wz_extended_quotient_cpu(ctx, quotient, a, b, c) : status;
 }

@@ -38,6 +38,13 @@ wezk_status wz_ntt_cpu(wezk_context *ctx, const wz_transform *transform, wz_scal
 wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
                             wz_scalar *b, wz_scalar *c);
 
+/* Its two halves. The first takes each of `count` arrays from its values on the subgroup to those
+ * on the coset, and the second goes on from there. */
+wezk_status wz_extend_cpu(wezk_context *ctx, const wz_domain *coset, wz_scalar *const *data,
+                          size_t count);
+wezk_status wz_extended_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
+                                     const wz_scalar *b, const wz_scalar *c);
+
 void wz_ntt_list_kernels(wz_catalogue *catalogue);
 
 #endif
