@@ -173,6 +173,12 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_vkey_write(wezk_context *ctx, wezk_sink 
 WEZK_API WEZK_MUST_USE wezk_status wezk_describe(wezk_context *ctx, wezk_sink out,
                                                  wezk_source source);
 
+/* Write all that a .r1cs, .wtns, .zkey or .ptau file holds, as the JSON of snarkjs's `export json`,
+ * with a line for each item of a long list. A .ptau has its points as a .zkey does, and no records.
+ * Returns WEZK_OK or WEZK_ERR_FORMAT. */
+WEZK_API WEZK_MUST_USE wezk_status wezk_export_json(wezk_context *ctx, wezk_sink out,
+                                                    wezk_source source);
+
 /* ---- Making keys ---- */
 
 /* Write the .zkey that starts a circuit's ceremony, from a .ptau file prepared for phase 2. Anyone

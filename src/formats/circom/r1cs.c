@@ -4,7 +4,7 @@
 
 #include "formats/counts.h"
 
-enum { HEADER = 1, CONSTRAINTS = 2, LABELS = 3, GATE_USES = 5 };
+enum { HEADER = 1, CONSTRAINTS = 2, LABELS = WZ_R1CS_LABELS, GATE_USES = WZ_R1CS_GATE_USES };
 
 _Static_assert(sizeof(wezk_term) == 36, "terms are copied from and to files as they are");
 
@@ -43,7 +43,7 @@ wezk_status wz_r1cs_read(wz_r1cs *r1cs, wz_error *error, const wz_source *source
     r1cs->outputs = wz_take32(&header);
     r1cs->public_inputs = wz_take32(&header);
     r1cs->private_inputs = wz_take32(&header);
-    wz_take64(&header); /* the number of labels */
+    r1cs->labels = wz_take64(&header);
     r1cs->constraints = wz_take32(&header);
     if (header.status != WEZK_OK) return header.status;
     status = check_counts(r1cs, error, source->length);

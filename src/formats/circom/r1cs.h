@@ -5,9 +5,13 @@
 #include "formats/circom/container.h"
 #include "groth16/circuit/circuit.h"
 
+/* The sections with each wire's label, and with the places where custom gates are used. */
+enum { WZ_R1CS_LABELS = 3, WZ_R1CS_GATE_USES = 5 };
+
 typedef struct {
     const wz_curve *curve;
     uint32_t wires, outputs, public_inputs, private_inputs, constraints;
+    uint64_t labels;       /* the signals before optimising, which a .sym file numbers */
     uint32_t custom_gates; /* how often they are used */
     wz_container container;
 } wz_r1cs;

@@ -25,6 +25,10 @@ wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const js
 
 /* ---- Writing. Each value is NULL when memory runs out, and functions take NULL as such. ---- */
 
+/* The digits of a number no wider than a wz_fe, which end at the end of `room`. */
+enum { WZ_DECIMAL_SIZE = 3 * sizeof(wz_fe) };
+const char *wz_decimal(char room[WZ_DECIMAL_SIZE], const void *number, size_t width);
+
 json_t *wz_json_numbers(const uint8_t *numbers, size_t width, size_t count);
 json_t *wz_json_point(const wz_group *g, const uint8_t *point);
 

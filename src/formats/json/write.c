@@ -1,23 +1,32 @@
 #include "base/bits.h"
 #include "formats/json/json.h"
 
-static json_t *decimal(const uint8_t *number, size_t width)
+const char *wz_decimal(char room[WZ_DECIMAL_SIZE], const void *number, size_t width)
 {
-    uint8_t rest[sizeof(wz_fe)];
-    char digits[3 * sizeof rest];
-    char *first = digits + sizeof digits;
+    enum { DIGITS = 9, BASE = 1000000000 };
+    uint32_t rest[sizeof(wz_fe) / sizeof(uint32_t)] = {0};
+    size_t words = wz_div_up(width, sizeof *rest);
+    char *first = room + WZ_DECIMAL_SIZE - 1;
+    *first = '\0';
     memcpy(rest, number, width);
     do {
-        unsigned remainder = 0;
-        for (size_t i = width; i-- > 0;) {
-            remainder = remainder << 8 | rest[i];
-            rest[i] = (uint8_t)(remainder / 10);
-            remainder %= 10;
+        uint64_t remainder = 0;
+        for (size_t i = words; i-- > 0;) {
+            remainder = remainder << 32 | rest[i];
+            rest[i] = (uint32_t)(remainder / BASE);
+            remainder %= BASE;
         }
-        *--first = (char)('0' + remainder);
-        while (width > 0 && rest[width - 1] == 0) width--;
-    } while (width > 0);
-    return json_stringn(first, (size_t)(digits + sizeof digits - first));
+        for (int i = 0; i < DIGITS; i++, remainder /= 10) *--first = (char)('0' + remainder % 10);
+        while (words > 0 && rest[words - 1] == 0) words--;
+    } while (words > 0);
+    while (first[0] == '0' && first[1]) first++;
+    return first;
+}
+
+static json_t *decimal(const uint8_t *number, size_t width)
+{
+    char room[WZ_DECIMAL_SIZE];
+    return json_string(wz_decimal(room, number, width));
 }
 
 json_t *wz_json_append(json_t *array, json_t *item)
