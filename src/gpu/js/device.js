@@ -23,6 +23,8 @@ const USAGES = {
   [DOWNLOAD]: MAP_READ | COPY_DST,
 };
 
+const POLL_MS = 2;
+
 /** @type {GPUErrorFilter[]} */
 const FILTERS = ["out-of-memory", "internal", "validation"];
 
@@ -127,13 +129,24 @@ export class Device {
   }
 
   /**
+   * Firefox looks for finished work only every 100 ms, and whenever something is submitted. So a
+   * wait submits nothing, again and again.
+   * @template T
+   * @param {Promise<T>} work
+   */
+  #hasten(work) {
+    const timer = setInterval(() => this.#device.queue.submit([]), POLL_MS);
+    return work.finally(() => clearInterval(timer));
+  }
+
+  /**
    * Wait for some work, and record its failure or any that the error scopes have caught.
    * @param {Promise<unknown>} work
    */
   async #awaitChecked(work) {
     const [errors, fault] = await Promise.all([
       this.#takeErrors(),
-      work.then(
+      this.#hasten(work).then(
         () => null,
         (e) => e,
       ),
@@ -310,7 +323,10 @@ export class Device {
    * @returns {Promise<Uint8Array | undefined>} what was downloaded, valid until the next wait
    */
   async mapped(memory) {
-    if (memory.kind === UPLOAD) return void (await memory.mapping?.catch(this.#recordFailure));
+    if (memory.kind === UPLOAD) {
+      if (memory.mapping) await this.#hasten(memory.mapping).catch(this.#recordFailure);
+      return;
+    }
     if (!memory.filled) return;
     this.map(memory);
     if (memory.mapping) await this.#awaitChecked(memory.mapping);
