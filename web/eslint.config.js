@@ -5,4 +5,5 @@ export default [
   { ignores: ["**/dist/"] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.nodeBuiltin } } },
+  { files: ["**/*.cjs"], languageOptions: { globals: globals.commonjs } },
 ];

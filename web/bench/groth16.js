@@ -1,11 +1,10 @@
-// Times the package in Node, and snarkjs beside it, and has snarkjs verify the package's proofs.
+// Times groth16.fullProve in Node beside snarkjs's, and has snarkjs verify the package's proofs.
 //
-//     node web/bench/groth16.js [--device gpu] [--runs 7] [--snarkjs-runs 2] FOLDER
+//     node web/bench/groth16.js [--device auto] [--runs 9] [--snarkjs-runs 3] FOLDER...
 //
-// FOLDER has circuit.zkey and witness.wtns, as `wezk bench groth16 --write FOLDER` leaves them.
-// Both provers get the witness in memory. snarkjs gets the key in memory too, and reads it again for
-// each proof, as it has no way to keep one. The first proof is much faster when the driver's own
-// shader cache has the kernels.
+// Each FOLDER has circuit.wasm, input.json and circuit.zkey, and both provers are given their paths.
+// The first call starts from nothing but the import, and is much faster when the driver's own shader
+// cache has the kernels.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -15,69 +14,61 @@ import * as wezk from "wezk";
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    device: { type: "string", default: "gpu" },
-    runs: { type: "string", default: "7" },
-    "snarkjs-runs": { type: "string", default: "2" },
+    device: { type: "string", default: "auto" },
+    runs: { type: "string", default: "9" },
+    "snarkjs-runs": { type: "string", default: "3" },
   },
 });
 const device = /** @type {wezk.Options["device"]} */ (values.device);
 
 /**
- * @template T
+ * Make the proofs, print their times, and give the median of all but the first.
+ * @param {string} name
  * @param {number} runs
- * @param {() => Promise<T>} work
+ * @param {() => Promise<unknown>} prove
  */
-async function time(runs, work) {
-  const results = [],
-    times = [];
+async function time(name, runs, prove) {
+  const times = [];
   for (let i = 0; i < runs; i++) {
     const start = performance.now();
-    results.push(await work());
-    times.push(performance.now() - start);
+    await prove();
+    times.push(Math.round(performance.now() - start));
   }
-  return { results, times, median: times.toSorted((a, b) => a - b)[(runs - 1) >> 1] };
+  const [first, ...warm] = times;
+  const median = warm.toSorted((a, b) => a - b)[warm.length >> 1];
+  if (runs > 0) console.log(`  ${name}: first ${first} ms, then median ${median} of ${warm}`);
+  return median;
 }
-
-/** @param {number[]} times */
-const listed = (times) => `${times.map((ms) => ms.toFixed(0)).join(" ")} ms`;
 
 /** @param {string} folder */
 async function compare(folder) {
-  const path = join(folder, "circuit.zkey");
-  const witness = await readFile(join(folder, "witness.wtns"));
+  const [wasm, key] = ["circuit.wasm", "circuit.zkey"].map((name) => join(folder, name));
+  const input = JSON.parse(await readFile(join(folder, "input.json"), "utf8"));
+  console.log(folder);
 
-  const load = await time(1, () => wezk.createProver(path, { device }));
-  const [prover] = load.results;
-  const first = await time(1, () => prover.prove(witness));
-  console.log(`${folder}: ${prover.wires} wires, ${prover.curve}, on ${prover.engine.name}`);
-  console.log(
-    `  first proof, from nothing: ${listed([load.median + first.median])}, of which the key ${listed(load.times)}`,
+  /** @type {wezk.ProofAndSignals[]} */
+  const proofs = [];
+  /** @type {string[]} */
+  const engines = [];
+  /** @type {wezk.Options} */
+  const options = { device, onEngine: ({ kind }) => engines.push(kind) };
+  const ours = await time("wezk", Number(values.runs), async () =>
+    proofs.push(await wezk.groth16.fullProve(input, wasm, key, null, null, options)),
   );
-  const warm = await time(Number(values.runs), () => prover.prove(witness));
-  console.log(`  warm, resident key: median ${listed([warm.median])} of ${listed(warm.times)}`);
-  await prover.close();
-  const whole = await time(3, () => wezk.groth16.prove(path, witness, null, { device }));
-  console.log(
-    `  warm, groth16.prove loading the key each time: median ${listed([whole.median])} of ${listed(whole.times)}`,
-  );
+  console.log(`  engines: ${engines}`);
+  wezk.shutdown();
 
-  const key = await readFile(path);
-  const peer = await time(Number(values["snarkjs-runs"]), () =>
-    snarkjs.groth16.prove(key, witness),
+  const theirs = await time("snarkjs", Number(values["snarkjs-runs"]), () =>
+    snarkjs.groth16.fullProve(input, wasm, key),
   );
-  const best = Math.min(...peer.times);
-  console.log(
-    `  snarkjs: best of ${listed(peer.times)}; ${(best / warm.median).toFixed(1)} and ${(best / whole.median).toFixed(1)} times those medians`,
-  );
+  if (theirs) console.log(`  wezk is ${(theirs / ours).toFixed(1)} times as fast`);
 
   const vkey = await snarkjs.zKey.exportVerificationKey(key);
-  const proofs = [first, warm, whole].flatMap(({ results }) => results);
   for (const { publicSignals, proof } of proofs) {
     if (!(await snarkjs.groth16.verify(vkey, publicSignals, proof)))
       throw new Error("snarkjs refuses a proof");
   }
-  console.log(`  snarkjs accepts all ${proofs.length} proofs`);
 }
 
-await compare(positionals[0]);
+for (const folder of positionals) await compare(folder);
 process.exit(); // snarkjs leaves its threads running.

@@ -1,4 +1,4 @@
-/* The module's exports are the public interface, flattened to numbers and addresses. An instance
+/* A module's exports are the public interface, flattened to numbers and addresses. An instance
  * has one context, and runs one call at a time. */
 #ifndef WEZK_WEB_EXPORTS_H
 #define WEZK_WEB_EXPORTS_H
@@ -14,5 +14,6 @@
 extern wezk_context *ctx;
 
 wezk_source from_host(void *source);
+wezk_sink to_host(void *sink);
 
 #endif

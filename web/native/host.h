@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __wasm__
 #define EXPORT(name) __attribute__((export_name(#name))) web_##name
@@ -13,9 +14,16 @@
 #define IMPORT(name) host_##name
 #endif
 
-/* A source is the host's number for an open file. Lengths that may pass 4 GiB are doubles. */
+/* A source or a sink is the host's number for an open file. Lengths that may pass 4 GiB are
+ * doubles. */
 double IMPORT(length)(void *source);
 bool IMPORT(read)(void *source, void *out, double offset, size_t length);
+
+bool IMPORT(write)(void *sink, const void *data, size_t length);
+
+/* As in wezk_crew. */
+void IMPORT(send)(void *user, uint32_t member, const void *request, size_t length);
+double IMPORT(receive)(void *user, uint32_t member, void *reply);
 
 bool IMPORT(progress)(double done, double total);
 void IMPORT(log)(void *user, const char *line);

@@ -6,7 +6,7 @@ import { demand, WezkError } from "./common.js";
  * @param {unknown} value
  * @returns {value is import("./wezk.js").Bytes}
  */
-function isBytes(value) {
+export function isBytes(value) {
   return (
     ArrayBuffer.isView(value) || Object.prototype.toString.call(value) === "[object ArrayBuffer]"
   );
@@ -31,6 +31,19 @@ export function copyBytes(name, value) {
   }
 }
 
+/** @type {WeakMap<Blob, string>} */
+const stamps = new WeakMap();
+let lastStamp = 0;
+
+/**
+ * A Blob never changes, but each message brings the worker a new object for it.
+ * @param {Blob} blob
+ */
+function stampOf(blob) {
+  if (!stamps.has(blob)) stamps.set(blob, `Blob ${++lastStamp}`);
+  return stamps.get(blob);
+}
+
 /**
  * @param {string} name
  * @param {import("./wezk.js").Source} source
@@ -38,7 +51,7 @@ export function copyBytes(name, value) {
  */
 export function originOf(name, source) {
   if (typeof source === "string" || source instanceof URL) return platform.locate(source);
-  if (source instanceof Blob) return source;
+  if (source instanceof Blob) return { blob: source, stamp: stampOf(source) };
   if (isBytes(source)) return copyBytes(name, source);
   if (source?.type === "mem") return copyBytes(`the data of ${name}`, source.data);
   if (source?.type === "bigMem") {
@@ -47,7 +60,7 @@ export function originOf(name, source) {
       Array.isArray(pages) && pages.every(isBytes),
       `the data of ${name} must be typed arrays`,
     );
-    return new Blob(/** @type {BlobPart[]} */ (pages));
+    return { blob: new Blob(/** @type {BlobPart[]} */ (pages)) };
   }
   demand(source?.type === "file", `${name} must be a URL, a path, a Blob or a typed array`);
   return platform.locate(source.fileName);

@@ -1,5 +1,6 @@
 // The caller's end of the worker.
 import { demand, WezkError } from "./common.js";
+import { provideGlobalCurves } from "./snarkjs/curves.js";
 
 /**
  * @typedef {object} Thread
@@ -11,7 +12,7 @@ import { demand, WezkError } from "./common.js";
  * @property {(onMessage: (message: any) => void, onCrash: (why: string) => void) => Thread} start
  * @property {(name: string | URL) => {url: string} | {path: string}} locate
  *
- * @typedef {import("./wezk.js").Options} Listeners
+ * @typedef {import("./wezk.js").ProveOptions} Listeners
  * @typedef {{resolve: (value: any) => void, reject: (why: unknown) => void, listeners: Listeners, abort: () => void}} Call
  */
 
@@ -91,6 +92,7 @@ function buffersOf(args) {
 
 /** Start a worker. Once it has been stopped, news of its crash must not stop its successor. */
 function start() {
+  provideGlobalCurves();
   /** @type {Thread} */
   const started = platform.start(receive, (why) => {
     if (thread === started) stop(new WezkError("internal", `the worker failed: ${why}`));
@@ -110,14 +112,15 @@ function start() {
 export function request(name, args, options) {
   const listeners = { ...options };
   return new Promise((resolve, reject) => {
-    const { signal, device, gpuMemory } = listeners;
+    const { signal, device, gpuMemory, singleThread } = listeners;
+    const threads = singleThread ? 1 : listeners.threads;
     demand(!signal || "throwIfAborted" in Object(signal), "signal must be an AbortSignal");
     signal?.throwIfAborted();
     const id = ++lastId;
     const abort = () => cancel(id, signal?.reason);
     thread ??= start();
     try {
-      thread.post({ id, name, args, device, gpuMemory }, buffersOf(args));
+      thread.post({ id, name, args, device, gpuMemory, threads }, buffersOf(args));
     } catch (error) {
       throw new WezkError("argument", `an argument is of the wrong type: ${String(error)}`);
     }

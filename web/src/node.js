@@ -6,6 +6,7 @@ import { platform } from "./client.js";
 import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "./node-state.js";
 
 export * from "./index.js";
+export { default } from "./index.js";
 
 /** How long an exit waits for a driver. On a GPU, a proof's kernels compile in seconds. */
 const PATIENCE_MS = 60_000;

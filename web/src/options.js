@@ -16,7 +16,7 @@ const SNARKJS_WITNESS = [
 ];
 
 const NAMES = {
-  prove: [...CALL, ...SNARKJS_PROVER],
+  prove: [...CALL, "threads", ...SNARKJS_PROVER],
   // snarkjs's callers often give one object for both of its places.
   witness: [...SNARKJS_WITNESS, ...SNARKJS_PROVER],
   fullProve: [...CALL, ...SNARKJS_PROVER, ...SNARKJS_WITNESS],
@@ -27,7 +27,7 @@ const NAMES = {
   hash: [...CALL, "profile", "key", "context", "length"],
   hashPieces: [...CALL, "profile", "key", "context"],
   root: [...CALL, "profile"],
-  tower: CALL,
+  other: CALL,
 };
 
 /** Any other type would be read by its truth, and the string "false" is true. */

@@ -1,5 +1,5 @@
 /**
- * Groth16 proofs, MSM, NTT, FFT, Hemera and binary tower fields on WebGPU.
+ * Groth16 proofs and ceremonies, MSM, NTT, FFT, Hemera and binary tower fields on WebGPU.
  *
  * Calls run in one worker, in the order they were made. Arguments are copied when the call is
  * made, and are never changed.
@@ -15,6 +15,17 @@ export type Source =
   | Blob
   | ArrayBuffer
   | ArrayBufferView
+  | { type: "mem"; data?: Uint8Array }
+  | { type: "bigMem"; data?: Uint8Array[] }
+  | { type: "file"; fileName: string };
+
+/**
+ * Where a file goes: in Node a path, where it appears whole or not at all, or anywhere an object that
+ * gets it as its `data`. That of "bigMem" is a list of pages, and so may pass 2 GiB.
+ */
+export type Destination =
+  | string
+  | URL
   | { type: "mem"; data?: Uint8Array }
   | { type: "bigMem"; data?: Uint8Array[] }
   | { type: "file"; fileName: string };
@@ -111,6 +122,7 @@ export type ZKArtifact = string | Uint8Array;
 export interface Logger {
   debug?(message: string): void;
   info?(message: string): void;
+  warn?(message: string): void;
   error?(message: string): void;
 }
 
@@ -127,7 +139,9 @@ export interface WitnessOptions {
 }
 
 export interface ProveOptions extends Options {
-  /** snarkjs's, with no effect here. */
+  /** The most workers that share a key on the CPU. 0, the default, is one for each core, up to 32. */
+  threads?: number;
+  /** snarkjs's name for one thread. */
   singleThread?: boolean;
 }
 
@@ -139,7 +153,10 @@ export interface VerifyOptions extends CallOptions {
   insecure?: boolean;
 }
 
-/** These take and return what snarkjs's functions of the same names do. */
+/**
+ * These take and return what snarkjs's functions of the same names do. The last four keys, of 512 MiB
+ * together, stay loaded for later calls whose key has the same bytes.
+ */
 export const groth16: {
   prove(
     zkey: Source,
@@ -169,13 +186,18 @@ export const groth16: {
   exportSolidityCallData(proof: Groth16Proof, publicSignals: PublicSignals): Promise<string>;
 };
 
-/** A key that stays on its engine until it is closed. It keeps its `device` and `gpuMemory`. */
-export interface Prover {
+/** A key that stays on its engine until it is closed. It keeps the options that it was made with. */
+export interface LoadedKey {
   readonly curve: Curve;
   readonly wires: number;
   readonly publics: number;
   /** Where the key was when it was last used. */
   readonly engine: Engine;
+  /** Release the key, after the calls made so far. */
+  close(): Promise<void>;
+}
+
+export interface Prover extends LoadedKey {
   prove(witness: Source, options?: CallOptions): Promise<ProofAndSignals>;
   /** The circuit stays loaded too, for as long as `wasm` has the same bytes. */
   fullProve(
@@ -188,11 +210,302 @@ export interface Prover {
     proof: object,
     options?: VerifyOptions,
   ): Promise<boolean>;
-  /** Release the key, after the calls made so far. */
-  close(): Promise<void>;
 }
 
-export function createProver(zkey: Source, options?: Options): Promise<Prover>;
+export function createProver(zkey: Source, options?: ProveOptions): Promise<Prover>;
+
+// ---- bellman ----
+
+/**
+ * What bellman's parameters leave out. `r1cs` has the constraints, without the rows that bellman adds
+ * for the inputs. Or else two flags for each wire say whether any row of A, and of B, has it, and
+ * every proof brings its rows.
+ */
+export type BellmanCircuit =
+  | { r1cs: Source }
+  | { aDensity: ArrayLike<boolean | number>; bDensity: ArrayLike<boolean | number> };
+
+/** Little-endian scalars of 32 bytes. */
+export interface Assignment {
+  /** One for each wire: the constant 1, the inputs, and then the rest. */
+  witness: Bytes;
+  /** The value of A in each constraint, and then of wire 0 and of each input. */
+  a?: Bytes;
+  /** The same for B, where those last rows are 0. */
+  b?: Bytes;
+}
+
+export interface BellmanProver extends LoadedKey {
+  /** From a .wtns file or from scalars. The proof has 192 bytes. */
+  prove(
+    witness: Source | Assignment,
+    options?: CallOptions,
+  ): Promise<{ proof: NewBytes; publicSignals: PublicSignals }>;
+  verify(publicSignals: readonly Signal[], proof: Bytes, options?: VerifyOptions): Promise<boolean>;
+}
+
+export const bellman: {
+  createProver(
+    parameters: Source,
+    circuit: BellmanCircuit,
+    options?: ProveOptions,
+  ): Promise<BellmanProver>;
+  /** `key` is bellman's verifying key, or its parameters. */
+  verify(
+    key: Source,
+    publicSignals: readonly Signal[],
+    proof: Bytes,
+    options?: VerifyOptions,
+  ): Promise<boolean>;
+};
+
+// ---- The rest of snarkjs's interface. Each call may have options after snarkjs's arguments. ----
+
+/** Names a curve. It has none of ffjavascript's arithmetic, and `terminate` has nothing to end. */
+export interface SnarkjsCurve {
+  name: string;
+  q: bigint;
+  r: bigint;
+  terminate(): Promise<void>;
+}
+
+export const curves: {
+  getCurveFromName(name: string, options?: unknown): Promise<SnarkjsCurve>;
+  getCurveFromR(r: bigint | string, options?: unknown): Promise<SnarkjsCurve>;
+  getCurveFromQ(q: bigint | string, options?: unknown): Promise<SnarkjsCurve>;
+};
+
+export const wtns: {
+  calculate(
+    input: CircuitSignals,
+    wasm: Source,
+    out: Destination,
+    options?: CallOptions & WitnessOptions,
+  ): Promise<void>;
+  /** The same as `calculate`. */
+  debug(
+    input: CircuitSignals,
+    wasm: Source,
+    out: Destination,
+    sym?: unknown,
+    options?: unknown,
+    logger?: Logger | null,
+  ): Promise<void>;
+  /** The logger hears which constraint is broken. */
+  check(
+    r1cs: Source,
+    witness: Source,
+    logger?: Logger | null,
+    options?: CallOptions,
+  ): Promise<boolean>;
+  exportJson(witness: Source, options?: CallOptions): Promise<bigint[]>;
+};
+
+/** From wires to their coefficients. */
+export type LinearCombination = Record<string, string>;
+
+export interface R1CSJson {
+  n8: number;
+  prime: string;
+  nVars: number;
+  nOutputs: number;
+  nPubInputs: number;
+  nPrvInputs: number;
+  nLabels: number;
+  nConstraints: number;
+  useCustomGates: boolean;
+  /** A, B and C of each. */
+  constraints: LinearCombination[][];
+  /** Each wire's label. */
+  map: number[];
+  customGates: never[];
+  customGatesUses: never[];
+}
+
+export interface R1CSInfoType extends Omit<R1CSJson, "prime"> {
+  prime: bigint;
+  curve: SnarkjsCurve;
+}
+
+export const r1cs: {
+  info(r1cs: Source, logger?: Logger | null, options?: CallOptions): Promise<R1CSInfoType>;
+  exportJson(r1cs: Source, logger?: Logger | null, options?: CallOptions): Promise<R1CSJson>;
+  print(
+    r1cs: Pick<R1CSJson, "constraints">,
+    symbols: { varIdx2Name: string[] },
+    logger?: Logger | null,
+  ): void;
+};
+
+/** Mixed with the host's own generator. Without it, nothing is asked for. */
+export type Entropy = string | Bytes | null;
+
+/** Without `insecure`, a ceremony of nothing but beacons rejects the call. */
+export type CeremonyVerifyOptions = Options & VerifyOptions;
+
+/** A ceremony's first phase. A refusal rejects the call, where snarkjs may give false. */
+export const powersOfTau: {
+  /** Gives the hash of the first challenge. */
+  newAccumulator(
+    curve: string | { name: string },
+    power: number | string,
+    out: Destination,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  /** Gives the response hash, for its maker to publish. */
+  contribute(
+    old: Source,
+    out: Destination,
+    name?: string | null,
+    entropy?: Entropy,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  beacon(
+    old: Source,
+    out: Destination,
+    name: string | null | undefined,
+    beaconHex: string,
+    numIterationsExp: number | string,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  /** Gives the challenge's hash. */
+  exportChallenge(
+    ptau: Source,
+    out: Destination,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  challengeContribute(
+    curve: string | { name: string },
+    challenge: Source,
+    out: Destination,
+    entropy?: Entropy,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<void>;
+  /** Gives the hash of the next challenge. Without `importPoints`, only the records are written. */
+  importResponse(
+    old: Source,
+    response: Source,
+    out: Destination,
+    name?: string | null,
+    importPoints?: boolean,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  preparePhase2(
+    old: Source,
+    out: Destination,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<void>;
+  convert(old: Source, out: Destination, logger?: Logger | null, options?: Options): Promise<void>;
+  /** In Node, write each lower power to a path of `prefix`, two digits and ".ptau". */
+  truncate(
+    ptau: Source,
+    prefix: string,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<boolean>;
+  /** The logger hears each contribution, or what is wrong. */
+  verify(ptau: Source, logger?: Logger | null, options?: CeremonyVerifyOptions): Promise<boolean>;
+  /** The points, as coordinates like those of a key. */
+  exportJson(ptau: Source, verbose?: unknown, options?: CallOptions): Promise<any>;
+};
+
+/** A ceremony's second phase. A refusal rejects the call, where snarkjs may give false or -1. */
+export const zKey: {
+  /** Gives the circuit's hash. The key is forgeable until it has had a contribution. */
+  newZKey(
+    r1cs: Source,
+    ptau: Source,
+    out: Destination,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  /** Gives the contribution hash, for its maker to publish. */
+  contribute(
+    old: Source,
+    out: Destination,
+    name?: string | null,
+    entropy?: Entropy,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  beacon(
+    old: Source,
+    out: Destination,
+    name: string | null | undefined,
+    beaconHex: string,
+    numIterationsExp: number | string,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  exportBellman(
+    zkey: Source,
+    out: Destination,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<void>;
+  bellmanContribute(
+    curve: string | { name: string },
+    challenge: Source,
+    out: Destination,
+    entropy?: Entropy,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<Uint8Array>;
+  importBellman(
+    old: Source,
+    response: Source,
+    out: Destination,
+    name?: string | null,
+    logger?: Logger | null,
+    options?: Options,
+  ): Promise<boolean>;
+  /** The logger hears each contribution, or what is wrong. */
+  verifyFromR1cs(
+    r1cs: Source,
+    ptau: Source,
+    zkey: Source,
+    logger?: Logger | null,
+    options?: CeremonyVerifyOptions,
+  ): Promise<boolean>;
+  verifyFromInit(
+    initial: Source,
+    ptau: Source,
+    zkey: Source,
+    logger?: Logger | null,
+    options?: CeremonyVerifyOptions,
+  ): Promise<boolean>;
+  exportJson(zkey: Source, options?: CallOptions): Promise<any>;
+  /** A key for which anyone can forge proofs rejects, as in `groth16.verify`. */
+  exportVerificationKey(
+    zkey: Source,
+    logger?: Logger | null,
+    options?: VerifyOptions,
+  ): Promise<any>;
+  /**
+   * wezk's own contract, with the interface of snarkjs's. Any template but the package's rejects, and
+   * so does a key that is forgeable or has had no ceremony.
+   */
+  exportSolidityVerifier(
+    zkey: Source,
+    templates?: { groth16?: string } | null,
+    logger?: Logger | null,
+    options?: VerifyOptions,
+  ): Promise<string>;
+};
+
+/** Not provided: every call rejects. */
+export const plonk: Record<
+  "setup" | "prove" | "fullProve" | "verify" | "exportSolidityCallData" | "exportSolidityVerifier",
+  (...args: unknown[]) => Promise<never>
+>;
+export const fflonk: typeof plonk;
 
 // ---- Arrays. Numbers are little-endian; a scalar has 32 bytes, and points are affine. ----
 
@@ -272,3 +585,25 @@ export const tower: {
   pow(field: TowerField, a: Bytes, exponent: bigint, options?: Options): Promise<NewBytes>;
   convert(field: TowerField, a: Bytes, to: Basis, options?: Options): Promise<NewBytes>;
 };
+
+declare const all: {
+  adapter: typeof adapter;
+  bellman: typeof bellman;
+  createProver: typeof createProver;
+  curves: typeof curves;
+  fflonk: typeof fflonk;
+  fft: typeof fft;
+  groth16: typeof groth16;
+  hemera: typeof hemera;
+  msm: typeof msm;
+  ntt: typeof ntt;
+  plonk: typeof plonk;
+  powersOfTau: typeof powersOfTau;
+  r1cs: typeof r1cs;
+  shutdown: typeof shutdown;
+  tower: typeof tower;
+  WezkError: typeof WezkError;
+  wtns: typeof wtns;
+  zKey: typeof zKey;
+};
+export default all;

@@ -119,10 +119,12 @@ describe("public signals, proofs and verifying keys", () => {
       const [, signals, proof] = claimOf(circuit);
       const { r, q } = await snarkjs.curves.getCurveFromName(curve);
       const publics = signals.with(1, String(r - 1n));
-      assert.equal(
-        await groth16.exportSolidityCallData(proof, publics),
-        await snarkjs.groth16.exportSolidityCallData(proof, publics),
-      );
+      // No chain takes what snarkjs writes for BLS12-381; snarkjs.test.js has ours.
+      if (curve === "bn128")
+        assert.equal(
+          await groth16.exportSolidityCallData(proof, publics),
+          await snarkjs.groth16.exportSolidityCallData(proof, publics),
+        );
       for (const [signal, fault] of [
         [r, "is not below"],
         ["-1", "is negative"],
@@ -139,7 +141,7 @@ describe("public signals, proofs and verifying keys", () => {
       };
       for (const [name, place] of Object.entries(placings)) {
         const calldata = (n) => groth16.exportSolidityCallData({ ...proof, ...place(n) }, signals);
-        assert.ok((await calldata(q - 1n)).includes((q - 1n).toString(16)));
+        assert.ok((await calldata(q - 1n)).includes((q - 1n).toString(16).slice(-64)));
         await assert.rejects(calldata(q), {
           code: "format",
           message: `proof.${name} is not below the field's modulus`,

@@ -9,6 +9,7 @@ import {
   compileOnDemand,
   limitMemory,
   loseTheDevice,
+  noticeOnlyOnSubmit,
   spoilADispatch,
   waitAtEveryReport,
   watchTheModule,
@@ -123,6 +124,15 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
     await inWorker(() => void globalThis.restoreMemory());
     assert.match(lines.join("\n"), /loading it again, for less memory: .*the card is full/);
     await assertSnarkjsAccepts("poly-bn254", made);
+  });
+
+  it("proves without waiting for the host to poll its device", { timeout: 120_000 }, async () => {
+    await inWorker(noticeOnlyOnSubmit);
+    for (let round = 0; round < 2; round++) {
+      const made = await page.evaluate((witness) => prover.prove(witness), WITNESS);
+      await assertSnarkjsAccepts("poly-bn254", made);
+    }
+    await inWorker(() => globalThis.noticeAtOnce());
   });
 
   it("refuses a bad witness and a truncated key", async () => {

@@ -102,3 +102,25 @@ export function spoilADispatch() {
     this.dispatchWorkgroups(1 << 30);
   };
 }
+
+/** As in Firefox between its polls, finished work is noticed only when something is submitted. */
+export function noticeOnlyOnSubmit() {
+  const finished = [];
+  const late = (start) =>
+    function (...args) {
+      return start.apply(this, args).then(() => new Promise((notice) => finished.push(notice)));
+    };
+  const { submit, onSubmittedWorkDone } = GPUQueue.prototype;
+  const { mapAsync } = GPUBuffer.prototype;
+  GPUBuffer.prototype.mapAsync = late(mapAsync);
+  GPUQueue.prototype.onSubmittedWorkDone = late(onSubmittedWorkDone);
+  GPUQueue.prototype.submit = function (commands) {
+    for (const notice of finished.splice(0)) notice();
+    submit.call(this, commands);
+  };
+  globalThis.noticeAtOnce = () => {
+    Object.assign(GPUQueue.prototype, { submit, onSubmittedWorkDone });
+    Object.assign(GPUBuffer.prototype, { mapAsync });
+    for (const notice of finished.splice(0)) notice();
+  };
+}

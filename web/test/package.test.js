@@ -1,7 +1,8 @@
 // The tarball, in a new Vite project outside the checkout, in a browser without WebGPU.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -10,15 +11,17 @@ import * as vite from "vite";
 import { serve } from "../demo/serve.js";
 import {
   assertSnarkjsAccepts,
+  claimOf,
   dataPath,
   fromRoot,
   launchChromium,
+  makeCircuit,
   stopSnarkjs,
   wasmPath,
 } from "./support.js";
 
 const MAIN = `
-import { adapter, groth16, type Engine } from "wezk";
+import { adapter, groth16, zKey, type Engine } from "wezk";
 
 async function main() {
   let engine: Engine | undefined;
@@ -28,7 +31,11 @@ async function main() {
       onEngine: (used) => (engine = used),
     });
   const made = await prove("auto");
-  return { made, engine, adapter: await adapter(), refusal: await prove("gpu").catch((error) => error.message) };
+  const vkey = await zKey.exportVerificationKey("/circuit.zkey");
+  const log: string[] = [];
+  const logger = { debug: (line: string) => log.push(line) };
+  await groth16.prove("/large/circuit.zkey", "/large/witness.wtns", logger, { threads: 2 });
+  return { made, vkey, log, engine, adapter: await adapter(), refusal: await prove("gpu").catch((error) => error.message) };
 }
 
 main().catch(String).then((outcome) => (document.body.textContent = JSON.stringify(outcome)));
@@ -60,6 +67,8 @@ async function assertProves(url) {
   assert.equal(typeof outcome, "object", outcome);
   await assertSnarkjsAccepts("multiplier-bn254", outcome.made);
   assert.deepEqual([outcome.adapter, outcome.engine.kind], [null, "cpu"]);
+  assert.deepEqual(outcome.vkey, claimOf("multiplier-bn254")[0]);
+  assert.match(outcome.log.join(), /shared among 2 workers/);
   assert.match(outcome.refusal, /WebGPU offers no adapter/);
   await page.close();
 }
@@ -83,6 +92,7 @@ describe("the tarball", () => {
     writeFileSync(join(root, "migrated.ts"), MIGRATED);
     cpSync(wasmPath("multiplier-bn254"), join(root, "public/circuit.wasm"));
     cpSync(dataPath("groth16/multiplier-bn254/circuit.zkey"), join(root, "public/circuit.zkey"));
+    cpSync(makeCircuit(10), join(root, "public/large"), { recursive: true });
     run(root, "npm", "install", "--no-audit", "--no-fund", `./${tarball}`);
     browser = await launchChromium({ webgpu: false });
   });
@@ -93,15 +103,29 @@ describe("the tarball", () => {
     await stopSnarkjs();
   });
 
-  it("has at most 400 KB of gzipped code", (t) => {
+  // Unbundled, which is the most. The key is large enough for two workers to be started.
+  it("makes a page that proves download at most 400 KB, gzipped", async (t) => {
     const dist = join(root, "node_modules/wezk/dist");
-    const code = readdirSync(dist, { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
-    const size = code.reduce(
-      (sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length,
-      0,
-    );
-    t.diagnostic(`${size} bytes`);
-    assert.ok(code.includes("wezk.wasm") && size <= 400_000, `${size} bytes`);
+    const fetched = new Set();
+    const server = await serve({ "/data/": makeCircuit(10), "/": dist }, 0);
+    t.after(server.close);
+    const count = ({ request }) => request.url.startsWith("/data/") || fetched.add(request.url);
+    subscribe("http.server.request.start", count);
+    t.after(() => unsubscribe("http.server.request.start", count));
+    const page = await browser.newPage();
+    await page.goto(`${server.url}common.js`);
+    await page.evaluate(async () => {
+      const { groth16 } = await import("./index.js");
+      await groth16.prove("data/circuit.zkey", "data/witness.wtns", null, { threads: 2 });
+    });
+    await page.close();
+
+    fetched.delete("/favicon.ico");
+    const sizes = [...fetched].map((path) => gzipSync(readFileSync(join(dist, path))).length);
+    const size = sizes.reduce((sum, size) => sum + size);
+    t.diagnostic(`${size} bytes in ${fetched.size} files`);
+    assert.ok(fetched.has("/wezk.wasm") && fetched.has("/worker/member.js"));
+    assert.ok(size <= 400_000, `${size} bytes`);
   });
 
   it("carries the notices of the code in it", () => {
@@ -122,12 +146,25 @@ describe("the tarball", () => {
       ),
       "",
     );
+    writeFileSync(join(root, "required.cts"), MIGRATED);
+    const tsc = [
+      fromRoot("web/node_modules/.bin/tsc"),
+      "--strict",
+      "--noEmit",
+      "--module",
+      "node16",
+    ];
+    assert.equal(run(root, ...tsc, "required.cts"), "");
   });
 
   it("proves in Node without the package webgpu, and through require", () => {
     const script = `require("wezk").groth16.fullProve({ a: 5, b: 7 }, "public/circuit.wasm", "public/circuit.zkey")
       .then(({ publicSignals }) => console.log(publicSignals.join()))`;
-    assert.equal(run(root, process.execPath, "--input-type=commonjs", "--eval", script), "35\n");
+    // The flag leaves Node as it was before it could require an ES module.
+    for (const flags of [[], ["--no-experimental-require-module"]]) {
+      const args = [...flags, "--input-type=commonjs", "--eval", script];
+      assert.equal(run(root, process.execPath, ...args), "35\n");
+    }
   });
 
   it("proves after `vite build`", async (t) => {

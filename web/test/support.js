@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import * as snarkjs from "snarkjs";
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 /** The build that traps if a function which Asyncify did not rewrite ever waits. */
-export const ASSERTING_MODULE = fromRoot("build-web/web/asserting.wasm");
+export const ASSERTING_MODULE = fromRoot("build-web/web/wezk-asserting.wasm");
 export const dataPath = (path) => fromRoot(`tests/data/${path}`);
 export const bytesOf = (path) => new Uint8Array(readFileSync(dataPath(path)));
 export const jsonOf = (path) => JSON.parse(readFileSync(dataPath(path), "utf8"));
@@ -18,6 +20,30 @@ export const claimOf = (circuit) =>
 export const wasmPath = (circuit) => fromRoot(`web/test/data/${circuit}.wasm`);
 export const inputPath = (circuit) => fromRoot(`web/test/data/${circuit}.input.json`);
 export const inputOf = (circuit) => JSON.parse(readFileSync(inputPath(circuit), "utf8"));
+
+/** A folder that goes when the process ends. */
+export function makeFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "wezk-test-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** What the command prints. */
+export const runCommand = (...args) =>
+  execFileSync(fromRoot("build/wezk"), args, { encoding: "utf8", stdio: "pipe" });
+
+/** A folder with a circuit.zkey of 2^logN rows, and its witness.wtns. */
+export function makeCircuit(logN) {
+  const folder = makeFolder();
+  runCommand(...`bench groth16 --log-n ${logN} --runs 0 --device cpu --write`.split(" "), folder);
+  return folder;
+}
+
+/** A logger, and what it has heard at one level. */
+export function listener(level) {
+  const lines = [];
+  return { lines, logger: { [level]: (line) => lines.push(line) } };
+}
 
 /** Its last wire is off by one. */
 export function badWitness(circuit) {

@@ -13,7 +13,8 @@ export async function workOnThisThread(module) {
     const { receive } = serve({
       post: onMessage,
       gpu: async () => undefined,
-      code: () => readFile(module),
+      code: (name) => readFile(name === "prover" ? module : module.replace("wezk-", "ceremony-")),
+      cores: 1,
       openFile,
     });
     return { post: receive, setBusy() {}, end() {} };

@@ -159,7 +159,7 @@ describe("a prover's calculator", () => {
     await prover.close();
   });
 
-  it("is freed with the prover, as is that of a single call", async () => {
+  it("is freed with the prover", async () => {
     const args = [{ a: 3, b: 11 }, wasmPath(MULTIPLIER)];
     const counts = { calculator_load: 0, calculator_destroy: 0 };
     const { call } = instance;
@@ -170,9 +170,8 @@ describe("a prover's calculator", () => {
     const prover = await createProver(keyOf(MULTIPLIER));
     await prover.fullProve(...args);
     await prover.close();
-    await groth16.fullProve(...args, keyOf(MULTIPLIER));
     delete instance.call;
-    assert.deepEqual(counts, { calculator_load: 2, calculator_destroy: 2 });
+    assert.deepEqual(counts, { calculator_load: 1, calculator_destroy: 1 });
   });
 });
 

@@ -1,5 +1,5 @@
 // Witnesses from a circuit's inputs and its circuit.wasm.
-import { CURVES, ORDERS, SCALAR_BYTES, WezkError } from "../common.js";
+import { areEqual, CURVES, ORDERS, SCALAR_BYTES, WezkError } from "../common.js";
 import { computeOnHost } from "./host-engine.js";
 import { Source, withSource } from "./source.js";
 
@@ -16,15 +16,8 @@ import { Source, withSource } from "./source.js";
  * @property {[scalars: number | Uint8Array, count: number]} values  in the module's memory, or in ours
  */
 
-/**
- * @param {Uint8Array} a
- * @param {Uint8Array} b
- */
-function areEqual(a, b) {
-  let same = 0;
-  while (same < a.length && a[same] === b[same]) same++;
-  return same === a.length && same === b.length;
-}
+/** wezk_calculator_options.witnesses */
+const MANY_WITNESSES = 0;
 
 /**
  * @param {Inputs} inputs
@@ -67,15 +60,17 @@ function adviseOnCircom1(error) {
   throw error;
 }
 
-/** Keeps the last circuit.wasm that it was given loaded, unless it is for just one witness. */
+/** Keeps the last few circuit.wasm files that it was given loaded. */
 export class Calculator {
-  #witnesses;
-  /** @type {Loaded | undefined} */
-  #loaded;
+  #mostFiles;
+  #mostBytes;
+  /** @type {Loaded[]} the latest first */
+  #loaded = [];
 
-  /** @param {number} witnesses  how many to expect, as in wezk_calculator_options */
-  constructor(witnesses) {
-    this.#witnesses = witnesses;
+  /** @param {{files: number, bytes: number}} most  to keep; the bytes are those of each file */
+  constructor(most) {
+    this.#mostFiles = most.files;
+    this.#mostBytes = most.bytes;
   }
 
   /**
@@ -91,7 +86,7 @@ export class Calculator {
     const { library, curve } = loaded;
     const values = await this.#compute(job, loaded, reduce(given, ORDERS[curve]));
     try {
-      if (this.#witnesses === 1) await this.unload(job); // The key may need its room.
+      if (loaded.code.length > this.#mostBytes) await this.unload(job); // The key needs its room.
       return await use({ curve, values });
     } finally {
       if (values[0] instanceof Uint8Array) values[0].fill(0);
@@ -126,13 +121,15 @@ export class Calculator {
     return withSource(job, origin, async (wasm) => {
       job.begin("witness");
       const library = await job.library();
-      await library.run(job, "expect_calculator", [wasm]);
+      await library.expect(job, wasm, "wasm");
       const code = await wasm.read(job, 0, wasm.size);
-      if (this.#loaded?.library !== library || !areEqual(this.#loaded.code, code)) {
-        await this.unload(job);
-        this.#loaded = await this.#load(job, library, code.slice()); // withSource may wipe `code`.
+      let found = this.#loaded.find((old) => old.library === library && areEqual(old.code, code));
+      if (!found) {
+        await this.unload(job, this.#mostFiles - 1);
+        found = await this.#load(job, library, code.slice()); // withSource may wipe `code`.
       }
-      return this.#loaded;
+      this.#loaded = [...new Set([found, ...this.#loaded])];
+      return found;
     });
   }
 
@@ -145,18 +142,20 @@ export class Calculator {
   async #load(job, library, code) {
     const source = new Source(code);
     await source.open(job);
+    const witnesses = code.length > this.#mostBytes ? 1 : MANY_WITNESSES;
     const [facts] = await library
-      .run(job, "calculator_load", [source, this.#witnesses])
+      .run(job, "calculator_load", [source, witnesses])
       .catch(adviseOnCircom1);
     const [address, curve, recognised] = new Uint32Array(facts.buffer);
     return { library, code, address, curve: CURVES[curve - 1], recognised: recognised !== 0 };
   }
 
-  /** @param {Job} job */
-  async unload(job) {
-    const loaded = this.#loaded;
-    this.#loaded = undefined;
-    if (loaded && !loaded.library.isBroken())
-      await loaded.library.run(job, "calculator_destroy", [loaded.address]);
+  /**
+   * @param {Job} job
+   * @param {number} kept  how many of the latest to leave
+   */
+  async unload(job, kept = 0) {
+    for (const { library, address } of this.#loaded.splice(kept))
+      if (!library.isBroken()) await library.run(job, "calculator_destroy", [address]);
   }
 }

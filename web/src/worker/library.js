@@ -1,13 +1,17 @@
 // The C library with one context, called with arrays and sources in place of addresses.
 import { CPU, WezkError } from "../common.js";
+import { Crew } from "./crew.js";
 import { messageOf } from "./device.js";
 import { Module } from "./module.js";
-import { Source } from "./source.js";
+import { Sink } from "./sink.js";
+import { PART, Source } from "./source.js";
 import { createBackend } from "./webgpu.js";
 
 /**
  * @import { Host, Job } from "./queue.js"
- * @typedef {number | boolean | undefined | Uint8Array | Source} Argument
+ * @typedef {number | boolean | undefined | Uint8Array | Source | Sink} Argument
+ * @typedef {keyof typeof KINDS} Kind
+ * @typedef {"prover" | "ceremony"} ModuleName  the second has all that a proof does not need
  */
 
 /** @type {Record<number, import("../wezk.js").ErrorCode>} by wezk_status */
@@ -21,36 +25,45 @@ const CODES = {
   8: "insecure",
 };
 
+/** wezk_file_kind */
+const KINDS = { r1cs: 1, wasm: 2, wtns: 4, zkey: 5, ptau: 7 };
+
 /** wezk_engine */
 const ENGINE_GPU = 2;
 
-/** @type {WebAssembly.Module | undefined} */
-let compiled;
+/** @type {Partial<Record<ModuleName, WebAssembly.Module>>} */
+const compiled = {};
 
 export class Library {
   #module = new Module();
   #backend;
+  #crew;
   #broken = false;
   /** @type {Map<number, Source>} those that the C side may still read */
   #sources = new Map();
-  /** @type {{job: Job, results: Uint8Array[], readError?: WezkError}} the call under way */
+  /** @type {{job: Job, results: Uint8Array[], sinks: Sink[], fileError?: WezkError}} the call under way */
   #call = /** @type {any} */ (null);
 
-  /** @param {Host} host */
-  constructor(host) {
+  /**
+   * @param {Host} host
+   * @param {WebAssembly.Module} code
+   */
+  constructor(host, code) {
     this.#backend = createBackend(this.#module, host.gpu);
+    this.#crew = new Crew(host, code);
   }
 
   /**
    * @param {Host} host
+   * @param {ModuleName} name
    * @param {number} device  a wezk_device
    * @param {number} gpuMemory
    */
-  static async load(host, device, gpuMemory) {
-    compiled ??= await WebAssembly.compile(await host.code());
-    const library = new Library(host);
+  static async load(host, name, device, gpuMemory) {
+    const code = (compiled[name] ??= await WebAssembly.compile(await host.code(name)));
+    const library = new Library(host, code);
     const module = library.#module;
-    await module.instantiate(compiled, {
+    await module.instantiate(code, {
       gpu: library.#backend.imports,
       host: library.#hostImports(),
     });
@@ -71,6 +84,7 @@ export class Library {
   discard() {
     this.#broken = true;
     this.#backend.close();
+    this.#crew.dismiss();
     this.#module.wipe();
   }
 
@@ -81,6 +95,13 @@ export class Library {
     return {
       length: (id) => sourceAt(id).size,
       read: (id, out, offset, length) => this.#read(sourceAt(id), out, offset, length),
+      write: (sink, data, length) => this.#write(sink, module.bytes(data, length)),
+      send: (_user, member, request, length) =>
+        this.#crew.send(member, module.bytes(request, length).slice()),
+      receive: (_user, member, out) =>
+        this.#crew.receive(member, this.#call.job.controller.signal, (reply) =>
+          module.bytes(out, reply.length).set(reply),
+        ),
       progress: (done, total) => this.#call.job.progress(done, total),
       log: (_user, line) => this.#call.job.log("debug", module.text(line)),
       print: (_user, line) => this.#call.job.print(module.text(line)),
@@ -100,8 +121,6 @@ export class Library {
    * @param {number} length
    */
   async #read(source, out, offset, length) {
-    // A long read goes in parts, so that JavaScript never holds a second copy of all of it.
-    const PART = 4 << 20;
     try {
       for (let done = 0; done < length; done += PART) {
         const part = await source.read(
@@ -113,9 +132,36 @@ export class Library {
       }
       return true;
     } catch (error) {
-      this.#call.readError = new WezkError("io", messageOf(error));
+      this.#call.fileError = new WezkError("io", messageOf(error));
       return false;
     }
+  }
+
+  /**
+   * @param {number} sink  its place among those of the call, from 1
+   * @param {Uint8Array} bytes
+   */
+  #write(sink, bytes) {
+    try {
+      this.#call.sinks[sink - 1].write(bytes);
+      return true;
+    } catch (error) {
+      this.#call.fileError = /** @type {WezkError} */ (error);
+      return false;
+    }
+  }
+
+  /**
+   * How many workers a key may use, if it is loaded on the CPU from now on.
+   * @param {number} count
+   */
+  useWorkers(count) {
+    return this.#module.call("use_workers", count);
+  }
+
+  /** Call this when a key has been destroyed. A worker's memory is freed only by its end. */
+  dismissIdleWorkers() {
+    if (!this.holdsKeys()) this.#crew.dismiss();
   }
 
   /**
@@ -159,6 +205,7 @@ export class Library {
     /** @param {Argument} arg */
     const toNumber = (arg) => {
       if (arg instanceof Source) return this.attach(arg);
+      if (arg instanceof Sink) return this.#call.sinks.push(arg);
       if (!(arg instanceof Uint8Array)) return Number(arg ?? 0);
       const address = module.allocate(arg.length);
       if (!address)
@@ -168,7 +215,7 @@ export class Library {
       return address;
     };
 
-    this.#call = { job, results: [] };
+    this.#call = { job, results: [], sinks: [] };
     try {
       await this.#callOrThrow(name, args.map(toNumber));
       output?.set(module.bytes(/** @type {number} */ (blocks.get(output)), output.length));
@@ -181,6 +228,16 @@ export class Library {
       }
       module.wipeStacks();
     }
+  }
+
+  /**
+   * Refuse a file of another kind, saying what it is.
+   * @param {Job} job
+   * @param {Source} source
+   * @param {Kind} kind
+   */
+  expect(job, source, kind) {
+    return this.run(job, "expect_kind", [source, KINDS[kind]]);
   }
 
   /**
@@ -198,6 +255,6 @@ export class Library {
     this.#broken ||= code === "device";
     // That message ends by offering "the insecure option", which each front end spells its own way.
     const spelling = code === "insecure" ? " ({ insecure: true })" : "";
-    throw this.#call.readError ?? new WezkError(code, message + spelling);
+    throw this.#call.fileError ?? new WezkError(code, message + spelling);
   }
 }

@@ -7,13 +7,25 @@ import { join } from "node:path";
 const PIPE_LIMIT = 2 ** 31;
 
 /**
+ * What tells this state of a file from every other. Writing sets its time of change, which no
+ * program can set back, but only to the tick of the system's clock, or on some disks to two seconds.
+ * So a file that changed within the last tick could change again unseen, and has no stamp yet.
+ * @param {import("node:fs").BigIntStats} stats
+ */
+function stampOf({ dev, ino, size, mtimeNs, ctimeNs, ctimeMs }) {
+  const tickMs = ctimeNs % 1_000_000_000n === 0n ? 2000 : 20;
+  if (Date.now() - Number(ctimeMs) > tickMs) return [dev, ino, size, mtimeNs, ctimeNs].join();
+}
+
+/**
  * @param {import("node:fs/promises").FileHandle} file
  * @returns {Promise<import("./source.js").Reader>}
  */
 async function readerOf(file) {
-  const { size } = await file.stat();
+  const stats = await file.stat({ bigint: true });
   return {
-    size,
+    size: Number(stats.size),
+    stamp: stampOf(stats),
     async read(offset, length) {
       const bytes = new Uint8Array(length);
       const { bytesRead } = await file.read(bytes, 0, length, offset);
@@ -87,7 +99,7 @@ export async function keep(download) {
     file = await open(path, "wx+", 0o600);
     await unlink(path);
     for await (const chunk of download) await file.appendFile(chunk);
-    return await readerOf(file);
+    return { ...(await readerOf(file)), stamp: undefined };
   } catch (error) {
     await Promise.allSettled([file?.close(), download.cancel()]);
     throw error;

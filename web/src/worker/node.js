@@ -1,9 +1,13 @@
 // The worker's entry in Node.
 import { readFile } from "node:fs/promises";
-import { parentPort, workerData as state } from "node:worker_threads";
+import { availableParallelism } from "node:os";
+import { parentPort, Worker, workerData as state } from "node:worker_threads";
 import { keep, openFile } from "./node-files.js";
+import { createFile } from "./node-writer.js";
 import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "../node-state.js";
 import { serve } from "./queue.js";
+
+const MODULES = { prover: "../wezk.wasm", ceremony: "../ceremony.wasm" };
 
 /** @type {Promise<GPU | undefined> | undefined} Dawn lives only while this refers to it. */
 let dawn;
@@ -20,8 +24,14 @@ async function loadDawn() {
 const { receive, finish } = serve({
   post: (message, transfer) => parentPort?.postMessage(message, transfer),
   gpu: () => (dawn ??= loadDawn()),
-  code: () => readFile(new URL("../wezk.wasm", import.meta.url)),
+  code: (name) => readFile(new URL(MODULES[name], import.meta.url)),
+  cores: availableParallelism(),
+  startMember: (onMessage, onCrash) =>
+    new Worker(new URL("./member-node.js", import.meta.url))
+      .on("message", onMessage)
+      .on("error", onCrash),
   openFile,
+  createFile,
   keep,
 });
 

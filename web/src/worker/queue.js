@@ -1,20 +1,30 @@
 // The worker's end: it runs jobs one at a time, in the order they came.
 import * as arrays from "./arrays.js";
+import * as ceremony from "./ceremony.js";
 import { choose, CPU, demand, WezkError } from "../common.js";
 import { allSettled, messageOf } from "./device.js";
+import * as files from "./files.js";
 import * as groth16 from "./groth16.js";
+import { forgetKeys } from "./kept-keys.js";
 import { Library } from "./library.js";
+import { letMessagesIn, REPORT_MS } from "./pause.js";
 import { describe, findAdapter } from "./webgpu.js";
 
 /**
  * @import * as Api from "../wezk.js"
+ * @import { Link } from "./crew.js"
+ * @import { ModuleName } from "./library.js"
+ * @import { Writer } from "./sink.js"
  * @import { Reader } from "./source.js"
  *
  * @typedef {object} Host  what differs between browsers and Node
  * @property {(message: Reply, transfer: ArrayBuffer[]) => void} post
  * @property {() => Promise<GPU | undefined>} gpu
- * @property {() => Promise<BufferSource>} code
+ * @property {(name: ModuleName) => Promise<BufferSource>} code
+ * @property {number} cores
+ * @property {(onMessage: (message: any) => void, onCrash: () => void) => Link} startMember  of a crew
  * @property {(path: string) => Promise<Reader>} openFile
+ * @property {(path: string, isSecret: boolean) => Writer} createFile
  * @property {(download: ReadableStream<Uint8Array>) => Promise<Reader>} keep  stores a download outside the JavaScript heap
  *
  * @typedef {object} Reply  has an id and one other member
@@ -26,12 +36,14 @@ import { describe, findAdapter } from "./webgpu.js";
  * @property {{code: Api.ErrorCode, message: string}} [error]
  * @property {unknown} [result]
  *
- * @typedef {{id: number, name: keyof Jobs, args: any, device?: string, gpuMemory?: number}} Request
+ * @typedef {{id: number, name: keyof Jobs, args: any, device?: string, gpuMemory?: number, threads?: number}} Request
  * @typedef {typeof JOBS} Jobs
  */
 
 const JOBS = {
   ...groth16,
+  ...files,
+  ...ceremony,
   ...arrays,
   /** @type {(job: Job, args: {}) => ReturnType<typeof Api.adapter>} */
   async adapter(job) {
@@ -42,9 +54,10 @@ const JOBS = {
 
 /** In the order of wezk_device. */
 const DEVICES = ["auto", "cpu", "gpu"];
-const REPORT_MS = 50;
+/** More than this would cost more in memory and in time to start than they save. */
+const MOST_WORKERS = 32;
 
-/** @type {Set<{device: number, gpuMemory: number, library: Library}>} */
+/** @type {Set<{name: ModuleName, device: number, gpuMemory: number, library: Library}>} */
 const instances = new Set();
 
 /**
@@ -53,14 +66,15 @@ const instances = new Set();
  * budget also discards those with another that hold no key. Instances and calls with no budget take
  * no part in that.
  * @param {Host} host
+ * @param {ModuleName} name
  * @param {number} device
  * @param {number} gpuMemory
  */
-async function libraryFor(host, device, gpuMemory) {
+async function libraryFor(host, name, device, gpuMemory) {
   let found;
   for (const instance of instances) {
     const { library } = instance;
-    if (instance.device !== device) continue;
+    if (instance.name !== name || instance.device !== device) continue;
     const replaced = gpuMemory && instance.gpuMemory && instance.gpuMemory !== gpuMemory;
     if (library.isBroken() || (replaced && !library.holdsKeys())) {
       library.discard();
@@ -68,18 +82,32 @@ async function libraryFor(host, device, gpuMemory) {
     } else if (instance.gpuMemory === gpuMemory) found = library;
   }
   if (found) return found;
-  const library = await Library.load(host, device, gpuMemory);
-  instances.add({ device, gpuMemory, library });
+  const library = await Library.load(host, name, device, gpuMemory);
+  instances.add({ name, device, gpuMemory, library });
   return library;
 }
 
-/** Waits for one turn of the event loop. A timer would too, but has a least delay. */
-function letMessagesIn() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resume) => {
-    port1.onmessage = resume;
-    port2.postMessage(null);
-  }).finally(() => port1.close());
+/**
+ * @param {string} name
+ * @param {number | undefined} given
+ */
+function wholeNumber(name, given) {
+  const value = given ?? 0;
+  demand(
+    Number.isSafeInteger(value) && value >= 0,
+    `${name} must be a whole number, not ${String(value)}`,
+  );
+  return value;
+}
+
+/**
+ * The buffers of the arrays in a result, which move to the caller's thread without a copy.
+ * @param {unknown} result
+ * @returns {ArrayBuffer[]}
+ */
+function buffersIn(result) {
+  if (result instanceof Uint8Array) return [/** @type {ArrayBuffer} */ (result.buffer)];
+  return typeof result === "object" && result ? Object.values(result).flatMap(buffersIn) : [];
 }
 
 /** One call as the worker sees it: its request, its cancellation, and its replies. */
@@ -102,15 +130,22 @@ export class Job {
     this.request = request;
   }
 
-  /** The instance for this call's options. After a device is lost, the next call gets a new one. */
-  async library() {
+  /** How many threads a proof on the CPU may have. */
+  get threads() {
+    return Math.min(wholeNumber("threads", this.request.threads) || this.host.cores, MOST_WORKERS);
+  }
+
+  /**
+   * The instance for this call's options. After a device is lost, the next call gets a new one.
+   * @param {ModuleName} name  the same throughout a job
+   */
+  async library(name = "prover") {
+    if (this.#library) return this.#library;
     const device = choose("device", this.request.device ?? "auto", DEVICES);
-    const gpuMemory = this.request.gpuMemory ?? 0;
-    demand(
-      Number.isSafeInteger(gpuMemory) && gpuMemory >= 0,
-      `gpuMemory must be a whole number of bytes, not ${String(gpuMemory)}`,
-    );
-    return (this.#library ??= await libraryFor(this.host, device, gpuMemory));
+    const gpuMemory = wholeNumber("gpuMemory", this.request.gpuMemory);
+    this.#library = await libraryFor(this.host, name, device, gpuMemory);
+    if (name === "prover") await this.#library.useWorkers(this.threads);
+    return this.#library;
   }
 
   /** @param {Api.Stage} stage */
@@ -162,10 +197,7 @@ export class Job {
 
   /** @param {Omit<Reply, "id">} reply */
   #send(reply) {
-    const { result } = reply;
-    const transfer =
-      result instanceof Uint8Array ? [/** @type {ArrayBuffer} */ (result.buffer)] : [];
-    this.host.post({ id: this.request.id, ...reply }, transfer);
+    this.host.post({ id: this.request.id, ...reply }, buffersIn(reply.result));
   }
 
   async run() {
@@ -207,6 +239,7 @@ export function serve(host) {
       await lastJob;
       for (const { library } of instances) library.discard();
       instances.clear();
+      await forgetKeys();
       await allSettled();
     },
   };

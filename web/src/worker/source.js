@@ -1,12 +1,20 @@
 // Files as the library reads them: any slice, at any time.
-import { WezkError } from "../common.js";
+import { areEqual, WezkError } from "../common.js";
 import { messageOf } from "./device.js";
 
 /**
  * @import { Job } from "./queue.js"
- * @typedef {Uint8Array | Blob | {url: string} | {path: string}} Origin
- * @typedef {{size: number, read: (offset: number, length: number) => Promise<Uint8Array>, close?: () => unknown}} Reader
+ * @typedef {Uint8Array | {blob: Blob, stamp?: string} | {url: string} | {path: string}} Origin
+ *
+ * @typedef {object} Reader
+ * @property {number} size
+ * @property {string} [stamp]  two readers with the same one have the same bytes
+ * @property {(offset: number, length: number) => Promise<Uint8Array>} read
+ * @property {() => unknown} [close]
  */
+
+/** A long read goes in parts, so that JavaScript never holds a second copy of all of it. */
+export const PART = 4 << 20;
 
 /**
  * @param {Blob} blob
@@ -21,13 +29,14 @@ export function blobReader(blob) {
 }
 
 /**
- * Fetch a whole file and have the host keep it, since a key's sections are not read in order.
+ * Fetch a whole file and have the host keep it, since a key's sections are not read in order. A
+ * browser's cached copy serves once the server has said that it is current.
  * @param {Job} job
  * @param {string} url
  */
 async function download(job, url) {
   job.begin("download");
-  const response = await fetch(url, { signal: job.controller.signal });
+  const response = await fetch(url, { signal: job.controller.signal, cache: "no-cache" });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   const total = response.headers.has("content-encoding")
     ? 0
@@ -48,6 +57,8 @@ export class Source {
   id = ++lastId;
   size = 0;
   #origin;
+  /** @type {string | undefined} from when it was first opened */
+  #stamp;
   /** @type {Reader | undefined} */
   #reader;
 
@@ -56,13 +67,50 @@ export class Source {
     this.#origin = origin;
   }
 
+  /** Its URL, path or file name, if it has one. */
+  get name() {
+    const { url, path, blob } = /** @type {{url?: string, path?: string, blob?: File}} */ (
+      this.#origin
+    );
+    return url ?? path ?? blob?.name;
+  }
+
+  /** Whether its bytes stay as they are while it is open, which a path's need not. */
+  get isFixed() {
+    return !("path" in this.#origin);
+  }
+
+  /** Whether isSameAs can ever be true of it. */
+  get isComparable() {
+    return this.isFixed || this.#stamp !== undefined;
+  }
+
+  /**
+   * Whether an open source has the bytes that this one had when it was first opened.
+   * @param {Job} job
+   * @param {Source} other
+   */
+  async isSameAs(job, other) {
+    if (this.size !== other.size) return false;
+    if (this.#stamp !== undefined && this.#stamp === other.#stamp) {
+      await other.read(job, 0, 1); // A File refuses to be read once it has changed on disk.
+      return true;
+    }
+    if (!this.isFixed) return false;
+    for (let at = 0; at < this.size; at += PART) {
+      const length = Math.min(PART, this.size - at);
+      const ours = await this.read(job, at, length).catch(() => undefined);
+      if (!ours || !areEqual(ours, await other.read(job, at, length))) return false;
+    }
+    return true;
+  }
+
   /** @param {unknown} error */
   #failure(error) {
-    const { url, path, name } = /** @type {Record<string, string | undefined>} */ (this.#origin);
     // Node's fetch says only that it failed, and leaves the reason in the cause.
     const { cause } = /** @type {Error} */ (error ?? {});
     const why = messageOf(error) + (cause ? `: ${messageOf(cause)}` : "");
-    return new WezkError("io", `cannot read ${url ?? path ?? name ?? "a Blob"}: ${why}`);
+    return new WezkError("io", `cannot read ${this.name ?? "a Blob"}: ${why}`);
   }
 
   /**
@@ -73,7 +121,7 @@ export class Source {
     const origin = this.#origin;
     if (origin instanceof Uint8Array)
       return { size: origin.length, read: async (at, length) => origin.subarray(at, at + length) };
-    if (origin instanceof Blob) return blobReader(origin);
+    if ("blob" in origin) return { ...blobReader(origin.blob), stamp: origin.stamp };
     return "path" in origin ? job.host.openFile(origin.path) : download(job, origin.url);
   }
 
@@ -84,7 +132,7 @@ export class Source {
     } catch (error) {
       throw this.#failure(error);
     }
-    this.size ||= this.#reader.size;
+    if (this.size === 0) [this.size, this.#stamp] = [this.#reader.size, this.#reader.stamp];
     if (this.size === this.#reader.size) return this.#reader;
     await this.close();
     throw this.#failure(new Error("it has changed since it was first read"));
@@ -130,4 +178,20 @@ export async function withSource(job, origin, use) {
     await source.close();
     if (origin instanceof Uint8Array) origin.fill(0);
   }
+}
+
+/**
+ * The same for several, any of which may be missing.
+ * @template T
+ * @param {Job} job
+ * @param {(Origin | undefined)[]} origins
+ * @param {(sources: (Source | undefined)[]) => Promise<T>} use
+ * @returns {Promise<T>}
+ */
+export function withSources(job, origins, use) {
+  if (origins.length === 0) return use([]);
+  const [first, ...rest] = origins;
+  const useAll = (/** @type {Source | undefined} */ source) =>
+    withSources(job, rest, (others) => use([source, ...others]));
+  return first ? withSource(job, first, useAll) : useAll(undefined);
 }

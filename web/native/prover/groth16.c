@@ -1,16 +1,11 @@
 /* The exports for witnesses, keys and proofs. */
 #include <string.h>
 
-#include "exports.h"
+#include "../exports.h"
 
 /* NOLINTBEGIN(misc-use-internal-linkage) */
 
 /* ---- Witnesses ---- */
-
-wezk_status EXPORT(expect_calculator)(void *source)
-{
-    return wezk_expect_kind(ctx, from_host(source), WEZK_FILE_CALCULATOR);
-}
 
 /* The result is the calculator's address and curve, and whether it is recognised. */
 wezk_status EXPORT(calculator_load)(void *source, uint32_t witnesses)
@@ -51,20 +46,51 @@ wezk_status EXPORT(witness_compute)(const wezk_calculator *calculator, wezk_sign
     return status == WEZK_ERR_FORMAT ? WEZK_ERR_ARGUMENT : status;
 }
 
+wezk_status EXPORT(witness_write)(void *sink, wezk_curve curve, const wezk_scalar *witness,
+                                  size_t count)
+{
+    return wezk_witness_write(ctx, to_host(sink), curve, witness, count);
+}
+
 wezk_status EXPORT(witness_destroy)(wezk_scalar *witness, size_t count)
 {
     wezk_values_destroy(&(wezk_values){.scalars = witness, .count = count});
     return WEZK_OK;
 }
 
+/* ---- The crew ---- */
+
+void EXPORT(use_workers)(uint32_t members)
+{
+    static wezk_crew crew = {.send = host_send, .receive = host_receive};
+    crew.members = members;
+    wezk_set_crew(ctx, &crew);
+}
+
+size_t EXPORT(crew_serve)(void *message)
+{
+    return wezk_crew_serve(ctx, message);
+}
+
 /* ---- Keys and proofs ---- */
 
-/* The result is the key's address, curve, wires and public signals. */
-wezk_status EXPORT(key_load)(void *source, uint32_t proofs)
+/* bellman's parameters come with `r1cs` or with the two bitmaps. The result is the key's address,
+ * curve, wires and public signals. */
+wezk_status EXPORT(key_load)(void *source, uint32_t proofs, void *r1cs, const uint8_t *a_density,
+                             const uint8_t *b_density, size_t density_bits)
 {
+    wezk_circuit *circuit = NULL;
+    wezk_status status = r1cs ? wezk_circuit_load(ctx, &circuit, from_host(r1cs)) : WEZK_OK;
+    if (status != WEZK_OK) return status;
     wezk_key *key;
-    wezk_key_options options = {.size = sizeof options, .proofs = proofs};
-    wezk_status status = wezk_key_load(ctx, &key, from_host(source), &options);
+    wezk_key_options options = {.size = sizeof options,
+                                .proofs = proofs,
+                                .circuit = circuit,
+                                .a_density = a_density,
+                                .b_density = b_density,
+                                .density_bits = density_bits};
+    status = wezk_key_load(ctx, &key, from_host(source), &options);
+    wezk_circuit_destroy(circuit);
     if (status != WEZK_OK) return status;
     const wezk_vkey *vkey = wezk_key_vkey(key);
     size_t facts[] = {(size_t)key, wezk_vkey_curve(vkey), wezk_key_wires(key),
@@ -84,27 +110,29 @@ wezk_status EXPORT(key_destroy)(wezk_key *key)
     return WEZK_OK;
 }
 
-/* The results are the proof's three points and the public signals. */
-wezk_status EXPORT(prove)(wezk_key *key, const wezk_scalar *witness, size_t count)
+/* `a` and `b` are the evaluated rows, or NULL. The two files are the proof, in `format`, and the
+ * JSON of its public signals. */
+wezk_status EXPORT(prove)(void *proof_out, void *publics_out, wezk_format format, wezk_key *key,
+                          const wezk_scalar *witness, size_t count, const wezk_scalar *a,
+                          const wezk_scalar *b, size_t rows)
 {
-    const wezk_vkey *vkey = wezk_key_vkey(key);
-    wezk_curve curve = wezk_vkey_curve(vkey);
     wezk_proof proof;
-    wezk_status status = wezk_prove(ctx, &proof, key, witness, count);
+    wezk_status status = a ? wezk_prove_rows(ctx, &proof, key, witness, count, a, b, rows)
+                           : wezk_prove(ctx, &proof, key, witness, count);
     if (status != WEZK_OK) return status;
-    host_result(proof.a, wezk_point_bytes(curve, WEZK_G1));
-    host_result(proof.b, wezk_point_bytes(curve, WEZK_G2));
-    host_result(proof.c, wezk_point_bytes(curve, WEZK_G1));
-    host_result(witness + 1, wezk_vkey_publics(vkey) * sizeof *witness);
-    return WEZK_OK;
+    return wezk_proof_write(ctx, to_host(proof_out), to_host(publics_out), format, &proof,
+                            witness + 1, wezk_vkey_publics(wezk_key_vkey(key)));
 }
 
-wezk_status EXPORT(prove_file)(wezk_key *key, void *wtns)
+wezk_status EXPORT(prove_file)(void *proof_out, void *publics_out, wezk_format format,
+                               wezk_key *key, void *wtns)
 {
     wezk_curve curve = wezk_vkey_curve(wezk_key_vkey(key));
     wezk_values witness;
     wezk_status status = wezk_witness_load(ctx, &witness, curve, from_host(wtns));
-    if (status == WEZK_OK) status = web_prove(key, witness.scalars, witness.count);
+    if (status == WEZK_OK)
+        status = web_prove(proof_out, publics_out, format, key, witness.scalars, witness.count,
+                           NULL, NULL, 0);
     wezk_values_destroy(&witness);
     return status;
 }
