@@ -88,47 +88,74 @@ WZ_INLINE void add_row(unsigned n, bool native, bool clears, uint64_t *t, const 
         add_row_portable(n, t, a, b);
 }
 
-/* WebAssembly has no 64 by 64 bit product, and a library call for each is slower than making the
- * same rows of half limbs. There each word of t holds 32 bits. */
+/* WebAssembly has no 64 by 64 bit product and no carry flag. So there a number is cut into digits
+ * so narrow that a word holds a whole column of products, at most 42 of them, with no carry. */
 #ifdef __wasm__
-enum { BY_HALVES = true };
+enum { BY_DIGITS = true };
 #else
-enum { BY_HALVES = false };
+enum { BY_DIGITS = false };
 #endif
 
-WZ_INLINE uint64_t half(const uint64_t *a, unsigned i)
+enum {
+    DIGIT_BITS = 29,
+    DIGIT_MASK = (1 << DIGIT_BITS) - 1,
+    MAX_DIGITS = 64 * WZ_MAX_LIMBS / DIGIT_BITS + 1
+};
+
+/* The digits of a * 2^shift, where the shift is less than a digit. */
+WZ_INLINE void cut(unsigned n, uint64_t *digits, const uint64_t *a, unsigned shift)
 {
-    return (uint32_t)(a[i / 2] >> i % 2 * 32);
+    digits[0] = a[0] << shift & DIGIT_MASK;
+    WZ_UNROLL
+    for (unsigned i = 1; i <= 64 * n / DIGIT_BITS; i++) {
+        unsigned word = (DIGIT_BITS * i - shift) / 64, bit = (DIGIT_BITS * i - shift) % 64;
+        bool straddles = bit + DIGIT_BITS > 64 && word + 1 < n;
+        digits[i] = (a[word] >> bit | (straddles ? a[word + 1] << (64 - bit) : 0)) & DIGIT_MASK;
+    }
 }
 
-WZ_INLINE void add_half_row(unsigned n, uint64_t *t, const uint64_t *a, uint64_t b)
+/* The products in a column of a * b, for a's digits from `first` up to `end`. */
+WZ_INLINE uint64_t column_of(const uint64_t *a, const uint64_t *b, unsigned column, unsigned first,
+                             unsigned end)
 {
     uint64_t sum = 0;
     WZ_UNROLL
-    for (unsigned i = 0; i < 2 * n; i++) {
-        sum = half(a, i) * b + t[i] + (sum >> 32);
-        t[i] = (uint32_t)sum;
-    }
-    t[2 * n] += sum >> 32;
+    for (unsigned i = 0; i < MAX_DIGITS; i++)
+        if (i >= first && i < end) sum += a[i] * b[column - i];
+    return sum;
 }
 
-WZ_INLINE void montgomery_by_halves(unsigned n, unsigned terms, const wz_field *f, uint64_t *out,
-                                    const uint64_t *a, const uint64_t *b, const uint64_t *c,
-                                    const uint64_t *d)
+/* The digits span more bits than R has, and shifting one factor makes up the difference. */
+WZ_INLINE void montgomery_by_digits(unsigned n, unsigned terms, const wz_field *f, uint64_t *out,
+                                    const uint64_t *const factors[4])
 {
-    uint64_t t[2 * WZ_MAX_LIMBS + 1] = {0};
+    const unsigned count = 64 * n / DIGIT_BITS + 1, excess = DIGIT_BITS * count - 64 * n;
+    uint64_t x[4][MAX_DIGITS], p[MAX_DIGITS], quotient[MAX_DIGITS] = {0};
     WZ_UNROLL
-    for (unsigned i = 0; i < 2 * n; i++) {
-        add_half_row(n, t, a, half(b, i));
-        if (terms == 2) add_half_row(n, t, c, half(d, i));
-        add_half_row(n, t, f->modulus, (uint32_t)(t[0] * f->minus_inverse));
-        WZ_UNROLL
-        for (unsigned j = 0; j < 2 * n; j++) t[j] = t[j + 1];
-        t[2 * n] = 0;
+    for (unsigned i = 0; i < 2 * terms; i++) cut(n, x[i], factors[i], i % 2 ? 0 : excess);
+    cut(n, p, f->modulus, 0);
+
+    uint64_t sum = 0, result[WZ_MAX_LIMBS] = {0};
+    WZ_UNROLL
+    for (unsigned column = 0; column < count; column++) {
+        sum += column_of(x[0], x[1], column, 0, column + 1) +
+               column_of(quotient, p, column, 0, column);
+        if (terms == 2) sum += column_of(x[2], x[3], column, 0, column + 1);
+        quotient[column] = sum * f->minus_inverse & DIGIT_MASK;
+        sum = (sum + quotient[column] * p[0]) >> DIGIT_BITS;
     }
     WZ_UNROLL
-    for (unsigned i = 0; i < n; i++) t[i] = t[2 * i] | t[2 * i + 1] << 32;
-    wz_limbs_reduce(n, f, out, t);
+    for (unsigned digit = 0; digit < count; digit++, sum >>= DIGIT_BITS) {
+        unsigned column = count + digit;
+        sum += column_of(x[0], x[1], column, digit + 1, count) +
+               column_of(quotient, p, column, digit + 1, count);
+        if (terms == 2) sum += column_of(x[2], x[3], column, digit + 1, count);
+        unsigned word = DIGIT_BITS * digit / 64, bit = DIGIT_BITS * digit % 64;
+        result[word] |= (sum & DIGIT_MASK) << bit;
+        if (bit + DIGIT_BITS > 64 && word + 1 < n)
+            result[word + 1] |= (sum & DIGIT_MASK) >> (64 - bit);
+    }
+    wz_limbs_reduce(n, f, out, result);
 }
 
 /* (a * b + c * d) / R, or a * b / R for one term. Between rows t stays below (terms + 1) * p, which
@@ -137,8 +164,8 @@ WZ_INLINE void montgomery(unsigned n, bool native, unsigned terms, const wz_fiel
                           const uint64_t *a, const uint64_t *b, const uint64_t *c,
                           const uint64_t *d)
 {
-    if (BY_HALVES) {
-        montgomery_by_halves(n, terms, f, out, a, b, c, d);
+    if (BY_DIGITS) {
+        montgomery_by_digits(n, terms, f, out, (const uint64_t *const[]){a, b, c, d});
         return;
     }
     /* Each turn clears one word, and the next starts a word higher. Moving the words down instead
