@@ -6,6 +6,7 @@
 // The first call starts from nothing but the import, and is much faster when the driver's own shader
 // cache has the kernels.
 import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import * as snarkjs from "snarkjs";
@@ -20,6 +21,10 @@ const { values, positionals } = parseArgs({
   },
 });
 const device = /** @type {wezk.Options["device"]} */ (values.device);
+
+// Without this, snarkjs starts a thread for every core, even those that the process may not use.
+if (!globalThis.navigator)
+  Object.assign(globalThis, { navigator: { hardwareConcurrency: availableParallelism() } });
 
 /**
  * Make the proofs, print their times, and give the median of all but the first.
@@ -44,7 +49,7 @@ async function time(name, runs, prove) {
 async function compare(folder) {
   const [wasm, key] = ["circuit.wasm", "circuit.zkey"].map((name) => join(folder, name));
   const input = JSON.parse(await readFile(join(folder, "input.json"), "utf8"));
-  console.log(folder);
+  console.log(`${folder}, on ${availableParallelism()} cores`);
 
   /** @type {wezk.ProofAndSignals[]} */
   const proofs = [];
@@ -61,7 +66,7 @@ async function compare(folder) {
   const theirs = await time("snarkjs", Number(values["snarkjs-runs"]), () =>
     snarkjs.groth16.fullProve(input, wasm, key),
   );
-  if (theirs) console.log(`  wezk is ${(theirs / ours).toFixed(1)} times as fast`);
+  if (theirs && ours) console.log(`  wezk is ${(theirs / ours).toFixed(1)} times as fast`);
 
   const vkey = await snarkjs.zKey.exportVerificationKey(key);
   for (const { publicSignals, proof } of proofs) {

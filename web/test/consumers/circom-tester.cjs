@@ -14,7 +14,7 @@ async function main() {
   await wtns.calculate({ in: [1, 2] }, "build/hash/hash_js/hash.wasm", file);
   const sameWitness = isDeepStrictEqual(await wtns.exportJson(file), witness);
   console.log(JSON.stringify({ hash: String(witness[1]), sameWitness }));
-  await globalThis.curve_bn128.terminate();
+  await globalThis.curve_bn128?.terminate();
 }
 
 main();
