@@ -6,7 +6,7 @@
 // The first call starts from nothing but the import, and is much faster when the driver's own shader
 // cache has the kernels.
 import { readFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
+import os from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import * as snarkjs from "snarkjs";
@@ -23,8 +23,8 @@ const { values, positionals } = parseArgs({
 const device = /** @type {wezk.Options["device"]} */ (values.device);
 
 // Without this, snarkjs starts a thread for every core, even those that the process may not use.
-if (!globalThis.navigator)
-  Object.assign(globalThis, { navigator: { hardwareConcurrency: availableParallelism() } });
+const cores = os.cpus().slice(0, os.availableParallelism());
+os.cpus = () => cores;
 
 /**
  * Make the proofs, print their times, and give the median of all but the first.
@@ -49,7 +49,7 @@ async function time(name, runs, prove) {
 async function compare(folder) {
   const [wasm, key] = ["circuit.wasm", "circuit.zkey"].map((name) => join(folder, name));
   const input = JSON.parse(await readFile(join(folder, "input.json"), "utf8"));
-  console.log(`${folder}, on ${availableParallelism()} cores`);
+  console.log(`${folder}, on ${cores.length} cores`);
 
   /** @type {wezk.ProofAndSignals[]} */
   const proofs = [];
