@@ -28,6 +28,25 @@ describe("the build that checks Asyncify's lists", () => {
   );
   testAnswers(attemptHere);
 
+  it("runs a ceremony in the second module", async () => {
+    const { powersOfTau, zKey } = wezk;
+    const r1cs = dataPath("groth16/multiplier-bn254/circuit.r1cs");
+    const [ptau, initial, key, exchange] = Array.from({ length: 4 }, () => ({ type: "mem" }));
+    await powersOfTau.newAccumulator("bn128", 2, ptau);
+    await powersOfTau.beacon(ptau, ptau, "first", "01", 10);
+    await powersOfTau.exportChallenge(ptau, exchange);
+    await powersOfTau.challengeContribute("bn128", exchange, exchange);
+    await powersOfTau.importResponse(ptau, exchange, ptau, "second", true);
+    await powersOfTau.preparePhase2(ptau, ptau);
+    assert.equal(await powersOfTau.verify(ptau), true);
+    await zKey.newZKey(r1cs, ptau, initial);
+    await zKey.contribute(initial, key);
+    await zKey.exportBellman(key, exchange);
+    await zKey.importBellman(key, exchange, key);
+    assert.equal(await zKey.verifyFromR1cs(r1cs, ptau, key), true);
+    assert.equal((await zKey.exportJson(key)).nVars, 4);
+  });
+
   for (const circuit of ["poly-bn254", "poly-bls12381"]) {
     it(`proves and verifies ${circuit}`, async () => {
       const file = (name) => dataPath(`groth16/${circuit}/${name}`);
