@@ -75,19 +75,20 @@ export class Key {
         publicSignals: JSON.parse(textOf(publics.commit())),
       };
     } finally {
-      await this.#afterUse(job, loaded);
+      await this.#afterUse(job, loaded, this.source.isOpen);
     }
   }
 
   /**
    * Note where the key is now, since "auto" moves it to the CPU if its GPU fails. Then let go of its
-   * file, unless the key is on a GPU with a budget, where each proof may read it again.
+   * file, unless the key is streamed to a GPU: it may be under a budget, and is if a proof has read it.
    * @param {Job} job
    * @param {Loaded} loaded
+   * @param {boolean} wasRead
    */
-  async #afterUse(job, { library, address }) {
+  async #afterUse(job, { library, address }, wasRead = false) {
     if (!library.isBroken()) job.engine = await library.engine(address);
-    const isStreamed = job.engine.kind === "gpu" && job.request.gpuMemory;
+    const isStreamed = job.engine.kind === "gpu" && (wasRead || job.request.gpuMemory);
     if (!isStreamed && !this.holdsSource) await this.source.close();
   }
 

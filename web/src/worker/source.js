@@ -75,6 +75,10 @@ export class Source {
     return url ?? path ?? blob?.name;
   }
 
+  get isOpen() {
+    return this.#reader !== undefined;
+  }
+
   /** Whether its bytes stay as they are while it is open, which a path's need not. */
   get isFixed() {
     return !("path" in this.#origin);
