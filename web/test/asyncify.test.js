@@ -42,6 +42,7 @@ describe("the build that checks Asyncify's lists", () => {
     await zKey.newZKey(r1cs, ptau, initial);
     await zKey.contribute(initial, key);
     await zKey.exportBellman(key, exchange);
+    await zKey.bellmanContribute("bn128", exchange, exchange);
     await zKey.importBellman(key, exchange, key);
     assert.equal(await zKey.verifyFromR1cs(r1cs, ptau, key), true);
     assert.equal((await zKey.exportJson(key)).nVars, 4);
