@@ -19,6 +19,7 @@ WZ_INLINE bool wz_chain(unsigned n, bool subtract, uint64_t *out, const uint64_t
     bool over;
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) t[i] = a[i];
+    /* NOLINTBEGIN(bugprone-branch-clone): it takes all assembly for the same. */
     if (n == 4 && subtract)
         __asm__(WZ_LINKS_4("subs", "sbcs") : WZ_TOTALS_4, "=@cccc"(over) : WZ_TERMS_4);
     else if (n == 4)
@@ -27,6 +28,7 @@ WZ_INLINE bool wz_chain(unsigned n, bool subtract, uint64_t *out, const uint64_t
         __asm__(WZ_LINKS_6("subs", "sbcs") : WZ_TOTALS_6, "=@cccc"(over) : WZ_TERMS_6);
     else
         __asm__(WZ_LINKS_6("adds", "adcs") : WZ_TOTALS_6, "=@cccs"(over) : WZ_TERMS_6);
+    /* NOLINTEND(bugprone-branch-clone) */
     WZ_UNROLL
     for (unsigned i = 0; i < n; i++) out[i] = t[i];
     return over;

@@ -46,6 +46,9 @@ static void write_file(path where, const char *text, wz_access access, bool publ
     wz_draft draft;
     assert_true(wz_draft_open(&draft, where.text, access));
     assert_true(fputs(text, draft.file) >= 0 && wz_draft_sync(&draft));
+    char first = '\0';
+    size_t got;
+    assert_true(wz_read_at(draft.file, &first, &got, 0, 1) && first == *text);
     if (publish) assert_true(wz_draft_publish(&draft));
     wz_draft_close(&draft);
 }

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <sys/acl.h>
+#endif
 
 #include "base/os/inner.h"
 #include "base/os/posix/descriptor.h"
@@ -58,7 +61,7 @@ static bool link_unnamed(int descriptor, const char *name)
 static mode_t allowed_bits(wz_access access, bool same_group)
 {
     unsigned common = access.mode & access.mode >> 3 & 0007;
-    return S_IRWXU | (same_group ? access.mode : common << 3 | common);
+    return (mode_t)(S_IRWXU | (same_group ? access.mode : common << 3 | common));
 }
 
 /* The group that a new file in the folder gets. Outside Linux that is always the folder's. */
@@ -78,6 +81,19 @@ static void inherit_permissions(int descriptor, const struct stat *old, wz_acces
     wz_access before = {.mode = old->st_mode & 0077};
     fchmod(descriptor, old->st_mode & allowed_bits(before, same_group) &
                            allowed_bits(limit, same_group && old->st_gid == limit.group));
+}
+
+/* On macOS a file takes an access list from its folder, which the permission bits do not limit. */
+static void drop_access_list(int descriptor)
+{
+#ifdef __APPLE__
+    acl_t none = acl_init(0);
+    if (!none) return;
+    acl_set_fd(descriptor, none);
+    acl_free(none);
+#else
+    (void)descriptor;
+#endif
 }
 
 /* ---- Drafts ---- */
@@ -113,6 +129,7 @@ bool wz_draft_open(wz_draft *draft, const char *path, wz_access limit)
              draft->target);
     mode_t mode = replaces ? 0600 : 0666 & allowed_bits(limit, group_in(folder) == limit.group);
     if (!create(draft, folder, mode)) return false;
+    if (limit.mode == 0) drop_access_list(fileno(draft->file));
     if (replaces) inherit_permissions(fileno(draft->file), &old, limit);
     return true;
 }

@@ -27,8 +27,8 @@ static bool create(wz_draft *draft, void *security)
     wz_long_path folder = wz_folder_of(draft->target);
     wz_disposable_path(draft->name, folder.text, tag);
     if (!wz_widen(&name, draft->name)) return false;
-    HANDLE handle = wz_create_handle(&name, GENERIC_WRITE | FILE_READ_ATTRIBUTES | DELETE,
-                                     FILE_SHARE_READ, security);
+    HANDLE handle =
+        wz_create_handle(&name, GENERIC_READ | GENERIC_WRITE | DELETE, FILE_SHARE_READ, security);
     draft->is_named = handle && !mark_for_deletion(handle, true);
     draft->file = wz_adopt_handle(handle, "wb");
     return draft->file;

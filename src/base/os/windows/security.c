@@ -22,6 +22,11 @@ static bool identify(identity *who, TOKEN_INFORMATION_CLASS role)
 bool wz_make_private(wz_private_security *security)
 {
     identity user;
+    /* This stands for the file's owner, since a file server may know the user by another name. */
+    SID owner = {.Revision = SID_REVISION,
+                 .SubAuthorityCount = 1,
+                 .IdentifierAuthority = {SECURITY_CREATOR_SID_AUTHORITY},
+                 .SubAuthority = {SECURITY_CREATOR_OWNER_RIGHTS_RID}};
     ACL *list = &security->list.header;
     SECURITY_DESCRIPTOR *descriptor = &security->descriptor;
     /* A protected list takes no entries from the folder. */
@@ -29,6 +34,7 @@ bool wz_make_private(wz_private_security *security)
            wz_succeeded(
                InitializeAcl(list, sizeof security->list, ACL_REVISION) &&
                AddAccessAllowedAce(list, ACL_REVISION, FILE_ALL_ACCESS, user.id) &&
+               AddAccessAllowedAce(list, ACL_REVISION, FILE_ALL_ACCESS, &owner) &&
                InitializeSecurityDescriptor(descriptor, SECURITY_DESCRIPTOR_REVISION) &&
                SetSecurityDescriptorDacl(descriptor, TRUE, list, FALSE) &&
                SetSecurityDescriptorControl(descriptor, SE_DACL_PROTECTED, SE_DACL_PROTECTED));

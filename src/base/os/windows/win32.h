@@ -59,7 +59,7 @@ typedef struct {
     SECURITY_DESCRIPTOR descriptor;
     union {
         ACL header;
-        BYTE bytes[sizeof(ACL) + sizeof(ACCESS_ALLOWED_ACE) + SECURITY_MAX_SID_SIZE];
+        BYTE bytes[sizeof(ACL) + 2 * (sizeof(ACCESS_ALLOWED_ACE) + SECURITY_MAX_SID_SIZE)];
     } list;
 } wz_private_security;
 
