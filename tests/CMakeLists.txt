@@ -14,6 +14,14 @@ target_include_directories(test_support PUBLIC .
 target_link_libraries(test_support PUBLIC wezk_static wezk::cmocka wezk::jansson m)
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_*.c */*_*.sh)
+file(GLOB rules CONFIGURE_DEPENDS */rules.cmake)
+# The others need Linux's own calls or tools, or a library that a cross build lacks.
+if(CMAKE_CROSSCOMPILING OR NOT LINUX)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ports/portable.txt)
+  file(STRINGS ports/portable.txt files REGEX "^[^#]")
+  set(rules "")
+endif()
+
 foreach(file ${files})
   if(NOT file MATCHES "^(.*)/(test|check|fixtures|tool)_(.*)\\.(c|sh)$")
     continue()
@@ -39,7 +47,6 @@ foreach(file ${files})
                        "WEZK=$<TARGET_FILE:wezk_command>;WEZK_TOOLS=${CMAKE_CURRENT_BINARY_DIR};WEZK_CACHE_DIR=")
 endforeach()
 
-file(GLOB rules CONFIGURE_DEPENDS */rules.cmake)
 foreach(file ${rules})
   include(${file})
 endforeach()

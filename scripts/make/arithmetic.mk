@@ -8,7 +8,7 @@ define build-tests
 @$(CMAKE) --build $(1) -j $(JOBS) --target $(3)
 endef
 
-# The carry chains of src/field/limbs.h that every processor but x86 runs, forced on this one.
+# The carry chains of src/field/limbs.h that every processor but x86 and aarch64 runs, forced on this one.
 GENERIC_CARRIES := -DCMAKE_C_FLAGS=-DWZ_GENERIC_CARRIES
 CARRY_TESTS := field.field curve.curve curve.pairing msm.cpu ntt.cpu groth16.cpu_engine
 

@@ -1,6 +1,6 @@
-# Somebody else's project, for scripts/checks/install, which puts the sources beside this file.
+# Somebody else's project, for scripts/checks/install and port, which put the sources beside this file.
 cmake_minimum_required(VERSION 3.25)
-project(consumer C CXX)
+project(consumer C)
 
 if(WEZK_URL)
   include(FetchContent)
@@ -14,5 +14,8 @@ add_executable(shared cubic.c)
 target_link_libraries(shared PRIVATE wezk::wezk)
 add_executable(static cubic.c)
 target_link_libraries(static PRIVATE wezk::static)
-add_executable(from_cpp from_cpp.cpp)
-target_link_libraries(from_cpp PRIVATE wezk::wezk wezk::rapidsnark)
+if(NOT CMAKE_CROSSCOMPILING)
+  enable_language(CXX)
+  add_executable(from_cpp from_cpp.cpp)
+  target_link_libraries(from_cpp PRIVATE wezk::wezk wezk::rapidsnark)
+endif()
