@@ -67,7 +67,8 @@ alike export solidity "$key" verifier.sol
 # A beacon's contribution is the same everywhere, and this name is cut in the middle of a character.
 long_name=$(printf 'я%.0s' {1..63})🔑
 alike powersoftau new bn128 2 0.ptau
-alike powersoftau beacon 0.ptau 1.ptau 0102 10 --name "$long_name"
+WEZK=ported run 0 powersoftau contribute native/0.ptau random.ptau </dev/null
+alike powersoftau beacon ../random.ptau 1.ptau 0102 10 --name "$long_name"
 alike powersoftau prepare phase2 1.ptau 2.ptau
 alike setup "$factors/circuit.r1cs" 2.ptau 0.zkey
 alike zkey beacon 0.zkey 1.zkey 0304 10 --name "$name"
