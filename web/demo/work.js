@@ -71,6 +71,8 @@ export async function prove({ key, witness, inputs, circuit }, { device, signal,
     );
     return { proof, publicSignals, forgeable, used, engine: prover.engine };
   } catch (error) {
+    // The worker has crashed, and taken the prover with it.
+    if (error instanceof WezkError && error.code === "internal") forgetKey();
     await Promise.all(used.map(demandUnchanged));
     const ofCircuit = error instanceof WezkError && error.code === "format";
     throw blame(error, stage === "key" ? key : (witness ?? (ofCircuit ? circuit : inputs)));
