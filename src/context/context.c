@@ -89,6 +89,12 @@ void wezk_set_log(wezk_context *ctx, wezk_log_fn log, void *user)
     ctx->log_user = user;
 }
 
+wezk_status wz_progress_fraction(wezk_context *ctx, const char *stage, double done)
+{
+    enum { PARTS = 10000 };
+    return wz_progress(ctx, stage, (uint64_t)(done * PARTS), PARTS);
+}
+
 void wz_log(wezk_context *ctx, const char *format, ...)
 {
     if (!ctx->log) return;

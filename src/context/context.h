@@ -87,6 +87,9 @@ static inline void wz_stage(wezk_context *ctx, const char *stage)
 /* Tell the caller's callback. Returns WEZK_OK or WEZK_ERR_CANCELLED. */
 wezk_status wz_progress(wezk_context *ctx, const char *stage, uint64_t done, uint64_t total);
 
+/* The same for work with no natural unit, of which a fraction from 0 to 1 is done. */
+wezk_status wz_progress_fraction(wezk_context *ctx, const char *stage, double done);
+
 void wz_log(wezk_context *ctx, const char *format, ...) WZ_PRINTF(2, 3);
 
 /* Secret uniform bytes, from the caller's generator or the system's. */

@@ -12,7 +12,8 @@
 enum {
     WZ_GRID_BINDING = WZ_MAX_BINDINGS + 1, /* as in grid.wgsl */
     WZ_MAX_TIMESTAMPS = 4096,              /* WebGPU's limit for a query set */
-    WZ_UNTIMED = -1
+    WZ_UNTIMED = -1,
+    WZ_MILESTONES = 512
 };
 
 typedef struct wz_backend wz_backend;
@@ -112,6 +113,10 @@ void wz_backend_write(wz_backend *backend, wz_range to, const void *data);
 
 void wz_backend_submit(wz_backend *backend);
 void wz_backend_wait(wz_backend *backend);
+
+/* Let a number below WZ_MILESTONES stand for the work submitted so far; wait for that work. */
+void wz_backend_mark(wz_backend *backend, unsigned milestone);
+void wz_backend_reach(wz_backend *backend, unsigned milestone);
 
 /* Ask for upload or download memory to be mapped once submitted work is done with it; wait for that
  * and get its address, or NULL on failure; give it back to the device. */

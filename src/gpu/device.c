@@ -195,6 +195,7 @@ wezk_status wz_gpu_send(wz_gpu *gpu, wezk_status status)
     if (gpu->delivered != gpu->requested) wz_backend_wait(gpu->backend);
     wz_gpu_rewind_staging(gpu);
     gpu->running = NULL;
+    gpu->work = gpu->marked = gpu->reached = 0;
     if (wz_gpu_failed(gpu)) {
         wz_gpu_recover(gpu);
         gpu->status = WEZK_OK;

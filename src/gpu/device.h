@@ -135,6 +135,10 @@ struct wz_gpu {
     wz_strands strands;
     uint64_t cost; /* of the work recorded since the last submission */
 
+    /* The likely cost of this job's dispatches so far, and as it was at each milestone. */
+    double work, milestones[WZ_MILESTONES];
+    unsigned marked, reached;
+
     /* Dispatches whose timestamps have not been read; the first `timed_sent` are submitted. */
     wz_event timed[WZ_MAX_TIMESTAMPS / 2];
     unsigned timed_count, timed_sent;

@@ -11,11 +11,11 @@ enum { MAX_GROUPS = 65535, LEAST_COST = 1 << 16, ENOUGH_GROUPS = 64, LANES_PER_G
  * registers can be ten times slower than the gauge, and this leaves room for that. */
 static const double SUBMISSION_SECONDS = 0.08;
 
-/* Multiplications in a submission. Nothing watches a software adapter, and any other that has not
- * been measured is taken to be slow. */
+/* Multiplications in a submission. A software adapter is not measured, and any other that has not
+ * been is taken to be slow. */
 static uint64_t submission_cost(const wz_gpu *gpu)
 {
-    if (gpu->facts.target.software) return wz_pow2(40);
+    if (gpu->facts.target.software) return wz_pow2(30);
     double rate = wz_gpu_multiplication_rate(gpu);
     return rate > 0 ? (uint64_t)fmin(SUBMISSION_SECONDS * rate, 1e15) : wz_pow2(33);
 }
@@ -33,6 +33,22 @@ void wz_gpu_submit(wz_gpu *gpu)
     wz_backend_submit(gpu->backend);
     wz_gpu_mark_sent(gpu);
     gpu->cost = 0;
+}
+
+static void submit_as_milestone(wz_gpu *gpu)
+{
+    wz_gpu_submit(gpu);
+    if (gpu->marked == WZ_MILESTONES || gpu->work == 0 || wz_gpu_failed(gpu)) return;
+    wz_backend_mark(gpu->backend, gpu->marked);
+    gpu->milestones[gpu->marked++] = gpu->work;
+}
+
+bool wz_gpu_reach_milestone(wz_gpu *gpu, double *done)
+{
+    if (gpu->reached == gpu->marked || wz_gpu_failed(gpu)) return false;
+    wz_backend_reach(gpu->backend, gpu->reached);
+    *done = gpu->milestones[gpu->reached++] / gpu->work;
+    return true;
 }
 
 static bool bind_storage(wz_gpu *gpu, wz_range *ranges, const wz_dispatch *dispatch)
@@ -83,10 +99,11 @@ void wz_gpu_dispatch(wz_gpu *gpu, const wz_dispatch *dispatch)
     uint64_t step = wz_div_up(dispatch->groups, wz_div_up(dispatch->groups, most));
     for (uint64_t first = 0; first < dispatch->groups && !wz_gpu_failed(gpu); first += step) {
         uint32_t groups = (uint32_t)wz_min(step, dispatch->groups - first);
-        if (gpu->cost + groups * each > limit) wz_gpu_submit(gpu);
+        if (gpu->cost + groups * each > limit) submit_as_milestone(gpu);
         uniforms.grid[0] = (uint32_t)first;
         wz_gpu_record(gpu, kernel, storage, &uniforms, groups);
         gpu->cost += groups * each;
+        gpu->work += (1 - dispatch->idle) * (double)(groups * each);
         wz_gpu_fetch_pieces(gpu);
     }
 }

@@ -157,6 +157,7 @@ typedef struct {
     /* Roughly the multiplications in one workgroup, if that is over a million or so. It keeps each
      * submission short enough for the system's watchdog. */
     uint64_t cost;
+    double idle; /* the fraction of that cost which the data is likely not to need */
 } wz_dispatch;
 
 #define WZ_PARAMS(value) &(value), sizeof(value)
@@ -183,6 +184,11 @@ bool wz_gpu_failed(const wz_gpu *gpu);
 
 /* Whether an earlier job found the device lost, which is final. */
 bool wz_gpu_lost(const wz_gpu *gpu);
+
+/* To report a long job's progress once all of it is queued: wait for its next *milestone*, and give
+ * the fraction of its work that is then done. They are a submission apart, so a short job has none.
+ * False if there are no more. */
+bool wz_gpu_reach_milestone(wz_gpu *gpu, double *done);
 
 /* Wait for a download, and for no later work. */
 wezk_status wz_gpu_await(wz_gpu *gpu, uint64_t ticket);

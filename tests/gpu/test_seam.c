@@ -63,6 +63,29 @@ static void large_and_costly_dispatches_are_split(void **state)
     check_dispatch(*state, 10, 0, 1000);
 }
 
+/* Each dispatch is too costly to share a submission, and the second is expected to do little. */
+static void milestones_follow_the_likely_work(void **state)
+{
+    wz_gpu *gpu = test_gpu(*state);
+    const uint32_t count = 1;
+    const double idle[] = {0, 0.75, 0.25}, expected[] = {0.5, 0.625};
+    wz_span span = wz_gpu_alloc(gpu, 4, "data");
+    assert_ok(*state, wz_gpu_finish(gpu, WEZK_OK));
+    for (size_t i = 0; i < sizeof idle / sizeof *idle; i++)
+        wz_gpu_run(gpu, wz_gpu_kernel(gpu, &add_index, NULL), count, WZ_PARAMS(count), {span},
+                   (uint64_t)1 << 52, idle[i]);
+    double done;
+    for (size_t i = 0; i < sizeof expected / sizeof *expected; i++)
+        assert_true(wz_gpu_reach_milestone(gpu, &done) && done == expected[i]);
+    assert_false(wz_gpu_reach_milestone(gpu, &done));
+    assert_ok(*state, wz_gpu_finish(gpu, WEZK_OK));
+
+    wz_gpu_run(gpu, wz_gpu_kernel(gpu, &add_index, NULL), count, WZ_PARAMS(count), {span});
+    assert_false(wz_gpu_reach_milestone(gpu, &done));
+    wz_gpu_free(gpu, &span);
+    assert_ok(*state, wz_gpu_finish(gpu, WEZK_OK));
+}
+
 /* Each dispatch differs from an earlier one in only its parameters, its offset or its buffer. */
 static void bind_groups_are_kept_and_never_mistaken(void **state)
 {
@@ -328,6 +351,7 @@ int main(void)
         ON_GPU(the_tiers_are_what_they_claim),
         ON_GPU(bytes_survive_the_staging_rings),
         ON_GPU(large_and_costly_dispatches_are_split),
+        ON_GPU(milestones_follow_the_likely_work),
         ON_GPU(bind_groups_are_kept_and_never_mistaken),
         ON_GPU(a_job_may_overflow_the_bind_groups),
         ON_GPU(each_strand_keeps_its_order),

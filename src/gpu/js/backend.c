@@ -35,6 +35,8 @@ void IMPORT(clear)(const js_range *range);
 void IMPORT(write)(const js_range *to, const void *data);
 void IMPORT(submit)(void);
 void IMPORT(wait)(void);
+void IMPORT(mark)(unsigned milestone);
+void IMPORT(reach)(unsigned milestone);
 void IMPORT(map)(wz_memory *memory);
 void IMPORT(mapped)(wz_memory *memory, void *contents);
 void IMPORT(unmap)(wz_memory *memory);
@@ -278,6 +280,18 @@ void wz_backend_wait(wz_backend *backend)
 {
     (void)backend;
     js_wait();
+}
+
+void wz_backend_mark(wz_backend *backend, unsigned milestone)
+{
+    (void)backend;
+    js_mark(milestone);
+}
+
+void wz_backend_reach(wz_backend *backend, unsigned milestone)
+{
+    (void)backend;
+    js_reach(milestone);
 }
 
 void wz_backend_map(wz_backend *backend, wz_memory *memory)

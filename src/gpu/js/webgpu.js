@@ -152,6 +152,8 @@ export function createBackend(heap, getGpu) {
     },
     submit: () => device.submit(),
     wait: () => device.wait(),
+    mark: (milestone) => device.mark(milestone),
+    reach: (milestone) => device.reach(milestone),
 
     map: (memory) => device.map(objects.get(memory)),
     async mapped(memory, contents) {

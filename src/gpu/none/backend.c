@@ -119,6 +119,14 @@ void wz_backend_wait(wz_backend *backend)
 {
 }
 
+void wz_backend_mark(wz_backend *backend, unsigned milestone)
+{
+}
+
+void wz_backend_reach(wz_backend *backend, unsigned milestone)
+{
+}
+
 void wz_backend_map(wz_backend *backend, wz_memory *memory)
 {
 }

@@ -157,3 +157,14 @@ void wz_backend_wait(wz_backend *backend)
 {
     wz_wgpu_poll(backend, true, NULL);
 }
+
+void wz_backend_mark(wz_backend *backend, unsigned milestone)
+{
+    backend->milestones[milestone] = backend->submitted;
+}
+
+void wz_backend_reach(wz_backend *backend, unsigned milestone)
+{
+    if (backend->milestones[milestone])
+        wz_wgpu_poll(backend, true, &backend->milestones[milestone]);
+}

@@ -28,6 +28,7 @@ struct wz_backend {
     WGPUCommandEncoder encoder;  /* NULL when nothing is recorded */
     WGPUComputePassEncoder pass; /* kept open between untimed dispatches */
     WGPUSubmissionIndex submitted;
+    WGPUSubmissionIndex milestones[WZ_MILESTONES];
     wz_error failure; /* empty if none */
     atomic_bool lost, aborted;
 };

@@ -1,4 +1,6 @@
 /* The GPU engine. While the key fits the device, a proof is one upload of the witness. */
+#include <math.h>
+
 #include "base/bits.h"
 #include "base/memory.h"
 #include "field/values.h"
@@ -23,8 +25,8 @@ typedef struct {
     wz_workspace workspace;
     wz_msm_rules rules;
 
-    /* Of the proof under way. Each streamed slice is a step, and so is each finished sum. */
-    uint64_t step, steps;
+    /* Of the proof under way. */
+    double done, slice_work; /* fractions of it: reported so far, and for each streamed slice */
     size_t sum_count;
     wz_query queries[WZ_QUERIES]; /* those that it sums, in order */
     wz_gpu_msm sums[WZ_QUERIES];
@@ -46,13 +48,20 @@ static void destroy(void *handle)
     wz_free_secret(prover, 1, sizeof *prover);
 }
 
-/* Report one more step, unless the proof has failed or been cancelled. */
+/* Unless the proof has failed or been cancelled. */
+static bool report(gpu_prover *prover, double done)
+{
+    prover->done = fmax(prover->done, done);
+    if (prover->status == WEZK_OK)
+        prover->status = wz_progress_fraction(prover->ctx, "proving", prover->done);
+    return prover->status == WEZK_OK;
+}
+
+/* Before each streamed slice. The staging ring is short, so the device is never far behind. */
 static bool proceed(void *handle)
 {
     gpu_prover *prover = handle;
-    if (prover->status == WEZK_OK)
-        prover->status = wz_progress(prover->ctx, "proving", ++prover->step, prover->steps);
-    return prover->status == WEZK_OK;
+    return report(prover, prover->done + prover->slice_work);
 }
 
 /* ---- Loading ---- */
@@ -208,13 +217,16 @@ static wezk_status queue(void *handle, const wz_assignment *assignment)
 {
     gpu_prover *prover = handle;
     prover->status = WEZK_OK;
-    prover->step = prover->sum_count = 0;
-    prover->steps = assignment->a_rows ? 0 : prover->plan.streamed[WZ_TERMS];
+    prover->sum_count = 0;
+    uint64_t slices = assignment->a_rows ? 0 : prover->matrix.slice_count;
     for (size_t i = 0; i < WZ_QUERIES; i++) {
         if (order[i] == WZ_QUERY_B1 && !assignment->with_b1) continue;
         prover->queries[prover->sum_count++] = order[i];
-        prover->steps += 1 + prover->plan.streamed[order[i]];
+        slices += wz_div_up(prover->bases[order[i]].count, wz_pow2(prover->plan.slice_log));
     }
+    prover->done = 0;
+    prover->slice_work = 1 / (double)(slices + 1);
+    if (!report(prover, 0)) return prover->status;
     queue_proof(prover, assignment);
     return prover->status == WEZK_OK ? WEZK_OK : wz_gpu_send(prover->ctx->gpu, prover->status);
 }
@@ -233,14 +245,17 @@ static wezk_status collect(void *handle, wz_point sums[WZ_QUERIES])
     gpu_prover *prover = handle;
     wz_gpu *gpu = prover->ctx->gpu;
     wz_stage(prover->ctx, "waiting for the GPU");
+    for (double done; prover->status == WEZK_OK && wz_gpu_reach_milestone(gpu, &done);)
+        report(prover, done);
     wz_point results[WZ_QUERIES] = {0};
-    for (size_t first = 0, end = 0; first < prover->sum_count && prover->status == WEZK_OK;) {
+    for (size_t first = 0, end = 0; first < prover->sum_count && prover->status == WEZK_OK;
+         first = end) {
         while (end < prover->sum_count && prover->sums[end].ticket == prover->sums[first].ticket)
             end++;
         prover->status =
             wz_gpu_msm_results(prover->ctx, results + first, prover->sums + first, end - first);
-        for (; first < end; first++) proceed(prover);
     }
+    report(prover, 1);
     sums[WZ_QUERY_B1] = (wz_point){0};
     for (size_t i = 0; i < prover->sum_count; i++) sums[prover->queries[i]] = results[i];
     wz_wipe(results, sizeof results);

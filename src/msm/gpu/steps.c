@@ -112,7 +112,8 @@ static void accumulate(const wz_msm_steps *s, size_t sum, sorted_list list)
                 .groups = wz_div_up(params.threads, workgroup),
                 .params = WZ_PARAMS(params),
                 .bindings = {[2] = buckets_of(s, sum), list.count, list.entries, list.points},
-                .cost = wz_group_cost(target, g, WZ_MIXED_ADDITION_PRODUCTS * additions)},
+                .cost = wz_group_cost(target, g, WZ_MIXED_ADDITION_PRODUCTS * additions),
+                .idle = s->idle},
         .threads = params.threads,
         .first_part = wz_leftovers_part(s->shape, sum),
         .merge = wz_group_kernel(gpu, &wz_msm_fold, g),
@@ -157,7 +158,7 @@ void wz_msm_add_runs(const wz_msm_steps *s, size_t sum, wz_span bases, uint64_t 
         wz_gpu_run(gpu, wz_group_kernel(gpu, recipe, g), groups, WZ_PARAMS(params),
                    {sort_part(s, WZ_PART_COUNTERS), sort_part(s, WZ_PART_ENTRIES), bases,
                     pieces.count, pieces.entries, pieces.points, part_of(s, WZ_PART_RUN_STATES)},
-                   wz_group_cost(target, g, AFFINE_PRODUCTS * additions));
+                   wz_group_cost(target, g, AFFINE_PRODUCTS * additions), s->idle);
         accumulate(&part, sum, pieces);
         part.fresh = false;
     }
@@ -194,7 +195,6 @@ void wz_msm_fold_buckets(const wz_msm_steps *s, size_t sum)
             wz_bucket_count(windows) >> params.tile_bits, WZ_PARAMS(params),
             {part_of(s, leftovers + WZ_PART_LEFTOVER_KEYS),
              part_of(s, leftovers + WZ_PART_LEFTOVERS), buckets_of(s, sum)},
-
             wz_group_cost(wz_gpu_target(s->gpu), g, wz_pow2(params.tile_bits + 1) * TEAM_PRODUCTS));
     }
 }

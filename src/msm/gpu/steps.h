@@ -11,6 +11,7 @@ typedef struct {
     const wz_sort_shape *shape;
     unsigned given_buckets; /* if not 0, the part in which its only sum goes on from another's */
     bool fresh;             /* nothing has been added to the buckets yet */
+    double idle;            /* the fraction of the digits that are likely to be zero */
 } wz_msm_steps;
 
 void wz_msm_clear_counters(const wz_msm_steps *s);

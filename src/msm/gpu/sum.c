@@ -26,6 +26,7 @@ static wz_msm_steps steps_of(const sums_job *job, const wz_sort_group *group)
     if (before && before->hands_on)
         s.given_buckets = wz_buckets_part(&before->shape, before->shape.count - 1);
     s.fresh = !s.given_buckets;
+    s.idle = 1 - group->sums[0]->scalars->density;
     return s;
 }
 
