@@ -3,8 +3,8 @@ find_program(WEZK_WASM_OPT wasm-opt HINTS $ENV{EM_BINARYEN_ROOT}/bin REQUIRED)
 
 # Asyncify lets C wait for a promise, by rewriting every function that can be on the stack when one
 # of these imports is called.
-set(waiting_imports gpu.find gpu.open gpu.compile gpu.dispatch gpu.wait gpu.mapped host.read
-                    host.progress host.receive)
+set(waiting_imports gpu.find gpu.open gpu.compile gpu.dispatch gpu.wait gpu.reach gpu.mapped
+                    host.read host.progress host.receive)
 # It must assume that any call through a pointer waits. These functions make such calls but never
 # wait, and rewriting them would slow the arithmetic.
 set(exempt_functions *printf* *qsort* wz_fq* wz_point_* wz_affine_* wz_lines_* wz_pairing*

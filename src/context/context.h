@@ -90,6 +90,19 @@ wezk_status wz_progress(wezk_context *ctx, const char *stage, uint64_t done, uin
 /* The same for work with no natural unit, of which a fraction from 0 to 1 is done. */
 wezk_status wz_progress_fraction(wezk_context *ctx, const char *stage, double done);
 
+/* The fractions of a stage between which one of its steps lies. Zeroed, it reports nothing. */
+typedef struct {
+    const char *stage;
+    double from, to;
+} wz_stretch;
+
+/* Report that a fraction of that step is done. */
+static inline wezk_status wz_progress_in(wezk_context *ctx, wz_stretch stretch, double done)
+{
+    if (!stretch.stage) return WEZK_OK;
+    return wz_progress_fraction(ctx, stretch.stage, stretch.to * done + stretch.from * (1 - done));
+}
+
 void wz_log(wezk_context *ctx, const char *format, ...) WZ_PRINTF(2, 3);
 
 /* Secret uniform bytes, from the caller's generator or the system's. */

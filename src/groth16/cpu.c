@@ -218,7 +218,7 @@ static wezk_status assign(prover *p, const wz_assignment *given)
     return WEZK_OK;
 }
 
-static wezk_status sum_queries(const prover *p, wz_point sums[WZ_QUERIES])
+static wezk_status sum_queries(const prover *p, wz_point sums[WZ_QUERIES], double done_before)
 {
     wz_msm_job jobs[WZ_QUERIES];
     for (wz_query query = 0; query < WZ_QUERIES; query++) {
@@ -229,7 +229,8 @@ static wezk_status sum_queries(const prover *p, wz_point sums[WZ_QUERIES])
                                    .count = (size_t)wz_share_count(&p->parts, query)};
     }
     if (!p->with_b1) jobs[WZ_QUERY_B1].count = 0;
-    return wz_msm_cpu_many(p->ctx, sums, jobs, WZ_QUERIES, "prove");
+    return wz_msm_cpu_many(p->ctx, sums, jobs, WZ_QUERIES,
+                           (wz_stretch){.stage = "prove", .from = done_before, .to = 1});
 }
 
 static void wipe_values(void *user, size_t begin, size_t end)
@@ -263,19 +264,32 @@ static wezk_status queue(void *state, const wz_assignment *assignment)
     p->c = p->b + p->rows;
 
     wz_stage(ctx, "sparse products");
-    wezk_status status = wz_progress(ctx, "prove", 0, 1);
+    wezk_status status = wz_progress_fraction(ctx, "prove", 0);
     if (status == WEZK_OK) status = assign(p, assignment);
     if (status != WEZK_OK) forget_witness(p);
     return status;
 }
 
+/* For progress. Each level of the six transforms costs a row about a thirtieth of its term in H. */
+static double transforms_fraction(const prover *p)
+{
+    double transforms = (double)p->rows * p->parts.quotient.coset.log_n / 30;
+    double sums = (double)p->rows + wz_witness_work(p->witness, p->parts.wires);
+    return transforms / (transforms + sums / (double)wz_max(p->parts.share.count, 1));
+}
+
 static wezk_status sum_alone(const prover *p, wz_point sums[WZ_QUERIES])
 {
-    wz_stage(p->ctx, "transforms");
-    wezk_status status = wz_quotient_cpu(p->ctx, &p->parts.quotient, p->a, p->b, p->c);
+    wezk_context *ctx = p->ctx;
+    const wz_quotient *quotient = &p->parts.quotient;
+    wz_stretch transforms = {.stage = "prove", .to = transforms_fraction(p)};
+    wz_stage(ctx, "transforms");
+    wezk_status status =
+        wz_extend_cpu(ctx, &quotient->coset, (wz_scalar *[]){p->a, p->b, p->c}, 3, transforms);
+    if (status == WEZK_OK) status = wz_extended_quotient_cpu(ctx, quotient, p->a, p->b, p->c);
     if (status != WEZK_OK) return status;
-    wz_stage(p->ctx, "MSMs");
-    return sum_queries(p, sums);
+    wz_stage(ctx, "MSMs");
+    return sum_queries(p, sums, transforms.to);
 }
 
 static wezk_status collect(void *state, wz_point sums[WZ_QUERIES])

@@ -82,6 +82,10 @@ uint64_t wz_share_count(const wz_key_parts *parts, wz_query query);
  * that are not private, so that it lines up with A and B. `parts` must outlive the source. */
 wz_source wz_share_points(const wz_key_parts *parts, wz_query query);
 
+/* The work of the witness's sums, where each of H's points is 1. A long scalar has a point in A and
+ * in C, and about half of them one in B2, which costs three. */
+double wz_witness_work(const wz_scalar *witness, size_t count);
+
 /* ---- Checks that both engines make, so that they refuse in the same words ---- */
 
 /* `terms` holds `count` of them, the first being number `first` of the key. */

@@ -49,3 +49,10 @@ wz_source wz_share_points(const wz_key_parts *parts, wz_query query)
     return wz_source_part(&all, wz_share_start(parts, query) * bytes,
                           wz_share_count(parts, query) * bytes);
 }
+
+double wz_witness_work(const wz_scalar *witness, size_t count)
+{
+    size_t long_scalars = 0;
+    for (size_t i = 0; i < count; i++) long_scalars += witness[i].limb[2] != 0;
+    return 3.5 * (double)long_scalars + 0.2 * (double)count;
+}

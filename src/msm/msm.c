@@ -73,7 +73,8 @@ static wezk_status sum_on_cpu(wezk_context *ctx, const pending_sum *p)
                         .bases = job->bases->points,
                         .scalars = scalars,
                         .count = job->count};
-    if (status == WEZK_OK) status = wz_msm_cpu_many(ctx, &sum, &terms, 1, "MSM");
+    if (status == WEZK_OK)
+        status = wz_msm_cpu_many(ctx, &sum, &terms, 1, (wz_stretch){.stage = "MSM", .to = 1});
     if (status == WEZK_OK) wz_point_to_plain(job->bases->group, job->out, &sum);
     wz_free_secret(scalars, job->count, sizeof *scalars);
     return status;

@@ -291,7 +291,7 @@ static wz_scalar over_vanishing(const wz_field *f, const wz_domain *coset)
 }
 
 wezk_status wz_extend_cpu(wezk_context *ctx, const wz_domain *coset, wz_scalar *const *data,
-                          size_t count)
+                          size_t count, wz_stretch stretch)
 {
     wz_field f = wz_field_copy(coset->field, wz_plain_cpu(&ctx->tuning));
     wz_scalar *twiddles = wz_alloc(twiddle_count(coset->log_n), sizeof *twiddles);
@@ -299,19 +299,23 @@ wezk_status wz_extend_cpu(wezk_context *ctx, const wz_domain *coset, wz_scalar *
 
     /* The coefficients stay in bit-reversed order between the two transforms. */
     arrays each = {.pool = ctx->pool, .f = &f, .log_n = coset->log_n, .batch = 1};
+    wezk_status status = WEZK_OK;
+    double transforms = 2 * (double)count;
     make_twiddles(&each, twiddles, inverse(&f, coset->root));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && status == WEZK_OK; i++) {
         each.data = data[i];
         run_passes(&each, twiddles, true);
         scale(&each, one_over_n(&each), coset->shift, true);
+        status = wz_progress_in(ctx, stretch, (double)(i + 1) / transforms);
     }
     make_twiddles(&each, twiddles, coset->root);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && status == WEZK_OK; i++) {
         each.data = data[i];
         run_passes(&each, twiddles, false);
+        status = wz_progress_in(ctx, stretch, (double)(count + i + 1) / transforms);
     }
     wz_free(twiddles);
-    return WEZK_OK;
+    return status;
 }
 
 wezk_status wz_extended_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
@@ -332,6 +336,7 @@ wezk_status wz_extended_quotient_cpu(wezk_context *ctx, const wz_quotient *quoti
 wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
                             wz_scalar *b, wz_scalar *c)
 {
-    wezk_status status = wz_extend_cpu(ctx, &quotient->coset, (wz_scalar *[]){a, b, c}, 3);
+    wezk_status status =
+        wz_extend_cpu(ctx, &quotient->coset, (wz_scalar *[]){a, b, c}, 3, (wz_stretch){0});
     return status == WEZK_OK ? wz_extended_quotient_cpu(ctx, quotient, a, b, c) : status;
 }

@@ -41,7 +41,7 @@ wezk_status wz_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_s
 /* Its two halves. The first takes each of `count` arrays from its values on the subgroup to those
  * on the coset, and the second goes on from there. */
 wezk_status wz_extend_cpu(wezk_context *ctx, const wz_domain *coset, wz_scalar *const *data,
-                          size_t count);
+                          size_t count, wz_stretch stretch);
 wezk_status wz_extended_quotient_cpu(wezk_context *ctx, const wz_quotient *quotient, wz_scalar *a,
                                      const wz_scalar *b, const wz_scalar *c);
 

@@ -7,6 +7,8 @@
 #include "msm/cpu/sum.h"
 #include "support/arithmetic.h"
 
+static const wz_stretch whole = {.stage = "MSM", .to = 1};
+
 typedef struct {
     const wz_group *g;
     size_t count;
@@ -199,7 +201,7 @@ static void several_jobs_at_once(void **state)
         problems[i] = random_problem(*state, test_group(i), 400 * (TEST_GROUPS - 1 - i));
         jobs[i] = (wz_msm_job){p->g, p->bases, p->scalars, p->count};
     }
-    assert_ok(*state, wz_msm_cpu_many(*state, sums, jobs, TEST_GROUPS, "sums"));
+    assert_ok(*state, wz_msm_cpu_many(*state, sums, jobs, TEST_GROUPS, whole));
     for (size_t i = 0; i < TEST_GROUPS; i++) {
         assert_sum_is(&problems[i], &sums[i], problems[i].count);
         free_problem(&problems[i]);
@@ -230,35 +232,41 @@ static void progress_comes_from_the_caller_and_can_cancel(void **state)
     wezk_set_progress(ctx, watch, &w);
     wz_point sum;
     const wz_msm_job job = {p.g, p.bases, p.scalars, p.count};
-    assert_ok(ctx, wz_msm_cpu_many(ctx, &sum, &job, 1, "MSM"));
+    assert_ok(ctx, wz_msm_cpu_many(ctx, &sum, &job, 1, whole));
     assert_sum_is(&p, &sum, p.count);
     assert_true(!w.misused && w.total > 0 && w.done == w.total);
 
     w = (watcher){pthread_self(), .go_on = false};
-    assert_fails(ctx, wz_msm_cpu_many(ctx, &sum, &job, 1, "MSM"), WEZK_ERR_CANCELLED, "MSM");
+    assert_fails(ctx, wz_msm_cpu_many(ctx, &sum, &job, 1, whole), WEZK_ERR_CANCELLED, "MSM");
     wezk_context_destroy(ctx);
     free_problem(&p);
 }
 
-static uint64_t total_work(wezk_context *ctx, const problem *p)
+static bool count_late_reports(void *user, const char *stage, uint64_t done, uint64_t total)
 {
-    watcher w = {pthread_self(), .go_on = true};
-    wz_point sum;
-    wezk_set_progress(ctx, watch, &w);
-    assert_ok(ctx, wz_msm_cpu_many(ctx, &sum, &(wz_msm_job){p->g, p->bases, p->scalars, p->count},
-                                   1, "MSM"));
-    wezk_set_progress(ctx, NULL, NULL);
-    return w.total;
+    (void)stage;
+    *(int *)user += 10 * done > 9 * total ? 1 : -1;
+    return true;
 }
 
-/* One long scalar among zeros has more windows than a dense sum, but they are nearly empty. */
+/* One long scalar among zeros has more windows than a dense sum, but they are nearly empty. They
+ * come last, and each is reported. */
 static void progress_counts_work(void **state)
 {
-    problem p = random_problem(*state, test_group(0), 4000);
-    uint64_t dense = total_work(*state, &p);
-    memset(p.scalars + 1, 0, (p.count - 1) * sizeof *p.scalars);
-    assert_true(20 * total_work(*state, &p) < dense);
+    (void)state;
+    wezk_context *ctx = test_cpu_context(1, false);
+    problem p = random_problem(ctx, test_group(0), 4000);
+    wz_scalar *sparse = test_alloc(p.count, sizeof *sparse);
+    sparse[0] = p.scalars[0];
+    const wz_msm_job jobs[] = {{p.g, p.bases, p.scalars, p.count}, {p.g, p.bases, sparse, p.count}};
+    wz_point sums[WZ_COUNT(jobs)];
+    int late_majority = 0;
+    wezk_set_progress(ctx, count_late_reports, &late_majority);
+    assert_ok(ctx, wz_msm_cpu_many(ctx, sums, jobs, WZ_COUNT(jobs), whole));
+    assert_true(late_majority > 0);
+    free(sparse);
     free_problem(&p);
+    wezk_context_destroy(ctx);
 }
 
 int main(void)

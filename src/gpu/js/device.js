@@ -85,6 +85,8 @@ export class Device {
   #pass;
   /** @type {GPUBuffer[]} freed, but perhaps named by commands that are not yet submitted */
   #retired = [];
+  /** @type {Promise<unknown>[]} */
+  #milestones = [];
 
   /** @param {GPUDevice} device */
   constructor(device) {
@@ -302,6 +304,16 @@ export class Device {
 
   wait() {
     return this.#awaitChecked(this.#device.queue.onSubmittedWorkDone());
+  }
+
+  /** @param {number} milestone */
+  mark(milestone) {
+    this.#milestones[milestone] = tracked(this.#device.queue.onSubmittedWorkDone());
+  }
+
+  /** @param {number} milestone */
+  async reach(milestone) {
+    await this.#hasten(this.#milestones[milestone]).catch(() => {}); // The job's result reports it.
   }
 
   /**

@@ -248,22 +248,13 @@ static void add_sums(wz_crew_key *key, wz_point sums[WZ_QUERIES], double work)
     }
 }
 
-/* The work of the witness's sums, where each of H's points is 1. A long scalar has a point in A and
- * in C, and about half of them one in B2, which costs three. */
-static double witness_work(const wz_scalar *witness, size_t count)
-{
-    size_t long_scalars = 0;
-    for (size_t i = 0; i < count; i++) long_scalars += witness[i].limb[2] != 0;
-    return 3.5 * (double)long_scalars + 0.2 * (double)count;
-}
-
 wezk_status wz_crew_sum(wz_crew_key *key, wz_point sums[WZ_QUERIES], const wz_scalar *witness,
                         wz_scalar *const rows[3], bool with_b1)
 {
     const wz_quotient *quotient = &key->parts->quotient;
     size_t row_bytes = sizeof(wz_scalar) << quotient->coset.log_n;
     double on_h = (double)wz_pow2(quotient->coset.log_n), on_rows = on_h * key->members / 8;
-    double on_witness = witness_work(witness, key->parts->wires);
+    double on_witness = wz_witness_work(witness, key->parts->wires);
     start_job(key, "prove", on_witness + on_rows + on_h);
     memset(sums, 0, WZ_QUERIES * sizeof *sums);
 
@@ -275,7 +266,7 @@ wezk_status wz_crew_sum(wz_crew_key *key, wz_point sums[WZ_QUERIES], const wz_sc
         memcpy(key->message->data, rows[member], row_bytes);
         send_request(key, member, row_bytes);
     }
-    key->status = wz_extend_cpu(key->ctx, &quotient->coset, &rows[EXTENDERS], 1);
+    key->status = wz_extend_cpu(key->ctx, &quotient->coset, &rows[EXTENDERS], 1, (wz_stretch){0});
     add_sums(key, sums, on_witness);
     for (uint32_t member = 0; member < EXTENDERS; member++)
         if (receive(key, member, on_rows)) memcpy(rows[member], key->message->data, row_bytes);

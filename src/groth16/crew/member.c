@@ -43,7 +43,7 @@ static wezk_status sum_hand(wezk_context *ctx, const wz_curve *curve, wz_crew_me
                                    .bases = m->hand.points[query],
                                    .scalars = (const wz_scalar *)m->data,
                                    .count = m->hand.counts[query]};
-    return wz_msm_cpu_many(ctx, m->sums, jobs, WZ_QUERIES, "prove");
+    return wz_msm_cpu_many(ctx, m->sums, jobs, WZ_QUERIES, (wz_stretch){.stage = "prove", .to = 1});
 }
 
 static wezk_status serve(wezk_context *ctx, wz_crew_message *m)
@@ -57,7 +57,8 @@ static wezk_status serve(wezk_context *ctx, wz_crew_message *m)
     case WZ_CREW_SUM: return sum_hand(ctx, curve, m);
     case WZ_CREW_EXTEND:
         m->coset.field = curve->fr;
-        return wz_extend_cpu(ctx, &m->coset, &(wz_scalar *){(wz_scalar *)m->data}, 1);
+        return wz_extend_cpu(ctx, &m->coset, &(wz_scalar *){(wz_scalar *)m->data}, 1,
+                             (wz_stretch){0});
     default: free_hand(&m->hand); return WEZK_OK;
     }
 }

@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct {
     wezk_context *ctx;
-    const char *stage;
+    wz_stretch stretch;
     plan *plans;
     task *tasks;
     size_t plan_count, task_count;
@@ -254,8 +254,9 @@ static void run_task(void *user, size_t index, unsigned worker)
         wz_buckets_add(buckets, bases, entries, list_entries(entries, t, i));
         uint64_t done = atomic_fetch_add(&r->done, t->block_cost);
         /* Worker 0 is the calling thread. */
-        if (r->stage && worker == 0 && (i - t->first_block) % BLOCKS_PER_REPORT == 0)
-            r->cancelled = wz_progress(r->ctx, r->stage, done, r->total) != WEZK_OK;
+        if (worker == 0 && (i - t->first_block) % BLOCKS_PER_REPORT == 0)
+            r->cancelled =
+                wz_progress_in(r->ctx, r->stretch, (double)done / (double)r->total) != WEZK_OK;
     }
     wz_wipe(entries, sizeof entries);
     if (t->width > 0) {
@@ -298,20 +299,17 @@ static void release(run *r)
 }
 
 wezk_status wz_msm_cpu_many(wezk_context *ctx, wz_point *sums, const wz_msm_job *jobs, size_t count,
-                            const char *stage)
+                            wz_stretch stretch)
 {
     run r = {.ctx = ctx,
-             .stage = stage,
+             .stretch = stretch,
              .plans = wz_alloc(count, sizeof(plan)),
              .plan_count = count,
              .sums = sums};
     wezk_status status;
     if (r.plans && make_plans(&r, jobs) && make_tasks(&r)) {
         wz_parallel(ctx->pool, r.task_count, run_task, &r);
-        uint64_t total = wz_max(r.total, 1);
-        status = r.cancelled ? WEZK_ERR_CANCELLED
-                 : stage     ? wz_progress(ctx, stage, total, total)
-                             : WEZK_OK;
+        status = r.cancelled ? WEZK_ERR_CANCELLED : wz_progress_in(ctx, stretch, 1);
     } else {
         status = wz_out_of_memory(&ctx->error, "the MSM");
     }
@@ -325,5 +323,5 @@ wezk_status wz_msm_cpu(wezk_context *ctx, const wz_group *g, wz_point *sum, cons
 {
     return wz_msm_cpu_many(
         ctx, sum, &(wz_msm_job){.group = g, .bases = bases, .scalars = scalars, .count = count}, 1,
-        NULL);
+        (wz_stretch){0});
 }

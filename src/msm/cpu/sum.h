@@ -12,8 +12,8 @@ typedef struct {
     size_t count;
 } wz_msm_job;
 
-/* Fills in one sum for each job, and reports progress as `stage` unless that is NULL. */
+/* Fills in one sum for each job. */
 wezk_status wz_msm_cpu_many(wezk_context *ctx, wz_point *sums, const wz_msm_job *jobs, size_t count,
-                            const char *stage);
+                            wz_stretch stretch);
 
 #endif
