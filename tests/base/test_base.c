@@ -182,9 +182,11 @@ static void auto_never_takes_a_software_adapter(void **state)
     assert_int_equal(wezk_context_create(&ctx, NULL), WEZK_OK);
     assert_ok(ctx, wezk_adapters(ctx, &adapters, &count));
     assert_true(count > 0);
-    assert_ok(ctx, wz_choose_engine(ctx, &gpu, (wz_estimate){"a short job", 0.01, 0.001}));
+    assert_ok(ctx, wz_choose_engine(ctx, &gpu,
+                                    (wz_estimate){.what = "a short job", .cpu_seconds = 0.01}));
     assert_null(gpu);
-    assert_ok(ctx, wz_choose_engine(ctx, &gpu, (wz_estimate){"a long job", 1e6, 1}));
+    assert_ok(ctx,
+              wz_choose_engine(ctx, &gpu, (wz_estimate){.what = "a long job", .cpu_seconds = 1e6}));
     assert_int_equal(gpu != NULL, adapters[0]->kind != WEZK_ADAPTER_SOFTWARE);
     wezk_context_destroy(ctx);
 }

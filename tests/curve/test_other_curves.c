@@ -165,7 +165,7 @@ static wz_fq12 pair_multiples(const wz_curve *curve, uint64_t a, uint64_t b)
 {
     wz_affine p = multiple(curve->g1, a), q = multiple(curve->g2, b);
     wz_fq12 value;
-    wz_pairing(curve, NULL, &value, &(wz_pair){.g1 = p.word, .g2 = q.word}, 1);
+    wz_pairing(curve, &value, &(wz_pair){.g1 = p.word, .g2 = q.word}, 1);
     return value;
 }
 
