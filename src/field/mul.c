@@ -130,7 +130,7 @@ WZ_INLINE void montgomery_by_digits(unsigned n, unsigned terms, const wz_field *
                                     const uint64_t *const factors[4])
 {
     const unsigned count = 64 * n / DIGIT_BITS + 1, excess = DIGIT_BITS * count - 64 * n;
-    uint64_t x[4][MAX_DIGITS], p[MAX_DIGITS], quotient[MAX_DIGITS] = {0};
+    uint64_t x[4][MAX_DIGITS] = {{0}}, p[MAX_DIGITS] = {0}, quotient[MAX_DIGITS] = {0};
     WZ_UNROLL
     for (unsigned i = 0; i < 2 * terms; i++) cut(n, x[i], factors[i], i % 2 ? 0 : excess);
     cut(n, p, f->modulus, 0);
