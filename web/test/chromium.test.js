@@ -109,6 +109,15 @@ describe("on the GPU in Chromium", { timeout: 900_000 }, () => {
   });
 
   it("streams a key that the device has no room for", async () => {
+    // A key takes over the last one's working memory. This frees it, so the next must allocate.
+    await page.evaluate(
+      async ([key, witness]) => {
+        const heir = await wezk.createProver(key, { device: "gpu" });
+        await heir.prove(witness);
+        await heir.close();
+      },
+      [KEY, WITNESS],
+    );
     await page.workers()[0].evaluate(limitMemory, 900_000);
     const { made, lines } = await page.evaluate(
       async ([key, witness]) => {
