@@ -2,6 +2,25 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+/* A driver's report runs over several indented lines, which are joined. A line end with no blank
+ * beside it is more likely part of a name, so it is marked like any other control character. */
+static void copy_as_one_line(char *line, const char *text)
+{
+    char *end = line;
+    while (*text) {
+        size_t gap = strspn(text, " \t\r\n");
+        if (memchr(text, '\n', gap) && (gap > 1 || !text[gap])) {
+            text += gap;
+            if (end > line && *text) *end++ = ' ';
+        } else {
+            *end++ = (unsigned char)*text < ' ' || *text == '\x7f' ? '?' : *text;
+            text++;
+        }
+    }
+    *end = '\0';
+}
 
 void wz_error_set(wz_error *error, const char *format, ...)
 {
@@ -10,7 +29,7 @@ void wz_error_set(wz_error *error, const char *format, ...)
     va_start(args, format);
     vsnprintf(next.message, sizeof next.message, format, args);
     va_end(args);
-    *error = next;
+    copy_as_one_line(error->message, next.message);
 }
 
 void wz_error_prefix(wz_error *error, const char *prefix)

@@ -10,6 +10,7 @@ typedef struct {
     char message[1024];
 } wz_error;
 
+/* Whatever the arguments hold, the message is one line with no control characters. */
 void wz_error_set(wz_error *error, const char *format, ...) WZ_PRINTF(2, 3);
 
 /* Put "prefix: " before the message. Does nothing when prefix is NULL. */

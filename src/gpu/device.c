@@ -1,7 +1,6 @@
 /* A device's life, and how its failures reach the caller. */
 #include "gpu/device.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -125,19 +124,6 @@ bool wz_gpu_failed(const wz_gpu *gpu)
     return gpu->status != WEZK_OK || wz_backend_failure(gpu->backend);
 }
 
-/* WebGPU's messages run over several indented lines. */
-static void join_lines(char *text)
-{
-    char *out = text;
-    for (const char *in = text; *in; in++) {
-        if (!isspace((unsigned char)*in))
-            *out++ = *in;
-        else if (out > text && in[1] && !isspace((unsigned char)in[1]))
-            *out++ = ' ';
-    }
-    *out = '\0';
-}
-
 void wz_gpu_fail(wz_gpu *gpu, wezk_status status, const char *format, ...)
 {
     if (gpu->status != WEZK_OK) return;
@@ -146,7 +132,6 @@ void wz_gpu_fail(wz_gpu *gpu, wezk_status status, const char *format, ...)
     va_start(args, format);
     vsnprintf(gpu->failure.message, sizeof gpu->failure.message, format, args);
     va_end(args);
-    join_lines(gpu->failure.message);
 }
 
 bool wz_gpu_recover(wz_gpu *gpu)
@@ -175,7 +160,7 @@ bool wz_gpu_lost(const wz_gpu *gpu)
 static wezk_status outcome(wz_gpu *gpu)
 {
     wz_gpu_recover(gpu);
-    if (gpu->status != WEZK_OK) *gpu->options.error = gpu->failure;
+    if (gpu->status != WEZK_OK) wz_error_set(gpu->options.error, "%s", gpu->failure.message);
     return gpu->status;
 }
 

@@ -115,7 +115,7 @@ wezk_status wz_gpu_compile(wz_gpu *gpu, wz_kernel **kernel, const wz_shader *sha
         *kernel = made;
         return WEZK_OK;
     }
-    *gpu->options.error = made->error;
+    wz_error_set(gpu->options.error, "%s", made->error.message);
     wz_gpu_release(gpu, made);
     if (!gpu->options.error->message[0]) return wz_out_of_memory(gpu->options.error, "a kernel");
     return wz_backend_failure(gpu->backend) ? WEZK_ERR_DEVICE : WEZK_ERR_ARGUMENT;

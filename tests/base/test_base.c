@@ -60,6 +60,17 @@ static void the_earliest_failure_is_reported(void **state)
     wz_pool_destroy(pool);
 }
 
+static void a_message_is_one_line(void **state)
+{
+    (void)state;
+    wz_error error;
+    wz_error_set(&error, "%s", "Validation Error\n\nCaused by: \r\n  Parent device is lost\n");
+    assert_string_equal(error.message, "Validation Error Caused by: Parent device is lost");
+    wz_error_prefix(&error, "two  \xc3\xa9\033[2J\n");
+    assert_string_equal(error.message,
+                        "two  \xc3\xa9?[2J?: Validation Error Caused by: Parent device is lost");
+}
+
 static void sizes_that_overflow_get_no_memory(void **state)
 {
     (void)state;
@@ -196,6 +207,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_task_runs_once_and_may_nest),
         cmocka_unit_test(the_earliest_failure_is_reported),
+        cmocka_unit_test(a_message_is_one_line),
         cmocka_unit_test(sizes_that_overflow_get_no_memory),
         cmocka_unit_test(sources_keep_to_their_bounds),
         cmocka_unit_test(a_file_is_replaced_whole_or_not_at_all),

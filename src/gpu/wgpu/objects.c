@@ -1,4 +1,6 @@
 /* Buffers and pipelines, and the errors that making them can raise. */
+#include <stdio.h>
+
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/os/abort.h"
@@ -12,7 +14,9 @@ void wz_wgpu_keep_first(wz_error *slot, WGPUStringView message)
 {
     if (slot->message[0]) return;
     if (!message.data || message.length == 0) message = wz_wgpu_string("no reason was given");
-    wz_error_set(slot, "%.*s", (int)wz_min(message.length, sizeof slot->message), message.data);
+    /* It keeps its lines, by which a compiler's report is taken apart. */
+    snprintf(slot->message, sizeof slot->message, "%.*s",
+             (int)wz_min(message.length, sizeof slot->message), message.data);
 }
 
 void wz_backend_report(wz_backend *backend, bool lost, const char *message, size_t length)
