@@ -1,6 +1,7 @@
 #include "server/queue.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <time.h>
 
@@ -32,9 +33,13 @@ struct queue_place {
  * apart. */
 static bool has_gone(int client)
 {
+#ifdef POLLRDHUP /* This sees the end even behind unread bytes, such as a further request. */
+    return poll(&(struct pollfd){.fd = client, .events = POLLRDHUP}, 1, 0) > 0;
+#else
     char byte;
     ssize_t length = recv(client, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
     return length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
+#endif
 }
 
 /* ---- With the lock held ---- */

@@ -1,7 +1,5 @@
 /* The routes that make and verify proofs. Both know a proof as snarkjs's fullProve gives it: an
- * object of "proof" and "publicSignals". Verifying needs no GPU, so it does not wait for the
- * prover.
- */
+ * object of "proof" and "publicSignals". Verifying needs no GPU, so it skips the queue. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,6 +83,10 @@ static bool split_claim(http_call *call, claim_texts *texts)
     }
     json_decref(root);
     if (is_whole) return texts->proof && texts->publics;
+
+    /* Jansson quotes the body, which may be secret inputs that were sent to the wrong path. */
+    char *quotation = strstr(why.text, " near '");
+    if (quotation) *quotation = '\0';
     return fault_set(
         &call->fault, FAULT_MALFORMED,
         "expected a JSON object of proof and publicSignals, with numbers in quotes: %s", why.text);
@@ -104,8 +106,7 @@ static wezk_status verify(wezk_context *ctx, const wezk_vkey *vkey, const claim_
     return status;
 }
 
-/* A proof that does not hold is an error, so that a client that looks only at the status is safe.
- */
+/* A proof that does not hold is an error, so a client that looks only at the status is safe. */
 char *routes_verify(http_service *service, http_call *call)
 {
     claim_texts texts = {0};

@@ -164,10 +164,11 @@ def test_secrets_reach_no_log_and_no_file(serve, folder):
         server.prove("noisy", {"d": secret}),
         server.prove("factors", {"a": secret, "b": 1.5}),
         server.prove("factors", b'{"a": %d x' % secret, **{"Content-Type": JSON}),
+        server.verify("factors", b'{"a": 1 %d}' % secret, **{"Content-Type": JSON}),
         server.prove("poly", POLY_INPUTS | {"x": secret}),
         server.prove("factors", b"POISON%d" % secret),
     ]
-    assert [answer.status for answer in answers] == [200, 400, 400, 422, 500]
+    assert [answer.status for answer in answers] == [200, 400, 400, 400, 422, 500]
     assert all(str(secret) not in answer.message for answer in answers[1:])
     assert server.prove("bare", data_file("bare", "witness.wtns").read_bytes()).status == 200
     for pid in [server.process.pid, server.provers[-1]]:

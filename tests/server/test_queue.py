@@ -47,6 +47,7 @@ def test_work_for_a_client_that_has_gone_is_dropped(server):
         client.close()
     waiting = [server.begin_proof(a) for a in range(12)]
     server.await_jobs(20)
+    waiting[1].connection.send(b"\r\n")  # as some clients end a body, which nobody reads yet
     for client in waiting[1:]:
         client.close()
     server.await_jobs(9)
