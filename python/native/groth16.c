@@ -165,12 +165,8 @@ static PyObject *load_vkey(PyObject *module, PyObject *args)
     return native_wrap(s, made, &vkey_kind, vkey, NULL);
 }
 
-static PyObject *write_vkey(PyObject *module, PyObject *args)
+static PyObject *vkey_json(native_session *s, const wezk_vkey *vkey)
 {
-    (void)module;
-    native_session *s;
-    wezk_vkey *vkey;
-    if (!PyArg_ParseTuple(args, "O&O&", as_session, &s, as_vkey, &vkey)) return NULL;
     text json = {0};
     PyObject *bytes = NULL;
     if (NATIVE_CALL(
@@ -178,6 +174,24 @@ static PyObject *write_vkey(PyObject *module, PyObject *args)
         bytes = PyBytes_FromStringAndSize(json.data, (Py_ssize_t)json.length);
     free(json.data);
     return bytes;
+}
+
+static PyObject *write_vkey(PyObject *module, PyObject *args)
+{
+    (void)module;
+    native_session *s;
+    wezk_vkey *vkey;
+    if (!PyArg_ParseTuple(args, "O&O&", as_session, &s, as_vkey, &vkey)) return NULL;
+    return vkey_json(s, vkey);
+}
+
+static PyObject *write_vkey_of(PyObject *module, PyObject *args)
+{
+    (void)module;
+    native_session *s;
+    wezk_key *key;
+    if (!PyArg_ParseTuple(args, "O&O&", as_session, &s, as_key, &key)) return NULL;
+    return vkey_json(s, wezk_key_vkey(key));
 }
 
 static wezk_status read_and_verify(wezk_context *ctx, const wezk_vkey *vkey, wezk_source publics_in,
@@ -207,8 +221,14 @@ static PyObject *verify(PyObject *module, PyObject *args)
     return holds ? Py_NewRef(Py_None) : NULL;
 }
 
-PyMethodDef native_groth16_methods[] = {NATIVE_METHOD(load_key),        NATIVE_METHOD(describe_key),
-                                        NATIVE_METHOD(load_calculator), NATIVE_METHOD(begin_proof),
-                                        NATIVE_METHOD(sum_proof),       NATIVE_METHOD(finish_proof),
-                                        NATIVE_METHOD(load_vkey),       NATIVE_METHOD(write_vkey),
-                                        NATIVE_METHOD(verify),          {0}};
+PyMethodDef native_groth16_methods[] = {NATIVE_METHOD(load_key),
+                                        NATIVE_METHOD(describe_key),
+                                        NATIVE_METHOD(load_calculator),
+                                        NATIVE_METHOD(begin_proof),
+                                        NATIVE_METHOD(sum_proof),
+                                        NATIVE_METHOD(finish_proof),
+                                        NATIVE_METHOD(load_vkey),
+                                        NATIVE_METHOD(write_vkey),
+                                        NATIVE_METHOD(write_vkey_of),
+                                        NATIVE_METHOD(verify),
+                                        {0}};

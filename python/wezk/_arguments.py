@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
-from ._errors import ArgumentError
+from ._errors import ArgumentError, FormatError
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -82,12 +82,24 @@ def shape_in_elements(name: str, view: memoryview, size: int) -> tuple[int, ...]
     )
 
 
-def integers(name: str, array: Buffer, size: int) -> tuple[memoryview, tuple[int, ...]]:
-    """A view of little-endian numbers, or tuples of them, and its shape in elements."""
+def integers(
+    name: str, array: Buffer, size: int, *, has_lanes: bool = False
+) -> tuple[memoryview, tuple[int, ...]]:
+    """A view of little-endian numbers, or tuples of them, and its shape in elements.
+
+    A flat list of integers reads as so many numbers, so it may be one element only if that
+    `has_lanes`, which are numbers in their own right.
+    """
     view = bytes_view(name, array)
-    if view.format.lstrip("@=<0123456789") not in {*"bBchHiIlLqQsx?"}:
+    if view.format.lstrip("@=<0123456789") not in {*"bBchHiIlLqQsx"}:
         raise ArgumentError(f"{name} must hold little-endian integers, not {view.format!r}")
-    return view, shape_in_elements(name, view, size)
+    shape = shape_in_elements(name, view, size)
+    if not shape and view.ndim == 1 and not has_lanes:
+        raise ArgumentError(
+            f"{name} is a flat list of {len(view)} integers, but an element has {size} bytes;"
+            f" if they are the parts of one, give it the shape (1, {len(view)})"
+        )
+    return view, shape
 
 
 def result_for(operand: Buffer, view: memoryview, out: "Buffer | None") -> Result:
@@ -127,4 +139,7 @@ def json_source(name: str, value: Any) -> str | memoryview:
         )
     if isinstance(value, os.PathLike | bytes | bytearray | memoryview):
         return source(name, value)
-    return memoryview(json.dumps(value, default=_plain).encode())
+    try:
+        return memoryview(json.dumps(value, default=_plain).encode())
+    except (ValueError, RecursionError) as error:
+        raise FormatError(f"{name} cannot be written as JSON: {error}") from None

@@ -32,11 +32,16 @@ class PerProcess(Generic[_Value]):
 
     def __init__(self) -> None:
         self._held: dict[object, _Value] = {}
+        self._locks: dict[object, threading.RLock] = {}
 
     def get(self, make: Callable[[], _Value]) -> _Value:
-        if _this_process not in self._held:
-            self._held.setdefault(_this_process, make())
-        return self._held[_this_process]
+        """Threads that come at once wait for one value, since a key is costly to load."""
+        process = _this_process
+        if process not in self._held:
+            with self._locks.setdefault(process, threading.RLock()):
+                if process not in self._held:
+                    self._held[process] = make()
+        return self._held[process]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PerProcess, ()
@@ -104,5 +109,7 @@ _usual = Context()
 
 
 def session_of(context: Context | None) -> Session:
-    chosen = context or _usual
+    chosen = _usual if context is None else context
+    if not isinstance(chosen, Context):
+        raise TypeError(f"context must be a wezk.Context, not {type(chosen).__name__}")
     return chosen._session.get(lambda: Session(_native.session(*chosen._options, False)))

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 from collections.abc import Mapping, Sequence
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeAlias, TypedDict
 from . import _native
 from ._arguments import Source, json_source, source
 from ._context import Context, PerProcess, Session, session_of, small_session
-from ._errors import ArgumentError, FormatError, InvalidError
+from ._errors import ArgumentError, FileError, FormatError, InvalidError
 
 # A file of JSON, or its contents.
 JsonFile: TypeAlias = os.PathLike[str] | bytes
@@ -52,6 +53,7 @@ class Prover:
         self._files: tuple[Source, Source | None] | None
         self._files = (_lasting(key), None if wasm is None else _lasting(wasm))
         self._context = context
+        self._key_digest: bytes | None = None
         self._loaded = PerProcess[_Loaded]()
         self.curve, self.wires, self.publics = _native.describe_key(self._get().key)
 
@@ -92,10 +94,18 @@ class Prover:
         session = session_of(self._context)
         with session.lock:
             key = _native.load_key(session.native, source("the key", key_file))
+        self._require_same(key)
         if wasm is None:
             return _Loaded(session, key, None)
         calculator = _native.load_calculator(small_session(), key, source("wasm", wasm))
         return _Loaded(session, key, calculator)
+
+    def _require_same(self, key: "_native.Handle") -> None:
+        """Another process reads the file anew, and must not prove with whatever has replaced it."""
+        digest = hashlib.sha256(_native.write_vkey_of(small_session(insecure=True), key)).digest()
+        if self._key_digest not in {None, digest}:
+            raise FileError("the key's file has changed since this Prover was made")
+        self._key_digest = digest
 
     @staticmethod
     def _finish(

@@ -30,7 +30,7 @@ def _mode(key: "Buffer | None", derive: str | None) -> tuple[int, memoryview | N
     if key is not None and derive is not None:
         raise ArgumentError("a hash has a key or derives one, not both")
     if derive is not None:
-        return _DERIVE_KEY, memoryview(derive.encode())
+        return _DERIVE_KEY, memoryview(str.encode(derive))
     return (_PLAIN, None) if key is None else (_KEYED, bytes_view("key", key))
 
 
@@ -86,9 +86,9 @@ def permute(
     context: Context | None = None,
 ) -> Result:
     """The permutation of each state, which is 16 lanes of 64 bits."""
-    view, _ = integers("states", states, _STATE_BYTES)
+    view, _ = integers("states", states, _STATE_BYTES, has_lanes=True)
     result = result_for(states, view, out)
-    target = writable(integers("out", result, _STATE_BYTES)[0])
+    target = writable(integers("out", result, _STATE_BYTES, has_lanes=True)[0])
     session = session_of(context)
     with session.lock:
         hemera = session.plan(_native.make_hemera, choose("profile", profile, _PROFILES))

@@ -142,6 +142,7 @@ def test_hemera_batches(context, tmp_path):
         for side in ["in", "out"]
     )
     assert (wezk.hemera.permute(states, **options) == expected).all()
+    assert (wezk.hemera.permute(states[0], **options) == expected[0]).all()
 
     [case] = [case for case in vectors["tree_root"] if case["chunks"] > 2][:1]
     data = message(case)
@@ -199,6 +200,10 @@ def test_what_could_be_misread_is_refused():
     for cause, call in [
         ("last axes", lambda: wezk.ntt("bn254", numpy.arange(8))),
         ("last axes", lambda: field.square(numpy.arange(8, dtype=numpy.int64))),
+        ("flat list", lambda: wezk.ntt("bn254", numpy.array([1, 2, 3, 4]))),
+        ("flat list", lambda: wezk.Bases("bn254", bytes(256)).msm(numpy.array([1, 2, 3, 4]))),
+        ("flat list", lambda: wezk.Tower(128, "kuro").square(numpy.array([1, 2]))),
+        ("integers", lambda: field.square(numpy.ones(4, bool))),
         ("33 bytes", lambda: wezk.ntt("bn254", bytes(33))),
         ("integers", lambda: wezk.ntt("bn254", numpy.zeros((2, 4)))),
         ("little-endian", lambda: field.square(words.astype(">u4"))),
@@ -227,3 +232,5 @@ def test_what_could_be_misread_is_refused():
             call()
     with pytest.raises(TypeError, match="not str"):
         wezk.hemera.root("text")
+    with pytest.raises(TypeError, match="bytes"):
+        wezk.hemera.hash(b"", derive=b"context")

@@ -3,8 +3,11 @@
 import mmap
 import multiprocessing
 import os
+import pickle
+import shutil
 import signal
 import threading
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy
@@ -76,6 +79,29 @@ def test_a_prover_goes_to_another_process(context, method):
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         assert pool.submit(proves, prover, 2).result(300)
     assert proves(prover, 3)
+
+
+def test_a_prover_that_has_moved_loads_its_key_once_for_all_threads(monkeypatch):
+    prover = pickle.loads(pickle.dumps(wezk.Prover(*FACTORS_FILES)))
+    load_key, loads = wezk._native.load_key, []
+
+    def load_slowly(*arguments):
+        loads.append(arguments)
+        time.sleep(0.1)
+        return load_key(*arguments)
+
+    monkeypatch.setattr(wezk._native, "load_key", load_slowly)
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(proves, [prover] * 8, range(8)))
+    assert len(loads) == 1
+
+
+def test_a_prover_that_has_moved_refuses_another_key(tmp_path):
+    key = shutil.copy(FACTORS_FILES[0], tmp_path)
+    sent = pickle.dumps(wezk.Prover(key, FACTORS_FILES[1]))
+    shutil.copy(FACTORS / "circuit_0000.zkey", key)
+    with pytest.raises(wezk.FileError, match="has changed"):
+        proves(pickle.loads(sent), 1)
 
 
 def test_a_child_of_fork_is_not_held_up_by_its_parents_threads(huge):

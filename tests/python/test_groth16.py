@@ -87,6 +87,7 @@ def test_exceptions_name_the_cause(tmp_path):
             lambda: wezk.Prover(POLY_FILES[0], context=wezk.Context("gpu", gpu_memory=1000)),
         ),
         (TypeError, "not dict", lambda: poly.prove(inputs)),
+        (TypeError, "wezk.Context", lambda: wezk.Prover(*POLY_FILES, context="gpu")),
         (TypeError, "set", lambda: poly.full_prove({"x": {1}})),
         (ValueError, "null", lambda: poly.prove("a\0b")),
     ]:
@@ -113,6 +114,7 @@ def test_verifying():
         (["1", *signals[1:]], proof),
         (signals[1:], proof),
         (None, proof),
+        ([10**5000, *signals[1:]], proof),
         (signals, {}),
         (signals, proof | {"pi_a": proof["pi_c"]}),
         (signals, load(FACTORS / "proof.json")),
