@@ -9,7 +9,11 @@ list(APPEND CMAKE_PREFIX_PATH ${root}/.deps)
 find_path(wgpu_native_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu)
 if(NOT wgpu_native_INCLUDE_DIR AND (WEZK_WEBGPU OR NOT DEFINED WEZK_WEBGPU))
   file(STRINGS ${root}/environment.yml lines
-       REGEX "^[a-z]|- (conda-forge|nodefaults|wgpu-native|webgpu-headers|libvulkan-loader|jansson)")
+       REGEX "^[a-z]|- (conda-forge|nodefaults|wgpu-native|webgpu-headers|jansson)")
+  if(LINUX)
+    file(STRINGS ${root}/scripts/environments/linux.yml loader REGEX "- libvulkan-loader")
+    list(APPEND lines ${loader})
+  endif()
   list(JOIN lines "\n" lines)
   file(WRITE ${PROJECT_BINARY_DIR}/environment.yml "${lines}\n")
   execute_process(COMMAND ${root}/scripts/conda-env environment.yml deps
