@@ -52,6 +52,9 @@ include $(sort $(wildcard scripts/make/*.mk))
 
 # What the checks share is made first, so that none of them makes it again.
 SHARED := deps all test-programs lint-tools node-tools rust-tools
+# These run beside the rest. They have build folders of their own, and only they call apt-get install.
+BESIDE := check-web check-ports check-sanitize check-warnings check-fuzz check-threads
 .PHONY: check
 check: $(SHARED)
-	@scripts/checks/run build/checks '$(CHECKS)' $(MAKE) $(SHARED:%=-o %)
+	@scripts/checks/run build/checks '$(filter-out $(BESIDE),$(CHECKS))' '$(BESIDE)' \
+	    $(MAKE) $(SHARED:%=-o %)
