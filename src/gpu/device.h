@@ -45,6 +45,7 @@ typedef struct {
     size_t capacity;
     void *out; /* of a download */
     size_t length;
+    bool is_result; /* the download is a job's, and counts among the arrivals */
 } wz_staging;
 
 /* A dispatch's two uniform bindings, as they lie on the device. */
@@ -191,7 +192,8 @@ void wz_gpu_record(wz_gpu *gpu, const wz_kernel *kernel, const wz_range *storage
 void wz_gpu_fetch_pieces(wz_gpu *gpu);
 extern const wz_shader wz_fetch_shader;
 
-uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from);
+uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from,
+                               bool is_result);
 
 /* Wait for the downloads up to a ticket, and copy each to its place. */
 void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket);

@@ -133,7 +133,7 @@ void wz_gpu_write(wz_gpu *gpu, wz_span to, const void *data, size_t length);
 uint64_t wz_gpu_download(wz_gpu *gpu, void *out, size_t length, wz_span from);
 
 /* A count of the bytes that downloads have written to host memory. They arrive in order, in pieces
- * of 8 MiB, and even in a job that then fails they are right. */
+ * of 8 MiB, and even in a job that then fails they are right. A trace's timestamps do not count. */
 uint64_t wz_gpu_arrivals(const wz_gpu *gpu);
 
 /* A kernel, from the device's cache. A new one compiles on a thread of its own, so ask for all of

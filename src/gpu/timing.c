@@ -47,7 +47,7 @@ void wz_gpu_collect_times(wz_gpu *gpu)
     if (resolved) {
         wz_backend_resolve(gpu->backend, resolved, 2 * count);
         wz_range all = {.memory = resolved, .length = length};
-        wz_gpu_deliver(gpu, wz_gpu_download_range(gpu, ticks, length, all));
+        wz_gpu_deliver(gpu, wz_gpu_download_range(gpu, ticks, length, all, false));
         wz_backend_free(resolved);
     }
     if (!wz_gpu_failed(gpu)) add_events(gpu, ticks, count);

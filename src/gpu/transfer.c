@@ -242,7 +242,7 @@ void wz_gpu_deliver(wz_gpu *gpu, uint64_t ticket)
         drain_job job = {.out = slot->out, .mapped = wz_backend_mapped(gpu->backend, slot->memory)};
         if (!job.mapped) continue;
         wz_parallel_ranges(gpu->options.pool, slot->length, GRAIN, drain_range, &job);
-        gpu->arrivals += slot->length;
+        if (slot->is_result) gpu->arrivals += slot->length;
     }
 }
 
@@ -251,7 +251,7 @@ uint64_t wz_gpu_arrivals(const wz_gpu *gpu)
     return gpu->arrivals;
 }
 
-uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from)
+uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range from, bool is_result)
 {
     for (size_t done = 0; done < length; done += DOWNLOAD_PIECE) {
         size_t part = wz_min(DOWNLOAD_PIECE, length - done), padded = wz_round_up(part, 4);
@@ -268,6 +268,7 @@ uint64_t wz_gpu_download_range(wz_gpu *gpu, void *out, size_t length, wz_range f
         wz_backend_map(gpu->backend, slot->memory);
         slot->out = (char *)out + done;
         slot->length = part;
+        slot->is_result = is_result;
         gpu->requested++;
     }
     return gpu->requested;
@@ -278,5 +279,5 @@ uint64_t wz_gpu_download(wz_gpu *gpu, void *out, size_t length, wz_span from)
     wz_range range;
     if (!wz_gpu_range(gpu, &range, wz_span_part(from, 0, wz_round_up(length, 4))))
         return gpu->requested;
-    return wz_gpu_download_range(gpu, out, length, range);
+    return wz_gpu_download_range(gpu, out, length, range, true);
 }

@@ -299,6 +299,24 @@ static void the_trace_times_every_dispatch(void **state)
     assert_int_equal(timed, DISPATCHES);
 }
 
+/* The CPU goes on from the last byte that arrived, so one too many would leave a result unmade. */
+static void timestamps_are_not_counted_as_results(void **state)
+{
+    wezk_context *ctx = *state;
+    wz_gpu *gpu = test_gpu(ctx);
+    uint64_t arrivals[2];
+    for (size_t traced = 0; traced < 2; traced++) {
+        if (traced) wezk_trace_start(ctx);
+        uint64_t before = wz_gpu_arrivals(gpu);
+        check_dispatch(ctx, 4, 0, 1);
+        const wezk_event *events;
+        size_t count;
+        assert_ok(ctx, wezk_trace_events(ctx, &events, &count));
+        arrivals[traced] = wz_gpu_arrivals(gpu) - before;
+    }
+    assert_int_equal(arrivals[1], arrivals[0]);
+}
+
 static void short_jobs_use_the_same_staging(void **state)
 {
     wezk_context *ctx = *state;
@@ -361,6 +379,7 @@ int main(void)
         ON_GPU(abandoned_downloads_leave_nothing_stale),
         ON_GPU(buffers_refuse_bad_ranges),
         ON_GPU(the_trace_times_every_dispatch),
+        ON_GPU(timestamps_are_not_counted_as_results),
         ON_GPU(short_jobs_use_the_same_staging),
         cmocka_unit_test(the_budget_is_kept),
     };
