@@ -82,11 +82,33 @@ static void what_is_planned_for_stays_on_the_card(void **state)
     wezk_context_destroy(ctx);
 }
 
+static void the_least_budget_is_the_same_at_any_speed(void **state)
+{
+    (void)state;
+    wz_speeds one_lane = modest;
+    one_lane.chain = one_lane.products;
+    const wz_speeds cards[] = {large, modest, one_lane};
+    wz_error first;
+    for (size_t i = 0; i < WZ_COUNT(cards); i++) {
+        record_speeds(cards[i]);
+        wezk_context *ctx = context_in(WZ_TIER_WIDE, true);
+        ctx->options.device = WEZK_DEVICE_GPU;
+        ctx->options.gpu_memory = 1024;
+        wezk_key *key;
+        assert_fails(ctx, wezk_key_load(ctx, &key, test_file(POLY, "circuit.zkey"), NULL),
+                     WEZK_ERR_MEMORY, "the least that would do");
+        if (i == 0) first = ctx->error;
+        assert_string_equal(wezk_last_error(ctx), first.message);
+        wezk_context_destroy(ctx);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_A_NEW_CARD(a_key_fits_itself_to_the_card),
         ON_A_NEW_CARD(what_is_planned_for_stays_on_the_card),
+        ON_A_NEW_CARD(the_least_budget_is_the_same_at_any_speed),
     };
     return RUN_TESTS(tests);
 }

@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 from harness import BUILD, Client, command, data_file, data_json, eventually, fill_folder
 
-# With these `auto` tries a GPU however small the job, kernels are quick to compile, and a key's
-# memory does not depend on how fast the device is measured to be.
-TUNED = ("--tune", "eager=1,tier=2,unroll=1,workgroup-size=64,msm-threads=64")
+# These make the kernels quick to compile, and have `auto` try a GPU however small the job.
+TUNED = ("--tune", "eager=1,tier=2,unroll=1,workgroup-size=64")
 GPU, AUTO = ("--device", "gpu", *TUNED), ("--device", "auto", *TUNED)
 # `auto` takes no software adapter, but it does take the test card, which is one in disguise.
 CARD = {"VK_DRIVER_FILES": str(BUILD / "tests/cards.driver.json")}

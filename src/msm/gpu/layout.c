@@ -61,7 +61,7 @@ wz_workspace_layout wz_largest_sort_layout(const wz_gpu *gpu, wz_sort_shape shap
         shape.windows = wz_split_evenly(bits, width);
         uint64_t digits = wz_slice_digits(&shape);
         for (wz_sum_shape *sum = shape.sums; sum < shape.sums + shape.count; sum++)
-            sum->threads = wz_choose_threads(gpu, sum->group, digits, digits, limits);
+            sum->threads = wz_most_threads(gpu, sum->group, digits, limits);
         wz_layout_cover(&largest, wz_sort_layout(gpu, &shape));
     }
     return largest;

@@ -70,27 +70,37 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
 }
 
 /* Long quotas leave fewer leftovers to merge, and short ones let the workgroups finish evenly. A
- * device needs a few invocations for each lane to keep it busy, and holds half as many in G2. One
- * that is not measured gets short quotas, since a workgroup cannot be split to please a watchdog.
- */
-static uint64_t usual_threads(const wz_gpu *gpu, const wz_group *g, uint64_t likely)
+ * device is kept busy by `busy` invocations, and holds half as many in G2. */
+static uint64_t usual_threads(const wz_gpu *gpu, const wz_group *g, uint64_t likely, uint64_t busy)
 {
-    uint64_t lanes = wz_gpu_lanes(gpu);
     if (wz_gpu_target(gpu)->software) return SOFTWARE_THREADS;
-    if (!lanes) return MANY_THREADS;
-    uint64_t busy = wz_min(wz_pow2(wz_log2_ceil(THREADS_PER_LANE * lanes)), FEW_THREADS);
     uint64_t threads = wz_pow2(wz_log2_floor(wz_max(likely / GOOD_QUOTA, busy)));
     return wz_min(threads, MANY_THREADS) / g->degree;
 }
 
-uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits, uint64_t likely,
-                           const wz_msm_limits *limits)
+static uint32_t allowed_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits,
+                                uint64_t usual, const wz_msm_limits *limits)
 {
-    uint64_t threads = wz_tuned(wz_gpu_target(gpu)->tuning, &wz_knob_msm_threads,
-                                (uint32_t)usual_threads(gpu, g, likely));
+    uint64_t threads = wz_tuned(wz_gpu_target(gpu)->tuning, &wz_knob_msm_threads, (uint32_t)usual);
     threads =
         wz_min(threads, wz_min(limits->threads, wz_segmented_max_threads(gpu, wz_bucket_bytes(g))));
     return (uint32_t)wz_min(threads, wz_div_up(digits, WZ_LEAST_QUOTA));
+}
+
+/* A device needs a few invocations for each lane. One that is not measured gets as many as the
+ * largest, and so short quotas, since a workgroup cannot be split to please a watchdog. */
+uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits, uint64_t likely,
+                           const wz_msm_limits *limits)
+{
+    uint64_t lanes = wz_gpu_lanes(gpu), busy = FEW_THREADS;
+    if (lanes) busy = wz_min(wz_pow2(wz_log2_ceil(THREADS_PER_LANE * lanes)), busy);
+    return allowed_threads(gpu, g, digits, usual_threads(gpu, g, likely, busy), limits);
+}
+
+uint32_t wz_most_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits,
+                         const wz_msm_limits *limits)
+{
+    return allowed_threads(gpu, g, digits, usual_threads(gpu, g, digits, FEW_THREADS), limits);
 }
 
 /* Equal parts, whose pieces and states each fit a binding. */

@@ -100,6 +100,11 @@ wz_windows wz_choose_windows(const wz_gpu *gpu, const wz_msm_size *size,
 uint32_t wz_choose_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits, uint64_t likely,
                            const wz_msm_limits *limits);
 
+/* The most that it chooses, however fast the device is measured to be. Memory is planned by this,
+ * so that a budget which is enough in one process is enough in the next. */
+uint32_t wz_most_threads(const wz_gpu *gpu, const wz_group *g, uint64_t digits,
+                         const wz_msm_limits *limits);
+
 /* How many runs of so many digits are added up at a time. */
 uint32_t wz_choose_runs(const wz_gpu *gpu, const wz_group *g, uint64_t digits, wz_windows windows);
 
