@@ -22,12 +22,17 @@ enum {
  */
 static const double SHORTEST_HEAT = 1.5e-3, LONGEST_HEAT = 0.2, WAITS_IN_HEAT = 4;
 
+/* A card that was busy when it was measured looks slow, and `auto` would never open it again. So
+ * its figures expire: soon at first, and later each time. These are in seconds. */
+enum { FIRST_TERM = 60 * 60, TERM_GROWTH = 8, LONGEST_TERM = 7 * 24 * 60 * 60 };
+
 /* The gauge in one tier. */
 typedef struct {
     wz_variant variant;
     const char *header;
-    double multiplications;       /* of digits, in a product: twice the square of their number */
-    const char *products, *chain; /* names in the record */
+    double multiplications; /* of digits, in a product: twice the square of their number */
+    /* Names in the record. The figures hold for `term` seconds from `date`, a Unix time. */
+    const char *products, *chain, *date, *term;
 } gauge;
 
 static void write_header(wz_text *out, const wz_target *target, const void *argument)
@@ -44,12 +49,16 @@ static const gauge gauges[2] = {
      .header = "alias Sum = u32;\nconst DIGIT_BITS = 14u;\nconst MASK = 0x3fffu;\n",
      .multiplications = 2 * 19 * 19,
      .products = "products.portable",
-     .chain = "chain.portable"},
+     .chain = "chain.portable",
+     .date = "date.portable",
+     .term = "term.portable"},
     {.variant = {.name = "wide", .write = write_header, .argument = &gauges[1]},
      .header = "alias Sum = u64;\nconst DIGIT_BITS = 29u;\nconst MASK = 0x1fffffffu;\n",
      .multiplications = 2 * 9 * 9,
      .products = "products.wide",
-     .chain = "chain.wide"},
+     .chain = "chain.wide",
+     .date = "date.wide",
+     .term = "term.wide"},
 };
 
 void wz_gpu_list_gauges(wz_catalogue *catalogue)
@@ -86,6 +95,26 @@ double wz_gpu_multiplication_rate(const wz_gpu *gpu)
 
 /* ---- The record ---- */
 
+static uint64_t value_or_zero(const wz_record *record, const char *name)
+{
+    const uint64_t *value = wz_record_find(record, name);
+    return value ? *value : 0;
+}
+
+/* A date in the future wraps round to a great age. */
+static bool has_expired(const wz_record *record, const gauge *g)
+{
+    uint64_t age = wz_date() - value_or_zero(record, g->date);
+    return age >= value_or_zero(record, g->term);
+}
+
+static void start_term(wz_record *record, const gauge *g)
+{
+    uint64_t term = wz_max(TERM_GROWTH * value_or_zero(record, g->term), FIRST_TERM);
+    wz_record_set(record, g->date, wz_date());
+    wz_record_set(record, g->term, wz_min(term, LONGEST_TERM));
+}
+
 static wz_speeds read_speeds(const wz_record *record, bool wide)
 {
     wz_speeds speeds;
@@ -94,9 +123,8 @@ static wz_speeds read_speeds(const wz_record *record, bool wide)
     double *rates[] = {&speeds.products, &speeds.chain, &speeds.portable_products, &speeds.bytes,
                        &speeds.waits};
     for (size_t i = 0; i < WZ_COUNT(names); i++) {
-        const uint64_t *value = wz_record_find(record, names[i]);
-        if (!value || *value == 0) return (wz_speeds){0};
-        *rates[i] = (double)*value;
+        *rates[i] = (double)value_or_zero(record, names[i]);
+        if (*rates[i] == 0) return (wz_speeds){0};
     }
     return speeds;
 }
@@ -105,7 +133,7 @@ wz_speeds wz_recorded_speeds(const wezk_adapter *adapter, bool wide)
 {
     wz_record record = {0};
     wz_record_load(&record, adapter);
-    return read_speeds(&record, wide);
+    return has_expired(&record, &gauges[wide]) ? (wz_speeds){0} : read_speeds(&record, wide);
 }
 
 /* ---- Measuring ---- */
@@ -125,9 +153,10 @@ static double seconds_since(track *t, double began)
     return fmax(wz_now() - began, 1e-5);
 }
 
+/* Other work only ever slows a card, so the best figure so far is the truest. */
 static void note(track *t, const char *name, double rate)
 {
-    wz_record_set(&t->record, name, (uint64_t)ceil(rate));
+    wz_record_set(&t->record, name, wz_max((uint64_t)ceil(rate), value_or_zero(&t->record, name)));
 }
 
 /* The best time for sending bytes there and back. The first trip also makes the staging buffers. */
@@ -182,6 +211,7 @@ static void run_gauges(track *t, void *data)
     for (const gauge *g = gauges; g <= gauges + wide; g++) {
         note(t, g->products, MANY_GROUPS * WORKGROUP * time_heats(t, g, MANY_GROUPS));
         note(t, g->chain, time_heats(t, g, 1));
+        start_term(&t->record, g);
     }
 }
 
@@ -193,6 +223,7 @@ static wezk_status measure(wz_gpu *gpu, bool afresh)
     uint64_t budget = gpu->options.budget, peak = gpu->peak;
     gpu->options.budget = 0;
     track t = {.gpu = gpu, .memory = wz_gpu_alloc(gpu, BUS_BYTES, "measuring the GPU")};
+    if (!afresh) wz_record_load(&t.record, &gpu->facts.adapter);
     run_gauges(&t, data);
     wz_gpu_free(gpu, &t.memory);
     wezk_status status = wz_gpu_finish(gpu, t.status);

@@ -1,6 +1,6 @@
 /* How fast a device is. This decides whether `auto` uses it, how many invocations a sum has, and
  * how much work makes a submission. A device is measured when it first opens, in about thirty
- * short waits, and its record keeps the result. A software adapter is not measured.
+ * short waits, and its record keeps the result for a time. A software adapter is not measured.
  *
  * The unit of arithmetic is the *product*: a multiplication in a field of four 64-bit limbs. */
 #ifndef WZ_GPU_SPEEDS_H
@@ -27,7 +27,8 @@ double wz_work_seconds(wz_work work, const wz_speeds *speeds);
 
 const wz_speeds *wz_gpu_speeds(const wz_gpu *gpu);
 
-/* What the record says of an adapter that need not be open, with the wide tier or without it. */
+/* What the record says of an adapter that need not be open, with the wide tier or without it.
+ * Figures that have expired count as none. */
 wz_speeds wz_recorded_speeds(const wezk_adapter *adapter, bool wide);
 
 /* Between jobs: measure the device, even a software one, and start its record afresh. */

@@ -34,7 +34,7 @@ static void the_portable_tier_races_where_it_is_near_and_may_win(void **state)
     assert_ok(ctx, wz_choose_curve_engine(ctx, &gpu, wz_curve_find(WEZK_BLS12_381),
                                           (wz_estimate){.what = "a job"}));
     wz_record_load(&record, &adapter);
-    assert_int_equal(record.count, 6 + 9 + 6);
+    assert_int_equal(record.count, 10 + 9 + 6);
     for (size_t i = 0; i < record.count; i++) assert_true(record.measurements[i].value > 0);
     wezk_context_destroy(ctx);
 }

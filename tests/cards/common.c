@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "gpu/record.h"
 
@@ -73,6 +74,10 @@ void record_speeds(wz_speeds speeds)
     wz_record_set(&record, "chain.portable", (uint64_t)speeds.chain);
     wz_record_set(&record, "bytes", (uint64_t)speeds.bytes);
     wz_record_set(&record, "waits", (uint64_t)speeds.waits);
+    wz_record_set(&record, "date.wide", (uint64_t)time(NULL));
+    wz_record_set(&record, "date.portable", (uint64_t)time(NULL));
+    wz_record_set(&record, "term.wide", HOUR);
+    wz_record_set(&record, "term.portable", HOUR);
     wz_record_save(&record, &adapter);
 }
 

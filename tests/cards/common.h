@@ -13,6 +13,8 @@
 int card_start(void **state);
 int card_end(void **state);
 
+enum { HOUR = 60 * 60 };
+
 extern card_state *card;
 wezk_adapter the_card(void);
 
@@ -22,7 +24,7 @@ wezk_context *context_in(wz_tier tier, bool eager);
 /* Whether such a context's log has said this since the last question. */
 bool was_heard(const char *words);
 
-/* Put speeds in the card's record, as if it had been measured. */
+/* Put speeds in the card's record, as if it had just been measured for the first time. */
 void record_speeds(wz_speeds speeds);
 extern const wz_speeds large, modest;
 

@@ -1,6 +1,9 @@
 /* What follows from a card's measured speeds. */
+#include <time.h>
+
 #include "base/bits.h"
 #include "cards/common.h"
+#include "gpu/record.h"
 #include "msm/gpu/plan.h"
 
 /* The engine for a job that takes the context's two threads so many seconds. */
@@ -27,6 +30,43 @@ static void a_slow_card_is_found_out_once(void **state)
         assert_int_equal(engine_for(ctx, 1e6, (wz_work){.products = 1}), WEZK_ENGINE_GPU);
         wezk_context_destroy(ctx);
     }
+}
+
+static void backdate_the_record(int64_t seconds)
+{
+    wezk_adapter adapter = the_card();
+    wz_record record = {0};
+    wz_record_set(&record, "date.portable", (uint64_t)(time(NULL) - seconds));
+    wz_record_save(&record, &adapter);
+}
+
+static wezk_engine engine_for_a_long_job(void)
+{
+    wezk_context *ctx = context_in(WZ_TIER_PORTABLE, false);
+    wezk_engine engine = engine_for(ctx, 1e6, (wz_work){.products = 1e6});
+    wezk_context_destroy(ctx);
+    return engine;
+}
+
+static void a_card_that_was_busy_gets_another_chance(void **state)
+{
+    (void)state;
+    wezk_adapter adapter = the_card();
+    record_speeds(
+        (wz_speeds){.products = 1, .chain = 1, .portable_products = 1, .bytes = 1e15, .waits = 1});
+    assert_int_equal(engine_for_a_long_job(), WEZK_ENGINE_CPU);
+    assert_int_equal(card->devices, 0);
+    backdate_the_record(HOUR);
+    assert_int_equal(engine_for_a_long_job(), WEZK_ENGINE_GPU);
+
+    /* The better of each figure is kept, and for longer. */
+    backdate_the_record(7 * HOUR);
+    wz_speeds kept = wz_recorded_speeds(&adapter, false);
+    assert_true(kept.products > 1 && kept.bytes == 1e15);
+    backdate_the_record(8 * HOUR);
+    assert_true(wz_recorded_speeds(&adapter, false).products == 0);
+    backdate_the_record(-HOUR);
+    assert_true(wz_recorded_speeds(&adapter, false).products == 0);
 }
 
 static void a_short_job_never_looks_for_a_card(void **state)
@@ -82,6 +122,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_A_NEW_CARD(a_slow_card_is_found_out_once),
+        ON_A_NEW_CARD(a_card_that_was_busy_gets_another_chance),
         ON_A_NEW_CARD(a_short_job_never_looks_for_a_card),
         ON_A_NEW_CARD(work_is_cut_to_the_cards_measure),
     };

@@ -25,6 +25,9 @@
 double wz_now(void);
 void wz_sleep(double seconds);
 
+/* Seconds since 1970, by a clock that the user can set. */
+uint64_t wz_date(void);
+
 bool wz_system_random(void *out, size_t length);
 
 /* How many processors this process may run on. */

@@ -20,6 +20,11 @@ void wz_sleep(double seconds)
     nanosleep(&span, NULL);
 }
 
+uint64_t wz_date(void)
+{
+    return (uint64_t)time(NULL);
+}
+
 bool wz_system_random(void *out, size_t length)
 {
     enum { MOST_PER_CALL = 256 };

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <time.h>
 
 #include "base/os/windows/win32.h"
 
@@ -18,6 +19,11 @@ double wz_now(void)
 void wz_sleep(double seconds)
 {
     Sleep((DWORD)ceil(1e3 * seconds));
+}
+
+uint64_t wz_date(void)
+{
+    return (uint64_t)time(NULL);
 }
 
 bool wz_system_random(void *out, size_t length)
