@@ -8,7 +8,9 @@
 static wezk_status stop(wezk_context *ctx)
 {
     wz_stage(ctx, NULL);
-    wezk_status status = wezk_wait(ctx); /* This reads the timestamps that are outstanding. */
+    /* Waiting reads the timestamps that are outstanding. A device that a job found lost has none.
+     */
+    wezk_status status = ctx->gpu && wz_gpu_lost(ctx->gpu) ? WEZK_OK : wezk_wait(ctx);
     ctx->trace.recording = false;
     return status;
 }

@@ -32,6 +32,12 @@ unset CARD_DIES_IN_WAIT
 WEZK_CACHE_DIR='' CARD_DIES_AT=15 run 0 hemera --device auto "${eager[@]}" <data
 contains "$err" "no GPU: $cause"
 
+# The trace of such a job is still written.
+CARD_DIES_AT=7 run 0 hemera --device auto "${eager[@]}" --trace trace.json <data
+cmp root "$out" || fail "the root is wrong under a trace"
+contains "$err" "CPU after all: $cause"
+contains trace.json '"the tree"'
+
 # ---- In a batch ----
 
 witnesses in 12
