@@ -41,9 +41,13 @@ contains trace.json '"the tree"'
 # ---- In a batch ----
 
 witnesses in 12
-CARD_DIES_AT=45 refuses 1 "$cause" prove "$key" --batch in stopped --device gpu "${eager[@]}"
+# On a busy machine the card is measured as slow, and a proof is then cut into more submissions.
+for ((at = 45; ; at *= 2)); do
+    CARD_DIES_AT=$at refuses 1 "$cause" prove "$key" --batch in stopped --device gpu "${eager[@]}"
+    grep -q '^0 proved' "$out" || break
+done
 grep -qE '^[1-9] proved, 0 kept, 0 failed' "$out" || fail "the card did not die in mid-batch"
-CARD_DIES_AT=45 run 0 prove "$key" --batch in proofs --device auto "${eager[@]}"
+CARD_DIES_AT=$at run 0 prove "$key" --batch in proofs --device auto "${eager[@]}"
 contains "$err" "the key: CPU after all: $cause"
 all_proved proofs 12
 
