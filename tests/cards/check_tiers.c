@@ -28,9 +28,13 @@ static void the_portable_tier_races_where_it_is_near_and_may_win(void **state)
     test_known_answer(ctx, POLY);
     assert_int_equal(wezk_last_engine(ctx), WEZK_ENGINE_GPU);
     assert_string_equal(wezk_tiers_in_use(ctx), "wide, and portable for bn254-g1, bn254-fr");
+    wezk_context_destroy(ctx);
 
     /* The record has nothing on this curve. A runner whose products are wrong would get 0. */
     wz_gpu *gpu;
+    ctx = context_in(0, true);
+    assert_ok(ctx, wezk_tune(ctx, "unroll", 0)); /* Only a race of the usual kernels is kept. */
+    assert_ok(ctx, wezk_tune(ctx, "workgroup-size", 0));
     assert_ok(ctx, wz_choose_curve_engine(ctx, &gpu, wz_curve_find(WEZK_BLS12_381),
                                           (wz_estimate){.what = "a job"}));
     wz_record_load(&record, &adapter);
