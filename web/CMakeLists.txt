@@ -8,7 +8,7 @@ set(waiting_imports gpu.find gpu.open gpu.compile gpu.dispatch gpu.wait gpu.reac
 # It must assume that any call through a pointer waits. These functions make such calls but never
 # wait, and rewriting them would slow the arithmetic.
 set(exempt_functions *printf* *qsort* wz_fq* wz_point_* wz_affine_* wz_lines_* wz_pairing*
-                     wz_buckets_* wz_operate)
+                     wz_buckets_*)
 list(JOIN waiting_imports , waiting_imports)
 list(JOIN exempt_functions , exempt_functions)
 
@@ -41,7 +41,8 @@ function(wezk_add_module name folder)
   wezk_rewrite(${name}-asserting ${linked} --pass-arg=asyncify-asserts -O1 --debuginfo)
 endfunction()
 
-wezk_add_module(wezk prover)
 wezk_add_module(ceremony ceremony)
+string(APPEND exempt_functions ,wz_operate) # Only the other module computes witnesses.
+wezk_add_module(wezk prover)
 
 configure_file(${jansson_SOURCE_DIR}/LICENSE LICENSE.jansson COPYONLY)
