@@ -115,10 +115,12 @@ wezk_status wz_gpu_compile(wz_gpu *gpu, wz_kernel **kernel, const wz_shader *sha
         *kernel = made;
         return WEZK_OK;
     }
-    wz_error_set(gpu->options.error, "%s", made->error.message);
+    wz_error *error = gpu->options.error;
+    *error = made->error; /* with its lines, for wz_condense_diagnostic */
     wz_gpu_release(gpu, made);
-    if (!gpu->options.error->message[0]) return wz_out_of_memory(gpu->options.error, "a kernel");
-    return wz_backend_failure(gpu->backend) ? WEZK_ERR_DEVICE : WEZK_ERR_ARGUMENT;
+    if (!error->message[0]) return wz_out_of_memory(error, "a kernel");
+    if (!wz_backend_failure(gpu->backend)) return WEZK_ERR_ARGUMENT;
+    return wz_fail(error, WEZK_ERR_DEVICE, "%s", error->message);
 }
 
 void wz_gpu_release(wz_gpu *gpu, wz_kernel *kernel)
