@@ -91,8 +91,8 @@ void wezk_set_log(wezk_context *ctx, wezk_log_fn log, void *user)
 
 wezk_status wz_progress_fraction(wezk_context *ctx, const char *stage, double done)
 {
-    enum { PARTS = 10000 };
-    return wz_progress(ctx, stage, (uint64_t)(done * PARTS), PARTS);
+    const uint64_t parts = 10000;
+    return wz_progress(ctx, stage, (uint64_t)(done * (double)parts), parts);
 }
 
 void wz_log(wezk_context *ctx, const char *format, ...)

@@ -50,7 +50,6 @@ void faults_drop_device(void);
 typedef struct {
     int64_t blocks, bytes, threads, files;
     int64_t gpu_bytes, gpu_objects; /* the second only once the device is shared */
-    int64_t stranded; /* commands that failed as they were finished, which wgpu-native keeps */
 } census;
 
 census faults_census(void);

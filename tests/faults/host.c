@@ -6,8 +6,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/select.h>
-#include <sys/stat.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "faults/faults.h"
@@ -64,14 +64,19 @@ int64_t faults_entries(const char *path)
     return count;
 }
 
-/* A real driver opens its device again for each block that its memory pool grows by, so only plain
- * files are counted. */
+/* Drivers open their devices and their caches of shaders whenever they like, so only the files of
+ * the tests' own data are counted. */
 static int64_t open_files(void)
 {
     int64_t count = 0;
-    struct stat file;
-    for (int descriptor = 0; descriptor < FD_SETSIZE; descriptor++)
-        count += fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode);
+    DIR *descriptors = opendir("/proc/self/fd");
+    if (!descriptors) abort();
+    for (const struct dirent *entry; (entry = readdir(descriptors));) {
+        char target[WZ_PATH_SIZE] = "";
+        if (readlinkat(dirfd(descriptors), entry->d_name, target, sizeof target - 1) > 0)
+            count += strstr(target, "/tests/data/") != NULL;
+    }
+    closedir(descriptors);
     return count;
 }
 
@@ -87,8 +92,7 @@ void assert_same_census(census before, census after)
     assert_int_equal(after.blocks, before.blocks);
     assert_int_equal(after.bytes, before.bytes);
     assert_int_equal(after.threads, before.threads);
-    /* Stranded commands keep their device, and a real driver's files, open. */
-    if (after.stranded == before.stranded) assert_int_equal(after.files, before.files);
+    assert_int_equal(after.files, before.files);
     assert_int_equal(after.gpu_bytes, before.gpu_bytes);
     assert_int_equal(after.gpu_objects, before.gpu_objects);
 }

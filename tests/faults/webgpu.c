@@ -130,7 +130,6 @@ static int64_t stranded;
 void faults_gpu_census(census *count)
 {
     count->gpu_bytes = gpu_bytes;
-    count->stranded = stranded;
     if (!instance) return;
     count->gpu_objects = -stranded;
     WGPUGlobalReport report = {0};
