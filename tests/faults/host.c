@@ -68,15 +68,14 @@ int64_t faults_entries(const char *path)
  * the tests' own data are counted. */
 static int64_t open_files(void)
 {
+    enum { MOST_DESCRIPTORS = 256 };
     int64_t count = 0;
-    DIR *descriptors = opendir("/proc/self/fd");
-    if (!descriptors) abort();
-    for (const struct dirent *entry; (entry = readdir(descriptors));) {
-        char target[WZ_PATH_SIZE] = "";
-        if (readlinkat(dirfd(descriptors), entry->d_name, target, sizeof target - 1) > 0)
+    for (int descriptor = 0; descriptor < MOST_DESCRIPTORS; descriptor++) {
+        char link[32], target[WZ_PATH_SIZE] = "";
+        snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+        if (readlink(link, target, sizeof target - 1) > 0)
             count += strstr(target, "/tests/data/") != NULL;
     }
-    closedir(descriptors);
     return count;
 }
 
