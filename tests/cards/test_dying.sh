@@ -5,6 +5,8 @@
 # shellcheck source=tests/cli/common.sh
 . cli/common.sh
 export WEZK_CACHE_DIR=$work/cache
+# After an abort nothing may call wgpu-native, so what the lost device held is never freed.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 cause="Test card: the device was lost in the middle of its work"
 
 # ---- At each of a job's submissions, from the known-answer test on ----
