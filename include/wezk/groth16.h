@@ -182,7 +182,8 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_export_json(wezk_context *ctx, wezk_sink
 /* ---- Making keys ---- */
 
 /* Write the .zkey that starts a circuit's ceremony, from a .ptau file prepared for phase 2. Anyone
- * can forge proofs for it until it has had a contribution.
+ * can forge proofs for it until it has had a contribution. It is written as it is made, so after a
+ * failure a callback may have been given a part of it.
  * Returns WEZK_OK or WEZK_ERR_FORMAT. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_setup(wezk_context *ctx, wezk_sink out,
                                               const wezk_circuit *circuit, wezk_source ptau);

@@ -171,7 +171,12 @@ static void run_ptau(test_bytes input)
         wezk_status status =
             wezk_setup(fuzz_ctx, test_sink(&key), multipliers[i], test_source(input));
         bool made = fuzz_accepts(status, WEZK_ERR_FORMAT);
-        assert_int_equal(made, key.length > 0);
+        /* The key is written as it is made, so a failure may leave a part, but never a whole one.
+         */
+        wezk_vkey *vkey = NULL;
+        assert_int_equal(made, key.length > 0 &&
+                                   wezk_vkey_load(fuzz_ctx, &vkey, test_source(key)) == WEZK_OK);
+        wezk_vkey_destroy(vkey);
         assert_true(described || !made);
         if (made && fuzz_sometimes(input, 8)) run_zkey(key);
         free(key.data);
