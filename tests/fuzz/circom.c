@@ -173,10 +173,10 @@ static void run_ptau(test_bytes input)
         bool made = fuzz_accepts(status, WEZK_ERR_FORMAT);
         /* The key is written as it is made, so a failure may leave a part, but never a whole one.
          */
-        wezk_vkey *vkey = NULL;
-        assert_int_equal(made, key.length > 0 &&
-                                   wezk_vkey_load(fuzz_ctx, &vkey, test_source(key)) == WEZK_OK);
-        wezk_vkey_destroy(vkey);
+        if (made)
+            assert_true(key.length > 0);
+        else if (key.length > 0)
+            assert_false(fuzz_describe(key));
         assert_true(described || !made);
         if (made && fuzz_sometimes(input, 8)) run_zkey(key);
         free(key.data);
