@@ -2,6 +2,11 @@
 #include "base/os/path.h"
 #include "cli/groth16/options.h"
 
+/* Plain --insecure asks for a one-party key. */
+static const cli_option insecure_ptau = {
+    .name = "--insecure-ptau",
+    .help = "for development: accept powers of tau that have had only beacons"};
+
 /* The operands are the circuit, then the powers of tau unless `one_party`, and last the key. */
 static int make_key(cli_session *cli, bool one_party)
 {
@@ -21,6 +26,8 @@ static int make_key(cli_session *cli, bool one_party)
         status = one_party ? wezk_setup_insecure(ctx, out, circuit)
                            : wezk_setup(ctx, out, circuit, wezk_source_file(paths[1]));
     wezk_circuit_destroy(circuit);
+    if (status == WEZK_ERR_INSECURE)
+        return cli_fail(cli, "%s: %s (%s)", paths[1], wezk_last_error(ctx), insecure_ptau.name);
     if (status != WEZK_OK) return cli_report(cli, status);
 
     cli_note(cli, "warning: %s %s", out.path,
@@ -38,6 +45,7 @@ static int run_from_powers(cli_session *cli)
     if (cli->args.given == 2 && means_the_key)
         return cli_usage(
             cli, "setup needs a .ptau file before %s, or --insecure for a one-party key", second);
+    cli->options.insecure = cli_flag(&cli->args, &insecure_ptau);
     return make_key(cli, false);
 }
 
@@ -53,6 +61,7 @@ static const cli_form from_powers = {
     .operands = "CIRCUIT.r1cs POWERS.ptau OUT.zkey",
     .most = 3,
     .defaults = CLI_LIST(char, "circuit.r1cs", "powersoftau.ptau", "circuit_0000.zkey"),
+    .options = CLI_LIST(cli_option, &insecure_ptau),
     .summary = "write the key that starts the circuit's ceremony, the same as snarkjs's",
     .run = run_from_powers,
 };

@@ -79,7 +79,7 @@ typedef struct {
     /* The most bytes to hold on the GPU, not counting 128 MiB of staging. A proving key that does
      * not fit is streamed. With 0 there is no limit, and a key fits itself to the free memory. */
     uint64_t gpu_memory;
-    /* For development: verify with, and write out, a key for which anyone can forge proofs. */
+    /* For development: make, verify with, and write out a key for which anyone can forge proofs. */
     bool insecure;
 } wezk_options;
 

@@ -184,7 +184,8 @@ WEZK_API WEZK_MUST_USE wezk_status wezk_export_json(wezk_context *ctx, wezk_sink
 /* Write the .zkey that starts a circuit's ceremony, from a .ptau file prepared for phase 2. Anyone
  * can forge proofs for it until it has had a contribution. It is written as it is made, so after a
  * failure a callback may have been given a part of it.
- * Returns WEZK_OK or WEZK_ERR_FORMAT. */
+ * Returns WEZK_OK, WEZK_ERR_FORMAT, or without wezk_options.insecure, WEZK_ERR_INSECURE for a .ptau
+ * whose contributions are all beacons. */
 WEZK_API WEZK_MUST_USE wezk_status wezk_setup(wezk_context *ctx, wezk_sink out,
                                               const wezk_circuit *circuit, wezk_source ptau);
 

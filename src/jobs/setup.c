@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "formats/circom/ptau_ceremony.h"
 #include "groth16/setup/setup.h"
 
 wezk_status wezk_setup_insecure(wezk_context *ctx, wezk_sink out, const wezk_circuit *circuit)
@@ -184,6 +185,19 @@ static wezk_status write_key(wz_initial_key *initial, wezk_sink out)
     return wz_output_close(&w.output);
 }
 
+/* A key keeps no trace of the beacons, so nothing that is given only the key can refuse it. */
+static wezk_status refuse_public_secrets(const wz_initial_key *initial)
+{
+    wezk_context *ctx = initial->ctx;
+    bool only_beacons;
+    wezk_status status = wz_ptau_has_only_beacons(&ctx->error, &only_beacons, &initial->ptau);
+    if (!only_beacons || ctx->options.insecure) return blame_ptau(initial, status);
+    return wz_fail(&ctx->error, WEZK_ERR_INSECURE,
+                   "every contribution to the powers of tau is a beacon, so anyone could forge "
+                   "proofs for the key; add one with `wezk powersoftau contribute`, or for "
+                   "development use the insecure option");
+}
+
 wezk_status wezk_setup(wezk_context *ctx, wezk_sink out, const wezk_circuit *circuit,
                        wezk_source ptau)
 {
@@ -195,6 +209,7 @@ wezk_status wezk_setup(wezk_context *ctx, wezk_sink out, const wezk_circuit *cir
     status = wz_file_open(&file, &ctx->error, ptau, WZ_KIND(WZ_PTAU), "powers of tau (.ptau)");
     wz_file_blame(&file, &ctx->error, status);
     if (status == WEZK_OK) status = wz_initial_key_open(&initial, &file);
+    if (status == WEZK_OK) status = refuse_public_secrets(&initial);
     if (status == WEZK_OK) status = write_key(&initial, out);
     wz_file_close(&file);
     wz_stage(ctx, NULL);

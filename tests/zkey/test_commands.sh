@@ -161,7 +161,8 @@ refuses 0 "warning: every contribution to beacon.zkey is a beacon" zkvi key0.zke
 refuses 2 "a beacon is 1 to 255 bytes" zkb key0.zkey out c0ffe 11
 refuses 2 "a beacon's exponent" zkb key0.zkey out c0ffee nine
 run 0 pt2 "$theirs/beacon_only.ptau" public.ptau
-run 0 setup circuit.r1cs public.ptau public0.zkey
+refuses_output "public.ptau: every contribution to the powers of tau is a beacon" setup circuit.r1cs public.ptau out
+run 0 setup circuit.r1cs public.ptau public0.zkey --insecure-ptau
 run 0 zkc public0.zkey public1.zkey
 refuses 1 "public.ptau: every contribution to it is a beacon" zkv circuit.r1cs public.ptau public1.zkey
 refuses 1 "public.ptau: every contribution to it is a beacon" zkvi public0.zkey public.ptau public1.zkey

@@ -424,7 +424,7 @@ export const zKey: {
     ptau: Source,
     out: Destination,
     logger?: Logger | null,
-    options?: Options,
+    options?: CeremonyVerifyOptions,
   ): Promise<Uint8Array>;
   /** Gives the contribution hash, for its maker to publish. */
   contribute(

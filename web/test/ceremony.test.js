@@ -129,6 +129,14 @@ describe("a ceremony", () => {
     assert.equal(await zKey.verifyFromR1cs(...files, null, { insecure: true }), true);
   });
 
+  it("does not start from powers that had only beacons, unless that is allowed", async () => {
+    const [powers, key] = [mem(), mem()];
+    await powersOfTau.preparePhase2(file("beacon_only.ptau"), powers);
+    const files = [file("circuit.r1cs"), powers, key];
+    assert.equal((await zKey.newZKey(...files, null, { insecure: true })).length, 64);
+    await assert.rejects(zKey.newZKey(...files), { code: "insecure" });
+  });
+
   it("may replace its own input, and leaves it alone when it fails or is cancelled", async () => {
     const folder = makeFolder();
     const path = join(folder, "key.zkey");

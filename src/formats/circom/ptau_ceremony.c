@@ -133,17 +133,18 @@ wezk_status wz_ptau_read_history(wezk_context *ctx, wz_powers_history *history, 
                    WZ_PTAU_RECORDS, history->count);
 }
 
-bool wz_ptau_has_only_beacons(const wz_ptau *ptau)
+wezk_status wz_ptau_has_only_beacons(wz_error *error, bool *only_beacons, const wz_ptau *ptau)
 {
-    wz_error ignored;
     wz_cursor cursor;
-    wz_section_start(&cursor, &ignored, &ptau->container, WZ_PTAU_RECORDS);
-    for (uint32_t left = wz_take32(&cursor); left > 0; left--) {
+    wz_section_start(&cursor, error, &ptau->container, WZ_PTAU_RECORDS);
+    wz_take32(&cursor);
+    *only_beacons = ptau->contributions > 0;
+    for (uint32_t i = 0; i < ptau->contributions && *only_beacons; i++) {
         wz_powers_record record;
         take_fields(&cursor, &record, ptau->curve);
-        if (cursor.status != WEZK_OK || !record.origin.is_beacon) return false;
+        *only_beacons = cursor.status == WEZK_OK && record.origin.is_beacon;
     }
-    return ptau->contributions > 0;
+    return cursor.status;
 }
 
 wezk_status wz_ptau_find_powers(wz_powers_of_tau *powers, wz_error *error, const wz_ptau *ptau,

@@ -13,9 +13,9 @@
 wezk_status wz_ptau_read_history(wezk_context *ctx, wz_powers_history *history,
                                  const wz_ptau *ptau);
 
-/* Whether it has contributions and all are beacons, so that its secrets are public. It checks
- * nothing, and is false for records that cannot be read. */
-bool wz_ptau_has_only_beacons(const wz_ptau *ptau);
+/* Whether it has contributions and all are beacons, so that its secrets are public. It reads no
+ * further than the first record that is not, and tests no point. */
+wezk_status wz_ptau_has_only_beacons(wz_error *error, bool *only_beacons, const wz_ptau *ptau);
 
 /* The lists, as far as a `power` of at most the file's own takes them. */
 wezk_status wz_ptau_find_powers(wz_powers_of_tau *powers, wz_error *error, const wz_ptau *ptau,

@@ -42,12 +42,15 @@ static wezk_status check_powers(verification *v)
         return wz_fail(error, WEZK_ERR_FORMAT,
                        "its power is %" PRIu32 ", but the key needs at least %u", v->ptau.power,
                        log_n);
-    if (wz_ptau_has_only_beacons(&v->ptau))
+    bool only_beacons;
+    wezk_status status = wz_ptau_has_only_beacons(error, &only_beacons, &v->ptau);
+    if (status != WEZK_OK) return status;
+    if (only_beacons)
         return wz_fail(error, WEZK_ERR_INVALID,
                        "every contribution to it is a beacon, so anyone can forge proofs for a key "
                        "that is made from it");
     wz_affine alpha;
-    wezk_status status = wz_ptau_points(v->ctx, alpha.word, &v->ptau, WZ_PTAU_ALPHA_POWERS, 0, 1);
+    status = wz_ptau_points(v->ctx, alpha.word, &v->ptau, WZ_PTAU_ALPHA_POWERS, 0, 1);
     if (status != WEZK_OK || wz_affine_equal(v->ptau.curve->g1, &alpha, &key->fixed[WZ_ALPHA_1]))
         return status;
     return wz_fail(error, WEZK_ERR_INVALID,

@@ -86,7 +86,7 @@ static wezk_source if_given(void *source)
 wezk_status EXPORT(step)(step which, void *out, void *in, void *other, wezk_curve curve,
                          uint32_t power, const char *name, const void *entropy,
                          size_t entropy_length, const void *beacon, size_t beacon_length,
-                         uint32_t beacon_exponent, bool no_points)
+                         uint32_t beacon_exponent, bool no_points, bool insecure)
 {
     wezk_contribution made = {0};
     wezk_contribution_options options = {.size = sizeof options,
@@ -97,8 +97,10 @@ wezk_status EXPORT(step)(step which, void *out, void *in, void *other, wezk_curv
                                          .beacon_length = beacon_length,
                                          .beacon_exponent = beacon_exponent,
                                          .no_points = no_points};
+    wezk_set_insecure(ctx, insecure);
     wezk_status status = take_step(which, to_host(out), &made, if_given(in), if_given(other), curve,
                                    power, &options);
+    wezk_set_insecure(ctx, false);
     host_result(&made, sizeof made);
     return status;
 }

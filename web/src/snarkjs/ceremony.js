@@ -72,11 +72,12 @@ export function beaconOf(hex, exponent) {
  * @param {Step} step
  * @param {Api.Destination} out
  * @param {Logger} logger
- * @param {Api.Options | undefined} given
+ * @param {Api.CeremonyVerifyOptions | undefined} given
  */
 export async function takeStep(step, out, logger, given) {
-  const options = withLogger("other", logger, given);
-  const written = await request("takeStep", { ...step, target: targetOf(out) }, options);
+  const options = withLogger(step.step === "zkey new" ? "verify" : "other", logger, given);
+  const args = { ...step, target: targetOf(out), insecure: options.insecure === true };
+  const written = await request("takeStep", args, options);
   deliver(out, written);
   return written.value;
 }

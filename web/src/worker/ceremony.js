@@ -20,6 +20,7 @@ import { withSources } from "./source.js";
  * @property {Uint8Array} [beacon]
  * @property {number} [exponent]
  * @property {boolean} [noPoints]
+ * @property {boolean} [insecure]
  *
  * @typedef {ReturnType<typeof readContribution>} Contribution
  */
@@ -58,12 +59,12 @@ function readContribution(bytes) {
 
 /** @type {(job: Job, args: Step & {target: Target}) => Promise<{value: Contribution, pages: Uint8Array[]}>} */
 export async function takeStep(job, args) {
-  const { step, curve, power, name, entropy, beacon, exponent, noPoints } = args;
+  const { step, curve, power, name, entropy, beacon, exponent, noPoints, insecure } = args;
   const library = await job.library("ceremony");
   const settings = [
     ...[curve && CURVES.indexOf(curve) + 1, power],
     name ? new TextEncoder().encode(`${name}\0`) : undefined,
-    ...[entropy, entropy?.length, beacon, beacon?.length, exponent, noPoints],
+    ...[entropy, entropy?.length, beacon, beacon?.length, exponent, noPoints, insecure],
   ];
   return withSources(job, [args.file, args.other], (files) =>
     withSink(job, args.target, async (out) => {
