@@ -43,6 +43,7 @@ key=$small/verification_key.json public=$small/public.json proof=$small/proof.js
 for text in '["0x21"]' '["0X0021"]' '[33]' '["033"]'; do accepts "$key" <(echo "$text") "$proof"; done
 accepts "$key" "$public" <(edited 's/,"curve":"bn128"//' "$proof")
 accepts "$key" "$public" <(edited 's/,"protocol":"groth16"//' "$proof")
+for none in null '""'; do accepts "$key" "$public" <(edited "s/\"(groth16|bn128)\"/$none/g" "$proof"); done
 accepts "$key" "$public" <(edited 's/,"1"\]/]/g; s/,\["1","0"\]//' "$proof")
 accepts "$key" "$public" <(edited 's/^\{/{"note":"a \\" 12 \\\\","n":-1.5e3,/' "$proof")
 accepts <(edited 's/groth16/groth/' "$key") "$public" <(edited 's/groth16/groth/' "$proof")

@@ -90,15 +90,23 @@ wezk_status wz_json_get_point(wz_error *error, const wz_group *g, uint8_t *out, 
     return WEZK_OK;
 }
 
+/* Programs that rebuild a proof from its numbers leave null or "" for a name that they lack. */
+static const json_t *stated_name(const json_t *object, const char *member)
+{
+    const json_t *value = json_object_get(object, member);
+    bool is_empty = json_is_string(value) && json_string_length(value) == 0;
+    return is_empty || json_is_null(value) ? NULL : value;
+}
+
 wezk_status wz_json_get_scheme(wz_error *error, const wz_curve **curve, const json_t *object)
 {
     *curve = NULL;
-    const json_t *protocol = json_object_get(object, "protocol");
+    const json_t *protocol = stated_name(object, "protocol");
     const char *name = json_is_string(protocol) ? json_string_value(protocol) : "?";
     if (protocol && !wz_spells(name, "groth16") && !wz_spells(name, "groth")) /* its older name */
         return wz_fail_quoting(error, "its protocol is %.20s, not groth16", name);
 
-    const json_t *value = json_object_get(object, "curve");
+    const json_t *value = stated_name(object, "curve");
     name = json_is_string(value) ? json_string_value(value) : "?";
     *curve = wz_curve_spelt(name);
     if (*curve || !value) return WEZK_OK;
