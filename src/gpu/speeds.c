@@ -177,29 +177,47 @@ static double less_a_wait(const track *t, double seconds)
     return fmax(seconds - t->wait, seconds / 4);
 }
 
-/* Products a second in each invocation. The chains grow until two heats in a row are long enough.
- */
-static double time_heats(track *t, const gauge *g, uint64_t groups)
+static double run_heat(track *t, const gauge *g, uint64_t groups, uint32_t steps)
 {
-    double enough = fmin(fmax(WAITS_IN_HEAT * t->wait, SHORTEST_HEAT), LONGEST_HEAT), best = 0;
     struct {
         uint32_t steps, never;
-    } params = {.steps = groups == 1 ? 64 : 1, .never = UINT32_MAX};
+    } params = {.steps = steps, .never = UINT32_MAX};
+    double began = wz_now();
+    wz_gpu_run(t->gpu, wz_gpu_kernel(t->gpu, &shader, &g->variant), groups, WZ_PARAMS(params),
+               {t->memory});
+    return seconds_since(t, began);
+}
+
+/* Steps a second. The chains grow until two heats in a row are long enough. */
+static double time_heats(track *t, uint32_t *steps, const gauge *g, uint64_t groups)
+{
+    double enough = fmin(fmax(WAITS_IN_HEAT * t->wait, SHORTEST_HEAT), LONGEST_HEAT), best = 0;
     for (unsigned long_heats = 0; long_heats < 2 && t->status == WEZK_OK;) {
-        double began = wz_now();
-        wz_gpu_run(t->gpu, wz_gpu_kernel(t->gpu, &shader, &g->variant), groups, WZ_PARAMS(params),
-                   {t->memory});
-        double seconds = seconds_since(t, began), working = less_a_wait(t, seconds);
-        if (seconds >= enough || params.steps == MOST_STEPS) {
-            best = fmax(best, params.steps / working);
+        double seconds = run_heat(t, g, groups, *steps), working = less_a_wait(t, seconds);
+        if (seconds >= enough || *steps == MOST_STEPS) {
+            best = fmax(best, *steps / working);
             long_heats++;
         } else {
             double growth = fmin(ceil(1.25 * enough / working), MOST_GROWTH);
-            params.steps = (uint32_t)fmin(params.steps * growth, MOST_STEPS);
+            *steps = (uint32_t)fmin(*steps * growth, MOST_STEPS);
             long_heats = 0;
         }
     }
-    return best * (double)STEP_MULTIPLICATIONS / g->multiplications;
+    return best;
+}
+
+/* Products a second in each invocation. Compiling, or a busy host, can make heats long that have
+ * almost no work. Then twice the steps take little longer, and the heats go on from there. */
+static double time_gauge(track *t, const gauge *g, uint64_t groups)
+{
+    uint32_t steps = groups == 1 ? 64 : 1;
+    double rate = time_heats(t, &steps, g, groups);
+    while (t->status == WEZK_OK && steps <= MOST_STEPS / 2 && steps < LONGEST_HEAT * rate) {
+        steps *= 2;
+        if (steps / less_a_wait(t, run_heat(t, g, groups, steps)) < 1.5 * rate) break;
+        rate = time_heats(t, &steps, g, groups);
+    }
+    return rate * (double)STEP_MULTIPLICATIONS / g->multiplications;
 }
 
 static void run_gauges(track *t, void *data)
@@ -209,8 +227,8 @@ static void run_gauges(track *t, void *data)
     note(t, "waits", 1 / t->wait);
     note(t, "bytes", 2 * BUS_BYTES / less_a_wait(t, time_trips(t, data, BUS_BYTES)));
     for (const gauge *g = gauges; g <= gauges + wide; g++) {
-        note(t, g->products, MANY_GROUPS * WORKGROUP * time_heats(t, g, MANY_GROUPS));
-        note(t, g->chain, time_heats(t, g, 1));
+        note(t, g->products, MANY_GROUPS * WORKGROUP * time_gauge(t, g, MANY_GROUPS));
+        note(t, g->chain, time_gauge(t, g, 1));
         start_term(&t->record, g);
     }
 }

@@ -57,7 +57,21 @@ export function poseAsHardware() {
     globalThis.devicesOpened++;
     return requestDevice.call(this, descriptor);
   };
-  // The kernel that measures a device takes no time at all.
+  // The kernel that measures a device is not run. Meanwhile the clock moves only by a stall at each
+  // of its dispatches, which must not be taken for the device's work.
+  const { createBuffer } = GPUDevice.prototype;
+  let now;
+  GPUDevice.prototype.createBuffer = function (descriptor) {
+    const buffer = createBuffer.call(this, descriptor);
+    if (descriptor.label !== "measuring the GPU") return buffer;
+    now = performance.now();
+    performance.now = () => now;
+    buffer.destroy = () => {
+      delete performance.now;
+      GPUBuffer.prototype.destroy.call(buffer);
+    };
+    return buffer;
+  };
   const { setPipeline, dispatchWorkgroups } = GPUComputePassEncoder.prototype;
   let measuring = false;
   GPUComputePassEncoder.prototype.setPipeline = function (pipeline) {
@@ -65,7 +79,8 @@ export function poseAsHardware() {
     setPipeline.call(this, pipeline);
   };
   GPUComputePassEncoder.prototype.dispatchWorkgroups = function (groups) {
-    if (!measuring) dispatchWorkgroups.call(this, groups);
+    if (measuring) now += 5;
+    else dispatchWorkgroups.call(this, groups);
   };
 }
 
