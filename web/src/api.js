@@ -1,5 +1,6 @@
 // The package's interface, which wezk.d.ts describes. The work itself is done in the worker.
-import { request, stop } from "./client.js";
+import { request, stop, whenWorkerStarts } from "./client.js";
+import { provideGlobalCurves } from "./snarkjs/curves.js";
 
 export * from "./arrays.js";
 export { bellman } from "./bellman.js";
@@ -13,6 +14,8 @@ export { wtns } from "./snarkjs/wtns.js";
 export { zKey } from "./snarkjs/zkey.js";
 
 /** @import * as Api from "./wezk.js" */
+
+whenWorkerStarts(provideGlobalCurves);
 
 /** @type {typeof Api.adapter} */
 export const adapter = () => request("adapter", {});

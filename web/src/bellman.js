@@ -4,7 +4,7 @@ import { request } from "./client.js";
 import { demand, SCALAR_BYTES } from "./common.js";
 import { jsonBytes } from "./numbers.js";
 import { checkOptions } from "./options.js";
-import { openProver } from "./prover.js";
+import { openProver, parseProof } from "./prover.js";
 
 /** @import * as Api from "./wezk.js" */
 
@@ -89,8 +89,10 @@ export const bellman = {
     const { prover, call } = await openProver(parameters, options, shape);
     /** @type {Pick<Api.BellmanProver, "prove" | "verify">} */
     const methods = {
-      prove: async (witness, options) =>
-        call("prove", witnessOf(witness, !shape.r1cs), checkOptions("prove", options)),
+      async prove(witness, options) {
+        const args = witnessOf(witness, !shape.r1cs);
+        return parseProof(await call("prove", args, checkOptions("prove", options)));
+      },
       async verify(publicSignals, proof, given) {
         const options = checkOptions("verify", given);
         return call("verifyByProver", claim(publicSignals, proof, options), options);

@@ -1,6 +1,5 @@
 // The caller's end of the worker.
 import { demand, WezkError } from "./common.js";
-import { provideGlobalCurves } from "./snarkjs/curves.js";
 
 /**
  * @typedef {object} Thread
@@ -8,15 +7,18 @@ import { provideGlobalCurves } from "./snarkjs/curves.js";
  * @property {(busy: boolean) => void} setBusy  an idle worker must not keep a process alive
  * @property {() => void} end
  *
+ * @typedef {{target: import("./worker/sink.js").Target, publish: () => void, discard: () => void}} Draft
+ *
  * @typedef {object} Platform
  * @property {(onMessage: (message: any) => void, onCrash: (why: string) => void) => Thread} start
  * @property {(name: string | URL) => {url: string} | {path: string}} locate
+ * @property {(path: string, rules: {isSecret: boolean, inputs: string[]}) => Draft} [beginFile]
  *
  * @typedef {import("./wezk.js").ProveOptions} Listeners
  * @typedef {{resolve: (value: any) => void, reject: (why: unknown) => void, listeners: Listeners, abort: () => void}} Call
  */
 
-/** @type {Platform} node.js replaces both members */
+/** @type {Platform} a browser's; node.js sets every member */
 export const platform = {
   start(onMessage, onCrash) {
     // Bundlers recognise exactly this expression.
@@ -38,6 +40,8 @@ let thread;
 /** @type {Map<number, Call>} */
 const calls = new Map();
 let lastId = 0;
+/** @type {Set<number>} */
+export const openProvers = new Set();
 
 /** @param {number} id */
 function take(id) {
@@ -77,10 +81,29 @@ function receive({ id, progress, log, print, engine, error, result }) {
 export function stop(why) {
   thread?.end();
   thread = undefined;
+  openProvers.clear();
   for (const id of [...calls.keys()]) take(id)?.reject(why);
 }
 
 export const isRunning = () => thread !== undefined;
+
+const PARTING_MS = 5000;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let parting;
+
+/** End the worker and free its keys, unless it is in use or another call comes soon. */
+export function stopUnlessNeeded() {
+  clearTimeout(parting);
+  parting = setTimeout(() => calls.size + openProvers.size === 0 && stop(undefined), PARTING_MS);
+  parting.unref?.(); // In Node, it must not keep the process alive.
+}
+
+let onStart = () => {};
+
+/** @param {() => void} listener */
+export function whenWorkerStarts(listener) {
+  onStart = listener;
+}
 
 /** @type {WeakSet<object>} our own copies of arrays, which may be transferred to the worker */
 export const copies = new WeakSet();
@@ -92,7 +115,7 @@ function buffersOf(args) {
 
 /** Start a worker. Once it has been stopped, news of its crash must not stop its successor. */
 function start() {
-  provideGlobalCurves();
+  onStart();
   /** @type {Thread} */
   const started = platform.start(receive, (why) => {
     if (thread === started) stop(new WezkError("internal", `the worker failed: ${why}`));
@@ -118,6 +141,7 @@ export function request(name, args, options) {
     signal?.throwIfAborted();
     const id = ++lastId;
     const abort = () => cancel(id, signal?.reason);
+    clearTimeout(parting);
     thread ??= start();
     try {
       thread.post({ id, name, args, device, gpuMemory, threads }, buffersOf(args));

@@ -5,7 +5,7 @@ import { request } from "./client.js";
 import { demand } from "./common.js";
 import { jsonBytes } from "./numbers.js";
 import { checkOptions, withLogger } from "./options.js";
-import { openProver } from "./prover.js";
+import { openProver, parseProof } from "./prover.js";
 import { computation } from "./snarkjs/wtns.js";
 
 /** @import * as Api from "./wezk.js" */
@@ -28,24 +28,22 @@ const claim = (publicSignals, proof, { insecure }) => ({
 export const groth16 = {
   async prove(zkey, witness, logger, given) {
     const options = withLogger("prove", logger, given);
-    return request(
-      "proveOnce",
-      { zkey: originOf("the key", zkey), ...givenWitness(witness) },
-      options,
-    );
+    const args = { zkey: originOf("the key", zkey), ...givenWitness(witness) };
+    return parseProof(await request("proveOnce", args, options));
   },
 
   async fullProve(input, wasm, zkey, logger, witnessOptions, given) {
     const options = withLogger("prove", logger, given);
     checkOptions("witness", witnessOptions);
     const witness = computation(input, wasm);
-    return request("proveOnce", { zkey: originOf("the key", zkey), ...witness }, options);
+    const args = { zkey: originOf("the key", zkey), ...witness };
+    return parseProof(await request("proveOnce", args, options));
   },
 
   async verify(verificationKey, publicSignals, proof, logger, given) {
     const options = withLogger("verify", logger, given);
     demand(
-      Object.prototype.toString.call(verificationKey) === "[object Object]",
+      /^\[object (Object|Module)\]$/.test(Object.prototype.toString.call(verificationKey)),
       "the verifying key must be the object that JSON.parse makes of its file",
     );
     const vkey = jsonBytes("verificationKey", verificationKey);
@@ -61,9 +59,9 @@ export async function createProver(zkey, options) {
   /** @type {Pick<Api.Prover, "prove" | "fullProve" | "verify">} */
   const methods = {
     prove: async (witness, options) =>
-      call("prove", givenWitness(witness), checkOptions("prove", options)),
+      parseProof(await call("prove", givenWitness(witness), checkOptions("prove", options))),
     fullProve: async (input, wasm, options) =>
-      call("prove", computation(input, wasm), checkOptions("fullProve", options)),
+      parseProof(await call("prove", computation(input, wasm), checkOptions("fullProve", options))),
     async verify(publicSignals, proof, given) {
       const options = checkOptions("verify", given);
       return call("verifyByProver", claim(publicSignals, proof, options), options);

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { platform } from "./client.js";
+import { beginFile, removeDrafts } from "./node-draft.js";
 import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "./node-state.js";
 
 export * from "./index.js";
@@ -28,6 +29,7 @@ function end(worker, state) {
 // Node stops every worker once the exit listeners have run. Ours goes first, because a listener that
 // exits or throws keeps the later ones from running.
 process.prependListener("exit", () => {
+  removeDrafts();
   for (const [worker, state] of workers) end(worker, state);
   for (const state of workers.values()) Atomics.wait(state, 0, WITH_DAWN, PATIENCE_MS);
 });
@@ -49,6 +51,8 @@ platform.start = (onMessage, onCrash) => {
     end: () => end(worker, state),
   };
 };
+
+platform.beginFile = beginFile;
 
 platform.locate = (name) => {
   const text = String(name);

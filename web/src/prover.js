@@ -1,11 +1,20 @@
 // A key that stays loaded in the worker until it is closed.
 import { originOf } from "./bytes.js";
-import { isRunning, request } from "./client.js";
+import { isRunning, openProvers, request } from "./client.js";
 import { checkOptions } from "./options.js";
 
 /** @import * as Api from "./wezk.js" */
 
 let lastProver = 0;
+
+/**
+ * Parsed here, the results are the caller's own kind of array and object, even in Jest's sandbox.
+ * @param {import("./worker/key.js").Made} made
+ */
+export const parseProof = ({ proof, publicSignals }) => ({
+  proof: typeof proof === "string" ? JSON.parse(proof) : proof,
+  publicSignals: JSON.parse(publicSignals),
+});
 
 /**
  * Gives the members that every prover has, and a way to queue one of its jobs.
@@ -36,9 +45,12 @@ export async function openProver(key, given, shape) {
         options.onEngine?.(used);
       },
     });
-  const close = async () => (isRunning() ? request("closeProver", { id }) : undefined);
+  async function close() {
+    if (openProvers.delete(id)) await request("closeProver", { id });
+  }
 
   const opening = call("openProver", { zkey: originOf("the key", key), shape }, options);
+  if (isRunning()) openProvers.add(id);
   // A cancellation, or a listener that throws, can come too late to stop the key from loading.
   opening.catch(close).catch(() => {});
   /** @type {Api.LoadedKey} */

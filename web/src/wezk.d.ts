@@ -261,11 +261,12 @@ export const bellman: {
 
 // ---- The rest of snarkjs's interface. Each call may have options after snarkjs's arguments. ----
 
-/** Names a curve. It has none of ffjavascript's arithmetic, and `terminate` has nothing to end. */
+/** Names a curve. It has none of ffjavascript's arithmetic. */
 export interface SnarkjsCurve {
   name: string;
   q: bigint;
   r: bigint;
+  /** Ends the worker, unless a prover is open or another call comes within five seconds. */
   terminate(): Promise<void>;
 }
 
@@ -506,6 +507,9 @@ export const plonk: Record<
   (...args: unknown[]) => Promise<never>
 >;
 export const fflonk: typeof plonk;
+/** No call gives these, but other packages' types import them. */
+export type PlonkProof = never;
+export type FflonkProof = never;
 
 // ---- Arrays. Numbers are little-endian; a scalar has 32 bytes, and points are affine. ----
 

@@ -111,6 +111,14 @@ describe("public signals, proofs and verifying keys", () => {
     assert.deepEqual(await Promise.all(verdicts), [true, true, false, false, false]);
   });
 
+  it("may be an imported module, as a bundler makes of a JSON file", async () => {
+    const [vkey, publicSignals, proof] = claimOf("multiplier-bn254");
+    const exported = ([name, value]) => `export const ${name} = ${JSON.stringify(value)};`;
+    const code = Object.entries(vkey).map(exported).join("");
+    const module = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+    assert.equal(await groth16.verify(module, publicSignals, proof), true);
+  });
+
   it("become the calldata that snarkjs writes, if they are in range", async () => {
     for (const [circuit, curve] of [
       ["poly-bn254", "bn128"],

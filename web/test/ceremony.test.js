@@ -129,6 +129,12 @@ describe("a ceremony", () => {
     assert.equal(await zKey.verifyFromR1cs(...files, null, { insecure: true }), true);
   });
 
+  it("gives the logger the challenge that each contribution left", async () => {
+    const hash = await powersOfTau.exportChallenge(file("pot1.ptau"), mem());
+    await assertInHistory(wezk, hash, "powersOfTau.verify", file("pot3.ptau"));
+    await assertInHistory(snarkjs, hash, "powersOfTau.verify", file("pot3.ptau"));
+  });
+
   it("does not start from powers that had only beacons, unless that is allowed", async () => {
     const [powers, key] = [mem(), mem()];
     await powersOfTau.preparePhase2(file("beacon_only.ptau"), powers);
@@ -156,7 +162,6 @@ describe("a ceremony", () => {
       [() => zKey.beacon(path, path, "b", "01", 40, null, cancelling), { name: "AbortError" }],
     ])
       await assert.rejects(attempt, expected);
-    await wezk.adapter(); // It comes after the cancelled job in the queue.
     assert.deepEqual(readFileSync(path), readFileSync(file("key1.zkey")));
 
     const hash = await zKey.contribute(path, path);

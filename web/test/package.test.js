@@ -44,6 +44,7 @@ main().catch(String).then((outcome) => (document.body.textContent = JSON.stringi
 /** As it would be written for snarkjs, and as results are used. It is checked, not run. */
 const MIGRATED = `
 import { groth16, hemera, type NumericString, type SignalValueType, type ZKArtifact } from "wezk";
+export type { FflonkProof, PlonkProof } from "wezk";
 
 export async function prove(a: SignalValueType, file: ZKArtifact, vkey: unknown): Promise<NumericString[]> {
   const made = await groth16.fullProve({ a }, file, file, console, { memorySize: 0 }, { singleThread: true });

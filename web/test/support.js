@@ -21,11 +21,15 @@ export const wasmPath = (circuit) => fromRoot(`web/test/data/${circuit}.wasm`);
 export const inputPath = (circuit) => fromRoot(`web/test/data/${circuit}.input.json`);
 export const inputOf = (circuit) => JSON.parse(readFileSync(inputPath(circuit), "utf8"));
 
+const folders = [];
+process.on("exit", () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
 /** A folder that goes when the process ends. */
 export function makeFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "wezk-test-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  folders.push(mkdtempSync(join(tmpdir(), "wezk-test-")));
+  return folders.at(-1);
 }
 
 /** What the command prints. */

@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { after, describe, it } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import * as snarkjs from "snarkjs";
-import { createProver, groth16, shutdown } from "wezk";
+import { createProver, curves, groth16, shutdown } from "wezk";
 import { serve } from "../demo/serve.js";
 import {
   assertSnarkjsAccepts,
@@ -100,6 +100,24 @@ describe("the key of a single call", () => {
       utimesSync(path, 1, 1);
       assert.equal(await prove(path), round % 2 ? "loaded original" : "loaded changed");
     }
+  });
+
+  it("is freed a while after a curve is terminated, unless it is needed", async (t) => {
+    shutdown();
+    const curve = await curves.getCurveFromName("bn128");
+    t.mock.timers.enable({ apis: ["setTimeout"] });
+    async function proveAfterTerminating(milliseconds) {
+      await curve.terminate();
+      t.mock.timers.tick(milliseconds);
+      return prove(bytes);
+    }
+    assert.equal(await prove(bytes), "loaded original");
+    assert.equal(await proveAfterTerminating(4000), "kept original");
+    t.mock.timers.tick(60_000);
+    const prover = await createProver(bytes);
+    assert.equal(await proveAfterTerminating(5000), "kept original");
+    await prover.close();
+    assert.equal(await proveAfterTerminating(5000), "loaded original");
   });
 
   it("is kept until its array changes", async () => {

@@ -3,7 +3,7 @@ import { copyBytes, isBytes } from "../bytes.js";
 import { request } from "../client.js";
 import { demand, WezkError } from "../common.js";
 import { withLogger } from "../options.js";
-import { deliver, targetOf } from "./files.js";
+import { writeTo } from "./files.js";
 
 /**
  * @import * as Api from "../wezk.js"
@@ -67,6 +67,9 @@ export function beaconOf(hex, exponent) {
   };
 }
 
+/** These write all that their first file has and more, so they may replace it. */
+const EXTENDING = /^(ptau|zkey) (contribute|import|prepare|convert)$/;
+
 /**
  * Take a step that writes a file.
  * @param {Step} step
@@ -76,9 +79,12 @@ export function beaconOf(hex, exponent) {
  */
 export async function takeStep(step, out, logger, given) {
   const options = withLogger(step.step === "zkey new" ? "verify" : "other", logger, given);
-  const args = { ...step, target: targetOf(out), insecure: options.insecure === true };
-  const written = await request("takeStep", args, options);
-  deliver(out, written);
+  const insecure = options.insecure === true;
+  const extendsFile = EXTENDING.test(step.step) && !step.noPoints;
+  const inputs = extendsFile ? [step.other] : [step.file, step.other];
+  const written = await writeTo(out, { isSecret: false, inputs }, (target) =>
+    request("takeStep", { ...step, target, insecure }, options),
+  );
   return written.value;
 }
 
@@ -110,7 +116,10 @@ export async function verifyCeremony(files, logger, given) {
         "add a contribution, or for development use the insecure option ({ insecure: true })",
     );
   if (files.key) logHash(options.logger, "Circuit Hash: ", history[0].challenge);
-  for (const contribution of history.reverse()) logContribution(options.logger, contribution);
+  for (const contribution of history.reverse()) {
+    logContribution(options.logger, contribution);
+    if (!files.key) logHash(options.logger, "Next Challenge: ", contribution.nextChallenge);
+  }
   options.logger?.info?.(files.key ? "ZKey Ok!" : "Powers of Tau Ok!");
   return true;
 }

@@ -1,13 +1,16 @@
 // Stand-ins for snarkjs's curves. Callers name a ceremony's curve with one, or end its threads.
+import { stopUnlessNeeded } from "../client.js";
 import { MODULI, ORDERS, WezkError } from "../common.js";
 
 /** @import * as Api from "../wezk.js" */
 
 /**
- * An idle worker keeps no process alive, so there is nothing to end. Some callers terminate after
- * every proof, and should not lose the keys that are kept.
+ * Some callers terminate after every proof, and should not lose the keys that are kept. Others, such
+ * as Jest's test files, each load the package anew, and must not leave a worker each.
  */
-async function terminate() {}
+async function terminate() {
+  stopUnlessNeeded();
+}
 
 /** @type {{id: Api.Curve, names: RegExp, curve: Api.SnarkjsCurve}[]} */
 const KNOWN = [

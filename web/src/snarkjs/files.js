@@ -3,33 +3,41 @@ import { originOf } from "../bytes.js";
 import { platform, request } from "../client.js";
 import { demand, joined } from "../common.js";
 
-/** @import * as Api from "../wezk.js" */
+/**
+ * @import * as Api from "../wezk.js"
+ * @import { Origin } from "../worker/source.js"
+ */
 
 /**
+ * Have a job write a file, whole or not at all.
+ * @template {{pages: Uint8Array[]}} Written
  * @param {Api.Destination} destination
- * @returns {import("../worker/sink.js").Target}
+ * @param {{isSecret: boolean, inputs: (Origin | undefined)[]}} rules  it must not replace those inputs
+ * @param {(target?: import("../worker/sink.js").Target) => Promise<Written>} job
  */
-export function targetOf(destination) {
-  const { type, fileName = destination } = Object(destination);
-  if (type === "mem" || type === "bigMem") return {};
+export async function writeTo(destination, { isSecret, inputs }, job) {
+  const file = Object(destination);
+  if (file.type === "mem" || file.type === "bigMem") {
+    const written = await job();
+    file.data = file.type === "mem" ? joined(written.pages) : written.pages;
+    return written;
+  }
+  const { fileName = destination } = file;
   const isNamed = (typeof fileName === "string" && fileName !== "") || fileName instanceof URL;
-  const target = isNamed && platform.locate(fileName);
+  const place = isNamed && platform.locate(fileName);
   demand(
-    target && "path" in target,
+    place && "path" in place && platform.beginFile,
     'an output must be an object such as { type: "mem" }, or in Node a path',
   );
-  return target;
-}
-
-/**
- * Give a "mem" or "bigMem" object the file that a job has written.
- * @param {Api.Destination} destination
- * @param {{pages: Uint8Array[]}} written
- */
-export function deliver(destination, { pages }) {
-  const file = Object(destination);
-  if (file.type === "mem") file.data = joined(pages);
-  if (file.type === "bigMem") file.data = pages;
+  const paths = inputs.flatMap((input) => (input && "path" in input ? [input.path] : []));
+  const draft = platform.beginFile(place.path, { isSecret, inputs: paths });
+  try {
+    const written = await job(draft.target);
+    draft.publish();
+    return written;
+  } finally {
+    draft.discard();
+  }
 }
 
 /** @param {Uint8Array[]} pages */

@@ -3,7 +3,7 @@ import { originOf } from "../bytes.js";
 import { request } from "../client.js";
 import { flattenInput } from "../numbers.js";
 import { checkOptions, withLogger } from "../options.js";
-import { contentsOf, deliver, targetOf } from "./files.js";
+import { contentsOf, writeTo } from "./files.js";
 
 /** @import * as Api from "../wezk.js" */
 
@@ -20,8 +20,10 @@ export const computation = (input, wasm) => ({
 /** @type {typeof Api.wtns.calculate} */
 async function calculate(input, wasm, out, given) {
   const options = checkOptions("fullProve", given);
-  const args = { ...computation(input, wasm), target: targetOf(out) };
-  deliver(out, await request("writeWitness", args, options));
+  const args = computation(input, wasm);
+  await writeTo(out, { isSecret: true, inputs: [args.wasm] }, (target) =>
+    request("writeWitness", { ...args, target }, options),
+  );
 }
 
 /** @type {typeof Api.wtns} */

@@ -31,7 +31,7 @@ const { receive } = serve({
     return worker;
   },
   openFile: () => Promise.reject(noPaths()),
-  createFile() {
+  openOutput() {
     throw noPaths();
   },
   // Browsers hold a Blob outside the page's memory, and on disk if it is large.

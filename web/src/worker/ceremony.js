@@ -57,7 +57,7 @@ function readContribution(bytes) {
   };
 }
 
-/** @type {(job: Job, args: Step & {target: Target}) => Promise<{value: Contribution, pages: Uint8Array[]}>} */
+/** @type {(job: Job, args: Step & {target?: Target}) => Promise<{value: Contribution, pages: Uint8Array[]}>} */
 export async function takeStep(job, args) {
   const { step, curve, power, name, entropy, beacon, exponent, noPoints, insecure } = args;
   const library = await job.library("ceremony");

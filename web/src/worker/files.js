@@ -15,7 +15,7 @@ export async function exportJson(job, { file, kind }) {
   return withSource(job, file, async (source) => {
     job.begin("compute");
     await library.expect(job, source, kind);
-    return withSink(job, {}, (sink) => library.run(job, "export_json", [sink, source]));
+    return withSink(job, undefined, (sink) => library.run(job, "export_json", [sink, source]));
   });
 }
 
@@ -23,7 +23,9 @@ export async function exportJson(job, { file, kind }) {
 export async function exportVkey(job, { zkey, asContract, insecure }) {
   const library = await job.library("ceremony");
   return withSource(job, zkey, (key) =>
-    withSink(job, {}, (sink) => library.run(job, "export_vkey", [sink, key, asContract, insecure])),
+    withSink(job, undefined, (sink) =>
+      library.run(job, "export_vkey", [sink, key, asContract, insecure]),
+    ),
   );
 }
 

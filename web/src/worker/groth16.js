@@ -56,20 +56,17 @@ async function verifyClaim(job, library, name, key, claim) {
   return true;
 }
 
-/** @type {(job: Job, args: Computation & {target: Target}) => Promise<{pages: Uint8Array[]}>} */
+/** @type {(job: Job, args: Computation & {target?: Target}) => Promise<{pages: Uint8Array[]}>} */
 export async function writeWitness(job, { inputs, wasm, target }) {
   const library = await job.library();
   return commonCalculator.withWitness(job, wasm, inputs, ({ curve, values }) =>
-    withSink(
-      job,
-      target,
-      (sink) => library.run(job, "witness_write", [sink, CURVES.indexOf(curve) + 1, ...values]),
-      true,
+    withSink(job, target, (sink) =>
+      library.run(job, "witness_write", [sink, CURVES.indexOf(curve) + 1, ...values]),
     ),
   );
 }
 
-/** @type {(job: Job, args: {zkey: Origin} & Witness) => Promise<Api.ProofAndSignals>} */
+/** @type {(job: Job, args: {zkey: Origin} & Witness) => Promise<Made>} */
 export function proveOnce(job, args) {
   return withWitness(job, commonCalculator, args, (witness) =>
     proveWithKept(job, args.zkey, witness),

@@ -11,7 +11,7 @@ import { Source } from "./source.js";
  * @import { Origin } from "./source.js"
  * @typedef {{library: Library, address: number, curve: Api.Curve, wires: number, publics: number}} Loaded
  * @typedef {{scalars: Uint8Array, a?: Uint8Array, b?: Uint8Array}} Assignment  the wires, and perhaps the rows
- * @typedef {{proof: any, publicSignals: string[]}} Made  the proof is snarkjs's object or bellman's bytes
+ * @typedef {{proof: string | Uint8Array, publicSignals: string}} Made  JSON, except bellman's proof
  *
  * @typedef {object} Shape  what bellman's parameters leave out
  * @property {Origin} [r1cs]
@@ -71,8 +71,8 @@ export class Key {
       const [name, ...args] = exportFor(witness, loaded.curve);
       await loaded.library.run(job, name, [proof, publics, format, loaded.address, ...args]);
       return {
-        proof: this.#shape ? joined(proof.commit()) : JSON.parse(textOf(proof.commit())),
-        publicSignals: JSON.parse(textOf(publics.commit())),
+        proof: this.#shape ? joined(proof.finish()) : textOf(proof.finish()),
+        publicSignals: textOf(publics.finish()),
       };
     } finally {
       await this.#afterUse(job, loaded, this.source.isOpen);

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData as state } from "node:worker_threads";
 import { keep, openFile } from "./node-files.js";
-import { createFile } from "./node-writer.js";
+import { openOutput } from "./node-writer.js";
 import { ENDED, WITH_DAWN, WITHOUT_DAWN } from "../node-state.js";
 import { serve } from "./queue.js";
 
@@ -31,7 +31,7 @@ const { receive, finish } = serve({
       .on("message", onMessage)
       .on("error", onCrash),
   openFile,
-  createFile,
+  openOutput,
   keep,
 });
 

@@ -14,7 +14,7 @@ import { describe, findAdapter } from "./webgpu.js";
  * @import * as Api from "../wezk.js"
  * @import { Link } from "./crew.js"
  * @import { ModuleName } from "./library.js"
- * @import { Writer } from "./sink.js"
+ * @import { Target, Writer } from "./sink.js"
  * @import { Reader } from "./source.js"
  *
  * @typedef {object} Host  what differs between browsers and Node
@@ -24,7 +24,7 @@ import { describe, findAdapter } from "./webgpu.js";
  * @property {number} cores
  * @property {(onMessage: (message: any) => void, onCrash: () => void) => Link} startMember  of a crew
  * @property {(path: string) => Promise<Reader>} openFile
- * @property {(path: string, isSecret: boolean) => Writer} createFile
+ * @property {(target: Target) => Writer} openOutput
  * @property {(download: ReadableStream<Uint8Array>) => Promise<Reader>} keep  stores a download outside the JavaScript heap
  *
  * @typedef {object} Reply  has an id and one other member

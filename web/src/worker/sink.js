@@ -1,12 +1,11 @@
 // Files as the library writes them: from front to back, to a path or to pages in memory.
 import { WezkError } from "../common.js";
 import { messageOf } from "./device.js";
-import { letMessagesIn } from "./pause.js";
 
 /**
  * @import { Job } from "./queue.js"
- * @typedef {{path?: string}} Target  without a path, the file goes back to the caller
- * @typedef {{write: (bytes: Uint8Array) => void, commit: () => void, abandon: () => void}} Writer
+ * @typedef {{path: string, draft?: string, replaces?: boolean}} Target  see node-draft.js
+ * @typedef {{write: (bytes: Uint8Array) => void, finish: () => void, close: () => void}} Writer
  */
 
 /** That of snarkjs's "bigMem" files. */
@@ -22,12 +21,11 @@ export class Sink {
 
   /**
    * @param {Job} job
-   * @param {Target} target
-   * @param {boolean} isSecret
+   * @param {Target} [target]  without one, the file goes back to the caller
    */
-  constructor(job, { path } = {}, isSecret = false) {
-    this.#path = path;
-    if (path !== undefined) this.#attempt(() => (this.#file = job.host.createFile(path, isSecret)));
+  constructor(job, target) {
+    this.#path = target?.path;
+    if (target) this.#attempt(() => (this.#file = job.host.openOutput(target)));
   }
 
   /** @param {() => unknown} step */
@@ -59,37 +57,31 @@ export class Sink {
     }
   }
 
-  /** Make the file appear at its path, or else return its pages. */
-  commit() {
-    this.#attempt(() => this.#file?.commit());
+  /** Gives its pages, of which a file with a target has none. */
+  finish() {
+    this.#attempt(() => this.#file?.finish());
     const last = this.#pages.pop();
     if (last) this.#pages.push(last.slice(0, this.#filled));
     last?.fill(0, 0, this.#filled);
     return this.#pages;
   }
 
-  abandon() {
-    this.#file?.abandon();
+  close() {
+    this.#attempt(() => this.#file?.close());
   }
 }
 
 /**
- * Write a file whole or not at all. A call that has been cancelled leaves none.
  * @template T
  * @param {Job} job
- * @param {Target} target
+ * @param {Target | undefined} target
  * @param {(sink: Sink) => Promise<T>} write
- * @param {boolean} isSecret  so only its owner may read it
  */
-export async function withSink(job, target, write, isSecret = false) {
-  const sink = new Sink(job, target, isSecret);
+export async function withSink(job, target, write) {
+  const sink = new Sink(job, target);
   try {
-    const value = await write(sink);
-    await letMessagesIn();
-    job.controller.signal.throwIfAborted();
-    return { value, pages: sink.commit() };
-  } catch (error) {
-    sink.abandon();
-    throw error;
+    return { value: await write(sink), pages: sink.finish() };
+  } finally {
+    sink.close();
   }
 }
