@@ -29,9 +29,9 @@ function end(worker, state) {
 // Node stops every worker once the exit listeners have run. Ours goes first, because a listener that
 // exits or throws keeps the later ones from running.
 process.prependListener("exit", () => {
-  removeDrafts();
   for (const [worker, state] of workers) end(worker, state);
   for (const state of workers.values()) Atomics.wait(state, 0, WITH_DAWN, PATIENCE_MS);
+  removeDrafts();
 });
 
 platform.start = (onMessage, onCrash) => {
